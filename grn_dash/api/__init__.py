@@ -1,0 +1,1 @@
+"""The list of analyses, running or reusing them, and reports."""

@@ -1,0 +1,1 @@
+"""What every layer shares: declarations, results, progress and errors."""

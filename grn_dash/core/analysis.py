@@ -1,0 +1,44 @@
+"""The declaration of an analysis. It imports nothing heavy, so `--help` answers at once."""
+
+from dataclasses import dataclass
+
+from grn_dash.core.options import Options, Parameter, parameters_of
+
+
+@dataclass(frozen=True)
+class Input:
+    """Something that an analysis reads.
+
+    `name` is a role of `data.roles`, unless `runs` names the analyses whose results it takes. A
+    run input may also take a file, which is then read in the role `or_role`. A required, single
+    run input named "run" is the parent, and is positional on the command line.
+    """
+
+    name: str
+    help: str
+    required: bool = False
+    many: bool = False
+    runs: tuple[str, ...] = ()
+    or_role: str | None = None
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """An analysis, from which its form, its command and its Python function are derived.
+
+    `function` is "module:name" of `compute(options, context, **inputs) -> Result`, imported when
+    first run. Inputs that were not given are not passed; a `many` input is passed as a list.
+    `methods` is "module:name" of `describe(run) -> str`, a methods paragraph with citations.
+    """
+
+    name: str
+    title: str
+    help: str
+    inputs: tuple[Input, ...]
+    options: type[Options]
+    function: str
+    methods: str
+
+    @property
+    def parameters(self) -> tuple[Parameter, ...]:
+        return parameters_of(self.options)

@@ -1,0 +1,70 @@
+"""What a running analysis is lent: a progress report, threads and room for large arrays."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+Block = TypeVar("Block")
+Value = TypeVar("Value")
+
+# Called with the current stage and the finished fraction of the whole job.
+Progress = Callable[[str, float], None]
+
+
+def available_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+@dataclass(frozen=True)
+class Context:
+    """`Context()` reports to nobody and keeps arrays in memory."""
+
+    progress: Progress | None = None
+    folder: Path | None = None
+    threads: int = field(default_factory=available_cores)
+    stage: str = "Starting"
+    start: float = 0.0
+    end: float = 1.0
+
+    def report(self, fraction: float) -> None:
+        """Say how much of this context's stage is done."""
+        if self.progress:
+            self.progress(self.stage, self._overall(fraction))
+
+    def part(self, start: float, end: float, stage: str | None = None) -> Self:
+        """Begin a stage that takes the share from `start` to `end` of this context's time."""
+        part = replace(
+            self, stage=stage or self.stage, start=self._overall(start), end=self._overall(end)
+        )
+        part.report(0)
+        return part
+
+    def map(self, function: Callable[[Block], Value], blocks: Sequence[Block]) -> list[Value]:
+        """Apply `function` to each block on threads, in order, and report progress.
+
+        Blocks must not depend on the thread count, and `function` should release the GIL.
+        """
+        values = []
+        # One BLAS thread per block: the blocks already fill the cores.
+        with threadpool_limits(1), ThreadPoolExecutor(self.threads) as executor:
+            for value in executor.map(function, blocks):
+                values.append(value)
+                self.report(len(values) / len(blocks))
+        return values
+
+    def array(self, name: str, shape: tuple[int, ...], dtype: Any) -> np.ndarray:
+        """Zeros to fill block by block and return under `name`; on disk if the run is stored."""
+        if self.folder is None or 0 in shape:
+            return np.zeros(shape, dtype)
+        return np.lib.format.open_memmap(self.folder / f"{name}.npy", "w+", dtype, shape)
+
+    def _overall(self, fraction: float) -> float:
+        return self.start + fraction * (self.end - self.start)

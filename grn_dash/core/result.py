@@ -1,0 +1,55 @@
+"""What an analysis returns."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Result:
+    """Labelled tables, with the arrays that later analyses need.
+
+    Tables keep their labels in columns with text names; the index is not stored. `summary` holds
+    plain JSON values, and `warnings` whole sentences.
+    """
+
+    tables: Mapping[str, pd.DataFrame]
+    arrays: Mapping[str, np.ndarray] = field(default_factory=dict)
+    summary: Mapping[str, Any] = field(default_factory=dict)
+    warnings: Sequence[str] = ()
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Run(Result):
+    """A result with its provenance. Runs are equal when their `id` is, so they can key a cache.
+
+    `inputs` maps each input's name to a list of `{"hash", "source"}`; the hash of a run is its id.
+    Tables of a stored run are shared between readers: copy one before changing it.
+    """
+
+    id: str
+    analysis: str
+    parameters: Mapping[str, Any]
+    inputs: Mapping[str, Sequence[Mapping[str, str]]]
+    created: str
+    seconds: float
+    package_version: str
+    simulated: bool = False
+    dataset: str | None = None
+
+    @property
+    def parent(self) -> str | None:
+        return self.inputs["run"][0]["hash"] if "run" in self.inputs else None
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Run) and other.id == self.id
+
+    def __hash__(self) -> int:
+        return hash(self.id)
+
+    def __repr__(self) -> str:
+        origin = " on simulated data" if self.simulated else ""
+        return f"<{self.analysis} run {self.id}{origin}; tables: {', '.join(self.tables)}>"

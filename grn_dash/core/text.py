@@ -1,0 +1,33 @@
+"""Wording that messages, tables and figures share."""
+
+import math
+from collections.abc import Iterable
+
+
+def examples(names: Iterable[object], most: int = 5) -> str:
+    """The first few names, and how many more there are."""
+    listed = [str(name) for name in names]
+    rest = f" and {len(listed) - most:,} more" if len(listed) > most else ""
+    return ", ".join(listed[:most]) + rest
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def shortened(name: str, most: int = 28) -> str:
+    return name if len(name) <= most else name[: most - 1].rstrip() + "…"
+
+
+def p_text(p: float | None, symbol: str = "p") -> str:
+    """A p- or q-value as a paper prints it: "p = 0.031", "q = 2.0 × 10⁻⁴"."""
+    if p is None or math.isnan(p):
+        return f"{symbol} not defined"
+    if p < 1e-300:
+        return f"{symbol} < 10⁻³⁰⁰"
+    if p >= 0.001:
+        # A third digit keeps a value near 0.05 on its own side of that threshold.
+        return f"{symbol} = {p:#.{3 if 0.045 < p < 0.055 else 2}g}"
+    mantissa, exponent = f"{p:.1e}".split("e")
+    raised = str(int(exponent)).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+    return f"{symbol} = {mantissa} × 10{raised}"

@@ -1,0 +1,1 @@
+"""Readers, public downloads and the simulator."""

@@ -1,0 +1,89 @@
+"""One meaning per colour, and one look for every figure."""
+
+import html
+from collections.abc import Iterable
+from typing import Any
+
+import plotly.io as pio
+
+from grn_dash.core.text import shortened
+
+# The look is applied by `template` when a figure is shown, which also makes building one faster.
+pio.templates.default = "none"
+
+ACTIVATES = "#c8372d"
+INHIBITS = "#2a6fb5"
+NO_EVIDENCE = "#a3a9b1"
+# For reference lines and single-colour marks; legible on both light and dark.
+NEUTRAL = "#6f7782"
+HIGHLIGHT = "#d99a00"
+DIVERGING = [[0.0, INHIBITS], [0.5, "#f7f7f7"], [1.0, ACTIVATES]]
+
+# Colour-blind-safe (Okabe–Ito and Tol), without the red and blue that signs own.
+GROUP_COLOURS = (
+    "#e69f00",
+    "#009e73",
+    "#7b4fb3",
+    "#56b4e9",
+    "#cc79a7",
+    "#999933",
+    "#882255",
+    "#44aa99",
+    "#8c6d31",
+    "#332288",
+)
+
+# Export drops all text unless the list ends in a font that it bundles.
+FONT = "Arial, Helvetica, Liberation Sans, sans-serif"
+
+
+def group_colours(levels: Iterable[str]) -> dict[str, str]:
+    """Pass every level of the column, not only those drawn, so that each keeps its colour."""
+    ordered = sorted(set(levels), key=lambda level: level.zfill(9) if level.isdigit() else level)
+    return {level: GROUP_COLOURS[i % len(GROUP_COLOURS)] for i, level in enumerate(ordered)}
+
+
+def label(name: object, most: int = 28) -> str:
+    """Users' text for Plotly, which would otherwise read it as markup."""
+    return html.escape(shortened(str(name), most), quote=False)
+
+
+def template(*, dark: bool = False, font_px: float = 12) -> dict[str, Any]:
+    ink, paper, grid = ("#e3e6ea", "#1b1f24", "#30363d") if dark else ("#1c2128", "#fff", "#e8eaed")
+    font = {"size": font_px}
+    line = font_px / 12
+    axis = {
+        "automargin": True,
+        "showline": True,
+        "linecolor": ink,
+        "linewidth": line,
+        "ticks": "outside",
+        "ticklen": font_px / 3,
+        "tickwidth": line,
+        "tickcolor": ink,
+        "showgrid": False,
+        "gridcolor": grid,
+        "zeroline": False,
+        "zerolinecolor": grid,
+        "title": {"font": font, "standoff": font_px / 2},
+    }
+    colorbar = {"thickness": font_px * 0.8, "outlinewidth": 0, "title": {"font": font}}
+    return {
+        "layout": {
+            "font": {"family": FONT, "size": font_px, "color": ink},
+            "paper_bgcolor": paper,
+            "plot_bgcolor": paper,
+            "colorway": GROUP_COLOURS,
+            "margin": {"l": font_px, "r": font_px, "t": font_px * 1.6, "b": font_px},
+            "xaxis": axis,
+            "yaxis": axis,
+            "legend": {"font": font, "title": {"font": font}, "bgcolor": "rgba(0,0,0,0)"},
+            "coloraxis": {"colorbar": colorbar},
+            "hovermode": "closest",
+            "hoverlabel": {"font": {"family": FONT}},
+        },
+        "data": {
+            "scatter": [{"marker": {"colorbar": colorbar}}],
+            "heatmap": [{"colorbar": colorbar}],
+        },
+    }

@@ -1,0 +1,1 @@
+"""Network inference: CCA scores, the dynamic Bayesian network and their evaluation."""

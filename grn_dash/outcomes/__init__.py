@@ -1,0 +1,1 @@
+"""Patients: clustering, survival and enrichment."""

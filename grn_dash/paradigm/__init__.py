@@ -1,0 +1,1 @@
+"""PARADIGM: factor graph, belief propagation, learning and link statistics."""

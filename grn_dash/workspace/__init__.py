@@ -1,0 +1,1 @@
+"""Stored datasets and runs, and the job queue."""
