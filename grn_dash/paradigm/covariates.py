@@ -1,0 +1,56 @@
+"""Clinical columns as a design matrix, and their removal from per-sample values."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from scipy.linalg import orth
+
+from grn_dash.core.errors import InputError
+from grn_dash.core.text import examples
+from grn_dash.data.model import Clinical
+
+MOST_LEVELS = 100
+
+
+def checked_column(clinical: Clinical | None, column: str) -> Clinical:
+    """The clinical table, once it is known to have this column."""
+    if clinical is None:
+        raise InputError(f"The column {column!r} needs a clinical table, and none was given.")
+    if column not in clinical.table:
+        raise InputError(
+            f"The clinical table has no column {column!r}. It has {examples(clinical.table, 12)}."
+        )
+    return clinical
+
+
+def covariate_design(
+    clinical: Clinical | None, columns: Sequence[str], samples: Sequence[str]
+) -> np.ndarray:
+    """Samples × terms, the intercept first.
+
+    A number enters as it is, and text as one term per value. "Unknown" gets a term of its own, so
+    that no sample is lost.
+    """
+    terms = [np.ones((len(samples), 1))]
+    for column in columns:
+        values = checked_column(clinical, column).for_samples(samples)[column]
+        if values.nunique() < 2:
+            raise InputError(f"The covariate {column!r} does not vary among the analysed samples.")
+        if pd.api.types.is_numeric_dtype(values):
+            scaled = (values - values.mean()) / values.std()
+            terms.append(np.column_stack([scaled.fillna(0), values.isna()]))
+        elif values.nunique() > MOST_LEVELS:
+            raise InputError(
+                f"The covariate {column!r} is text with {values.nunique():,} different values; "
+                f"at most {MOST_LEVELS} can be adjusted for."
+            )
+        else:
+            terms.append(pd.get_dummies(values).to_numpy())
+    return np.hstack(terms, dtype=float)
+
+
+def residuals(values: np.ndarray, design: np.ndarray) -> np.ndarray:
+    """Rows × samples, less each row's least-squares fit; an intercept alone centres them."""
+    basis = orth(design).astype(values.dtype)
+    return values - values @ basis @ basis.T

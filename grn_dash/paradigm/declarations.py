@@ -1,0 +1,128 @@
+"""The PARADIGM analysis and its parameters."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from grn_dash.core.analysis import Analysis, Input
+from grn_dash.core.options import Options, option
+
+RegulationModel = Literal["independent", "codependent", "original"]
+Start = Literal["curated", "flat"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ParadigmOptions(Options):
+    model: RegulationModel = option(
+        "independent",
+        "How regulators combine: one learned table per link (independent), one per target "
+        "(codependent), or a fixed vote (original).",
+        label="Regulation model",
+    )
+    covariates: tuple[str, ...] = option(
+        (),
+        "Clinical columns, such as purity, batch or subtype, that both tests adjust for.",
+        suggest="columns",
+    )
+    column: str | None = option(
+        None,
+        "The clinical column that picks the samples to analyse, or the controls.",
+        label="Pick samples by",
+        suggest="columns",
+        advanced=True,
+    )
+    only_levels: tuple[str, ...] = option(
+        (),
+        "Analyse only the samples with these values in that column.",
+        label="Only these groups",
+        suggest="levels",
+        advanced=True,
+    )
+    control_levels: tuple[str, ...] = option(
+        (),
+        "Samples with these values in that column are controls: the others are called up or "
+        "down against them, not by tertiles.",
+        label="Control groups",
+        suggest="levels",
+        advanced=True,
+    )
+    only_samples: tuple[str, ...] = option(
+        (), "Analyse only these samples.", suggest="pasted", advanced=True
+    )
+    control_samples: tuple[str, ...] = option(
+        (), "Control samples, by name.", suggest="pasted", advanced=True
+    )
+    around: tuple[str, ...] = option(
+        (),
+        "Limit the pathway to these genes or complexes and their neighbours.",
+        label="Sub-pathway around",
+        suggest="pasted",
+        advanced=True,
+    )
+    steps: int = option(
+        2,
+        "How many edges upstream and downstream the sub-pathway reaches.",
+        label="Sub-pathway steps",
+        minimum=0,
+        maximum=20,
+        advanced=True,
+    )
+    start: Start = option(
+        "curated",
+        "Start each link from its curated sign, or knowing nothing (flat).",
+        label="Starting tables",
+        advanced=True,
+    )
+    complex_regulation: bool = option(
+        True,
+        "Let complexes and families have regulators of their own; otherwise those links are "
+        "left out.",
+        advanced=True,
+    )
+    rounds: int = option(
+        12,
+        "Rounds of expectation-maximisation; 0 keeps the starting tables.",
+        label="Learning rounds",
+        minimum=0,
+        maximum=200,
+        advanced=True,
+    )
+    pseudo_count: float = option(
+        1.0,
+        "Added to the expected counts; more keeps the tables closer to their start.",
+        label="Pseudo-count",
+        minimum=0.01,
+        maximum=10_000,
+        advanced=True,
+    )
+    copy_number_threshold: float = option(
+        0.3,
+        "The log2 ratio beyond which a gene is gained or lost. Discrete calls need none.",
+        label="Copy-number threshold",
+        minimum=0,
+        maximum=5,
+        advanced=True,
+    )
+
+
+ANALYSES = (
+    Analysis(
+        name="paradigm",
+        title="Pathway links",
+        help="Learn which curated links are at work in a cohort, and each sample's activities.",
+        inputs=(
+            Input("pathway", "The curated pathway.", required=True),
+            Input("expression", "Expression, genes × samples.", required=True),
+            Input("copy_number", "Copy number of the same samples."),
+            Input("protein", "Protein levels of the same samples."),
+            Input("clinical", "Needed only for covariates, or to pick samples by a column."),
+            Input(
+                "learned",
+                "An earlier run on the same pathway, whose tables are applied without learning.",
+                runs=("paradigm",),
+            ),
+        ),
+        options=ParadigmOptions,
+        function="grn_dash.paradigm.analysis:compute",
+        methods="grn_dash.paradigm.methods:describe",
+    ),
+)

@@ -1,0 +1,79 @@
+"""Measurements as discrete evidence, and the shuffles that the tests make of it.
+
+Evidence is an int8 array of `LAYERS` × genes × samples that holds `DOWN`, `NORMAL`, `UP` or
+`MISSING`.
+"""
+
+import numpy as np
+
+LAYERS = ("copy_number", "expression", "protein")
+COPY_NUMBER, EXPRESSION, PROTEIN = range(3)
+DOWN, NORMAL, UP, MISSING = range(4)
+
+CONTROL_DEVIATIONS = 2.0
+
+
+def tertiles(values: np.ndarray) -> np.ndarray:
+    """Each row's states by thirds. Equal values share a state; a constant row is unobserved."""
+    ordered = np.sort(values, axis=1)
+    counts = np.count_nonzero(~np.isnan(values), axis=1)[:, None]
+    last = np.maximum(counts - 1, 0)
+
+    def middle_rank(cut: np.ndarray) -> np.ndarray:
+        return ((values < cut).sum(axis=1) + (values <= cut).sum(axis=1))[:, None] / 2
+
+    # A run of equal values that straddles a cut goes where the middle of the run lies.
+    low = np.take_along_axis(ordered, counts // 3, axis=1)
+    high = np.take_along_axis(ordered, last - counts // 3, axis=1)
+    down = np.where(3 * middle_rank(low) < counts, values <= low, values < low)
+    up = np.where(3 * middle_rank(high) > 2 * counts, values >= high, values > high)
+    varies = ordered[:, :1] < np.take_along_axis(ordered, last, axis=1)
+    return _states(down, up, ~np.isnan(values) & varies)
+
+
+def against_controls(values: np.ndarray, controls: np.ndarray) -> np.ndarray:
+    """Up or down beyond two standard deviations of the gene's controls; it needs two of them.
+
+    A few controls can agree by chance, so each gene's variance is shrunk to the median gene's.
+    """
+    known = np.ma.masked_invalid(controls)
+    counts = known.count(axis=1)
+    usable = counts >= 2
+    variance = known.var(axis=1, ddof=1).filled(0)
+    typical = np.median(variance[usable]) if usable.any() else 0.0
+    shrunk = ((counts - 1).clip(0) * variance + 2 * typical) / (counts + 1)
+    limit = CONTROL_DEVIATIONS * np.sqrt(shrunk)[:, None]
+    change = values - known.mean(axis=1).filled(0)[:, None]
+    return _states(change < -limit, change > limit, ~np.isnan(values) & usable[:, None])
+
+
+def beyond(values: np.ndarray, threshold: float) -> np.ndarray:
+    """Down below −`threshold` and up above it."""
+    return _states(values < -threshold, values > threshold, ~np.isnan(values))
+
+
+def shuffled(states: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Each gene's samples in an order of its own, the same in all its layers."""
+    result = np.empty_like(states)
+    for gene in range(states.shape[1]):
+        result[:, gene] = states[:, gene, rng.permutation(states.shape[2])]
+    return result
+
+
+def relabelled(states: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Gene names reassigned at random among the genes that have the same layers."""
+    layers_held = 2 ** np.arange(len(LAYERS)) @ measured(states)
+    source = np.arange(states.shape[1])
+    for pattern in np.unique(layers_held):
+        genes = np.flatnonzero(layers_held == pattern)
+        source[genes] = rng.permutation(genes)
+    return states[:, source]
+
+
+def measured(states: np.ndarray) -> np.ndarray:
+    """Layers × genes: whether any sample has evidence."""
+    return (states != MISSING).any(axis=2)
+
+
+def _states(down: np.ndarray, up: np.ndarray, observed: np.ndarray) -> np.ndarray:
+    return np.where(observed, np.int8(NORMAL) + up - down, np.int8(MISSING))

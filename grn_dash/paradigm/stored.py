@@ -1,0 +1,176 @@
+"""The format of a finished PARADIGM run, and a cached view over it.
+
+Samples are sorted by name, and every array has them in that order on its last axis.
+
+Tables
+    links          one row per regulatory edge; docs/methods/paradigm.md lists its columns
+    ipl            `entity`, then one column per sample; rows in the order of `entities`
+    entities       the pathway that was analysed (`name`, `type`)
+    edges          its edges (`parent`, `child`, `interaction`)
+    samples        `sample`, `converged`, `largest_change`, `sweeps`, `log_likelihood`
+    genes          `gene`: the pathway's genes that any layer measures
+    rounds         per learning round, the likelihood and the co-regulator shares
+    counts         each count of links on the real, shuffled and relabelled data
+    coregulators   pairs of links into one regulation node, with the conditional G-test
+    gene_pairs     plain expression correlation of linked genes, complexes flattened
+    baseline       the sign agreement of that correlation, beside the model's
+    shared_tables  the tables that all genes share, as they started and as learned
+
+Arrays
+    ipl            float32, entities × samples
+    joints         float32, kept links × 3 parent states × 3 regulation states × samples
+    link_scores    float32, kept links × samples
+    states         int8, layers × genes × samples; see `states.py`
+    expression, copy_number, protein
+                   float32, genes × samples, NaN where missing; only the layers that were given
+    parameters     float64, the learned model
+
+The kept links are the rows of `links` where `per_sample` is true: all of them, unless their joint
+beliefs would pass 1 GiB, and then the testable ones.
+"""
+
+import functools
+import hashlib
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from grn_dash.core.context import Context
+from grn_dash.core.errors import InputError
+from grn_dash.core.result import Run
+from grn_dash.data.model import Pathway
+from grn_dash.paradigm.joint_statistics import WPMI_COLUMNS
+from grn_dash.paradigm.states import LAYERS, MISSING, NORMAL
+
+# The `verdict` column, strongest first. The first two have a `direction`; the others have "".
+VERDICTS = SPECIFIC, ASSOCIATED, NO_EVIDENCE, UNTESTABLE = (
+    "specific",
+    "associated",
+    "no evidence",
+    "untestable",
+)
+DIRECTIONS = AS_CURATED, OPPOSITE = ("as curated", "opposite")
+
+
+def link_id(parent: str, interaction: str, child: str) -> str:
+    """The same ten hex digits for the same edge, in every run."""
+    return hashlib.sha256(f"{parent}\t{interaction}\t{child}".encode()).hexdigest()[:10]
+
+
+class ParadigmView:
+    """Labelled access to a run. What it returns is shared: copy before changing."""
+
+    def __init__(self, run: Run) -> None:
+        self.run = run
+
+    @cached_property
+    def samples(self) -> pd.Index:
+        return pd.Index(self.run.tables["samples"]["sample"])
+
+    @cached_property
+    def pathway(self) -> Pathway:
+        return Pathway(self.run.tables["entities"], self.run.tables["edges"])
+
+    @cached_property
+    def entities(self) -> pd.Index:
+        return pd.Index(self.pathway.entities["name"])
+
+    @cached_property
+    def genes(self) -> pd.Index:
+        return pd.Index(self.run.tables["genes"]["gene"])
+
+    @cached_property
+    def links(self) -> pd.DataFrame:
+        """The `links` table, indexed by its `link` column; the most specific come first."""
+        return self.run.tables["links"].set_index("link", drop=False).rename_axis(None)
+
+    @cached_property
+    def testable(self) -> pd.Index:
+        """The links that label the rows of `link_messages`."""
+        return self.links.index[self.links["verdict"] != UNTESTABLE]
+
+    @cached_property
+    def kept(self) -> pd.Index:
+        """The links that label the rows of `joints` and `link_scores`; all testable ones are."""
+        return self.links.index[self.links["per_sample"]]
+
+    @cached_property
+    def wpmi(self) -> np.ndarray:
+        """`links` × parent state × regulation state."""
+        return self.links[WPMI_COLUMNS].to_numpy().reshape(-1, 3, 3)
+
+    @property
+    def ipl(self) -> np.ndarray:
+        """`entities` × `samples`."""
+        return self.run.arrays["ipl"]
+
+    @property
+    def joints(self) -> np.ndarray:
+        """`kept` × 3 × 3 × `samples`. `joints.reshape(-1, n) @ members` sums them over groups."""
+        return self.run.arrays["joints"]
+
+    @property
+    def link_scores(self) -> np.ndarray:
+        """`kept` × `samples`. Twice a row's sum is the link's G."""
+        return self.run.arrays["link_scores"]
+
+    @property
+    def states(self) -> np.ndarray:
+        """`states.LAYERS` × `genes` × `samples`: the evidence."""
+        return self.run.arrays["states"]
+
+    def values(self, layer: str) -> np.ndarray:
+        """`genes` × `samples` of a layer as it was given."""
+        return self.run.arrays[layer]
+
+    def activity(self, entity: str) -> pd.Series:
+        return pd.Series(self.ipl[self.entities.get_loc(entity)], self.samples, name=entity)
+
+    def link_joints(self, link: str) -> np.ndarray:
+        """One kept link's joint beliefs, `samples` × 3 × 3."""
+        return np.moveaxis(self.joints[self.kept.get_loc(link)], -1, 0)
+
+    def link_score(self, link: str) -> pd.Series:
+        return pd.Series(self.link_scores[self.kept.get_loc(link)], self.samples, name=link)
+
+    def measurements(self, gene: str) -> pd.DataFrame:
+        """Per sample, `<layer>` and `<layer>_state` (−1, 0, 1) of each layer that has the gene."""
+        columns = {}
+        if gene in self.genes:
+            row = self.genes.get_loc(gene)
+            for layer, states in zip(LAYERS, self.states[:, row], strict=True):
+                if (states != MISSING).any():
+                    columns[layer] = self.values(layer)[row]
+                    columns[f"{layer}_state"] = np.where(states == MISSING, np.nan, states - NORMAL)
+        return pd.DataFrame(columns, self.samples)
+
+    def coregulators(self, link: str) -> pd.DataFrame:
+        """The rows of `coregulators` with this link, turned so that `other_link` is its partner.
+
+        The columns are `link`, `other_link`, `parent`, `other_parent`, `child`, `g`, `g_p`, `g_q`,
+        `correlation` (of the two parents, given the child) and `coherent`.
+        """
+        pairs = self.run.tables["coregulators"]
+        swap = {name: f"other_{name}" for name in ("link", "parent")}
+        turned = pairs[pairs["other_link"] == link].rename(
+            columns=swap | {other: name for name, other in swap.items()}
+        )
+        both = pd.concat([pairs[pairs["link"] == link], turned])
+        return both.sort_values("g", ascending=False, ignore_index=True)
+
+    def link_messages(self, states: np.ndarray, context: Context) -> tuple[np.ndarray, np.ndarray]:
+        """The support test's messages, from the parent and from the regulation node.
+
+        `states` is laid out like this run's, with any number of samples. Each result is float32,
+        `testable` × samples, and holds P(up) − P(down) under the curated starting tables. A
+        sample's messages do not depend on the other samples.
+        """
+        raise NotImplementedError
+
+
+@functools.lru_cache(maxsize=4)
+def view_of(run: Run) -> ParadigmView:
+    if run.analysis != "paradigm":
+        raise InputError(f"This needs a paradigm run, but run {run.id} is a {run.analysis} run.")
+    return ParadigmView(run)
