@@ -11,3 +11,15 @@ class InputError(GrnDashError, ValueError):
 
 class StorageError(GrnDashError):
     """A stored dataset or run is missing, damaged or from a newer release."""
+
+
+def explain(error: BaseException) -> str | None:
+    """What to tell the user, or None if the error is a fault of the program."""
+    if isinstance(error, GrnDashError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "There is not enough memory for this. Close other programs or use fewer samples."
+    if isinstance(error, OSError):
+        reason = error.strerror or str(error)
+        return f"{reason}: {error.filename}" if error.filename else reason
+    return None

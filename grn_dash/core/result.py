@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -26,23 +27,26 @@ class Result:
 class Run(Result):
     """A result with its provenance. Runs are equal when their `id` is, so they can key a cache.
 
-    `inputs` maps each input's name to a list of `{"hash", "source"}`; the hash of a run is its id.
-    Tables of a stored run are shared between readers: copy one before changing it.
+    `inputs` maps each input's name to its content hashes; the hash of a run is its id. `notes` says
+    how the input files were read, and `command` remakes the run. Tables of a stored run are shared
+    between readers: copy one before changing it.
     """
 
     id: str
     analysis: str
     parameters: Mapping[str, Any]
-    inputs: Mapping[str, Sequence[Mapping[str, str]]]
+    inputs: Mapping[str, Sequence[str]]
     created: str
     seconds: float
     package_version: str
     simulated: bool = False
-    dataset: str | None = None
+    notes: Sequence[str] = ()
+    command: Sequence[str] = ()
+    folder: Path | None = None
 
     @property
     def parent(self) -> str | None:
-        return self.inputs["run"][0]["hash"] if "run" in self.inputs else None
+        return self.inputs["run"][0] if "run" in self.inputs else None
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Run) and other.id == self.id

@@ -1,0 +1,99 @@
+"""From the files, tables and runs that a caller gives to a request."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from grn_dash.api.command import command_for
+from grn_dash.api.runner import Request
+from grn_dash.core.analysis import Analysis, Input
+from grn_dash.core.context import Context
+from grn_dash.core.errors import InputError
+from grn_dash.core.options import Options
+from grn_dash.core.result import Run
+from grn_dash.core.text import examples
+from grn_dash.data.model import Part, Study
+from grn_dash.data.roles import ROLES
+from grn_dash.data.study import Source, load_study
+from grn_dash.workspace import datasets
+from grn_dash.workspace.files import Lazy
+from grn_dash.workspace.runs import open_run
+
+Choices = Mapping[str, Mapping[str, str]]
+
+
+def request_for(
+    analysis: Analysis,
+    options: Options,
+    given: Mapping[str, Any],
+    context: Context,
+    *,
+    choices: Choices,
+    without: Sequence[str],
+) -> Request:
+    """`given` maps input names, and "study" for files of any role, to one value or a list."""
+    if unknown := {*choices, *without} - set(ROLES):
+        raise InputError(f"Not a role: {examples(unknown)}. Roles are {', '.join(ROLES)}.")
+    items = {name: _items(name, value) for name, value in given.items() if value is not None}
+    earlier = {
+        wanted.name: [_earlier(wanted, item, choices) for item in items.get(wanted.name, ())]
+        for wanted in analysis.inputs
+        if wanted.runs
+    }
+    of_study = {name: values for name, values in items.items() if name not in earlier}
+    study = leave_out(_read(of_study, choices, context), without)
+    flags = {name: [_as_typed(name, item) for item in values] for name, values in items.items()}
+    flags["choose"] = [f"{r}.{k}={v}" for r, made in choices.items() for k, v in made.items()]
+    flags["without"] = list(without)
+    return Request(analysis, options, study, earlier, command=command_for(analysis, options, flags))
+
+
+def leave_out(study: Study, roles: Sequence[str]) -> Study:
+    kept = [role for role in study.parts if role not in roles]
+    return replace(study, parts=Lazy(kept, study.parts.__getitem__))
+
+
+def _items(name: str, value: Any) -> list[Any]:
+    is_list = isinstance(value, list | tuple)
+    if name == "genes" and is_list and all(isinstance(gene, str) for gene in value):
+        return [list(value)]
+    return [
+        Path(item).expanduser() if isinstance(item, str | os.PathLike) else item
+        for item in (value if is_list else [value])
+    ]
+
+
+def _earlier(wanted: Input, item: Any, choices: Choices) -> Run | Part:
+    if isinstance(item, Run):
+        return item
+    if isinstance(item, Path) and (item.is_dir() or not wanted.or_role):
+        return open_run(item)
+    if not wanted.or_role:
+        raise InputError(f"{wanted.name} must be a run or its folder, not {type(item).__name__}.")
+    return _read({wanted.or_role: [item]}, choices, Context()).parts[wanted.or_role]
+
+
+def _read(items: Mapping[str, list[Any]], choices: Choices, context: Context) -> Study:
+    paths = [item for item in items.get("study", ()) if isinstance(item, Path)]
+    if stored := [path for path in paths if (path / datasets.MANIFEST).is_file()]:
+        if sum(map(len, items.values())) > 1:
+            raise InputError(f"{stored[0]} is a whole stored dataset; give no other file with it.")
+        return datasets.open_dataset(stored[0]).study
+    # A folder's files get their roles only on reading, so it is handed every role's choices.
+    qualified = {f"{r}.{k}": v for r, made in choices.items() for k, v in made.items()}
+    sources = [
+        Source(item, None, qualified)
+        if name == "study"
+        else Source(item, name, choices.get(name, {}))
+        for name, values in items.items()
+        for item in values
+    ]
+    return load_study(sources, context) if sources else Study({})
+
+
+def _as_typed(name: str, item: Any) -> str:
+    """An input as a command names it; one that was passed in memory gets a placeholder."""
+    path = item.folder if isinstance(item, Run) else item
+    return str(path.resolve()) if isinstance(path, Path) else name.upper()

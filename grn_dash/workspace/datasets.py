@@ -1,0 +1,120 @@
+"""A dataset: a study as it was read, the files that it came from, and the runs made on it."""
+
+import functools
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from grn_dash.core.context import Context
+from grn_dash.core.errors import StorageError
+from grn_dash.data.model import Part, Study
+from grn_dash.workspace.files import Lazy, child, read_manifest, reading, remove, write_manifest
+from grn_dash.workspace.parts import part_hash, read_part, write_part
+
+MANIFEST = "dataset.json"
+
+
+@dataclass(frozen=True)
+class File:
+    """A file, folder or archive of a dataset, with the user's corrections to how it is read."""
+
+    path: str
+    role: str | None = None
+    choices: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """`hashes` names the content of each role.
+
+    `derived` does so for parts that came from another dataset, by filtering or combining, and so
+    cannot be read from `files` again.
+    """
+
+    folder: Path
+    name: str
+    study: Study
+    hashes: Mapping[str, str]
+    files: Sequence[File]
+    derived: Mapping[str, str]
+
+    @property
+    def id(self) -> str:
+        return self.folder.name
+
+    def run_ids(self) -> list[str]:
+        """The runs made on this dataset, the most recently requested first."""
+        marks = sorted(self.folder.glob("runs/*"), key=lambda mark: -mark.stat().st_mtime_ns)
+        return [mark.name for mark in marks]
+
+    def attach(self, run_id: str) -> None:
+        with reading(self.folder):
+            (self.folder / "runs").mkdir(exist_ok=True)
+        child(self.folder / "runs", run_id).touch()
+
+    def rename(self, name: str) -> None:
+        write_manifest(
+            self.folder / MANIFEST, read_manifest(self.folder / MANIFEST) | {"name": name}
+        )
+
+    def read(self, files: Sequence[File], context: Context) -> None:
+        """Read the dataset anew from these files. If that fails, it stays as it was."""
+        from grn_dash.data.study import Source, load_study
+
+        sources = [
+            Source(_stored_part(self.folder, key), role) for role, key in self.derived.items()
+        ]
+        sources += [Source(Path(file.path), file.role, file.choices) for file in files]
+        study = load_study(sources, context.part(0, 0.9, "Reading")) if sources else Study({})
+        context.part(0.9, 1, "Saving")
+        # The name is read again because the user may have changed it meanwhile.
+        kept = read_manifest(self.folder / MANIFEST)
+        simulated = study.simulated or (bool(self.derived) and self.study.simulated)
+        changes = _store(study, self.folder) | {"simulated": simulated, "files": list(files)}
+        write_manifest(self.folder / MANIFEST, kept | changes)
+        in_use = {*changes["hashes"].values(), *self.derived.values()}
+        for part in self.folder.glob("parts/*"):
+            if part.name not in in_use:
+                remove(part)
+
+
+def write_dataset(folder: Path, name: str, study: Study) -> None:
+    stored = _store(study, folder)
+    write_manifest(
+        folder / MANIFEST, stored | {"name": name, "files": [], "derived": stored["hashes"]}
+    )
+
+
+def open_dataset(folder: Path) -> Dataset:
+    manifest = read_manifest(folder / MANIFEST)
+    with reading(folder / MANIFEST):
+        hashes = manifest["hashes"]
+        parts = Lazy(hashes, lambda role: _stored_part(folder, hashes[role]))
+        study = Study(
+            parts=parts, **{key: manifest[key] for key in ("notes", "sources", "simulated")}
+        )
+        files = [File(**file) for file in manifest["files"]]
+        return Dataset(folder, manifest["name"], study, hashes, files, manifest["derived"])
+
+
+# Parts are named by their content, so a cached one is never out of date.
+@functools.lru_cache(maxsize=12)
+def _stored_part(folder: Path, key: str) -> Part:
+    return read_part(child(folder / "parts", key))
+
+
+def _store(study: Study, folder: Path) -> dict[str, Any]:
+    hashes = {role: part_hash(part) for role, part in study.parts.items()}
+    for role, key in hashes.items():
+        try:
+            read_part(target := folder / "parts" / key)
+        except StorageError:
+            remove(target)
+            write_part(study.parts[role], target)
+    return {
+        "hashes": hashes,
+        "notes": list(study.notes),
+        "sources": {role: list(names) for role, names in study.sources.items()},
+        "simulated": study.simulated,
+    }

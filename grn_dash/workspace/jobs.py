@@ -1,0 +1,166 @@
+"""The job queue. It lives in diskcache, so the server, its worker and every tab share it."""
+
+import pickle
+import secrets
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal, Self
+
+import diskcache
+import psutil
+
+JOBS_KEPT = 30
+CRASHED = (
+    "The job stopped without a result: the dashboard was closed, or the system ended the job, "
+    "as it does when memory runs out. Nothing that was saved is lost."
+)
+
+State = Literal["queued", "running", "done", "failed", "cancelled"]
+
+
+@dataclass(frozen=True)
+class Worker:
+    """A process, told from a later one with the same number by its start time."""
+
+    pid: int
+    started: float
+
+    @classmethod
+    def current(cls) -> Self:
+        process = psutil.Process()
+        return cls(process.pid, process.create_time())
+
+    def process(self) -> psutil.Process | None:
+        with suppress(psutil.Error):
+            process = psutil.Process(self.pid)
+            same = abs(process.create_time() - self.started) < 1
+            if same and process.status() != psutil.STATUS_ZOMBIE:
+                return process
+        return None
+
+
+@dataclass
+class Job:
+    """`outcome` is what the job's function returned: the view that shows its result."""
+
+    id: str
+    title: str
+    call: bytes
+    state: State = "queued"
+    stage: str = "Waiting"
+    fraction: float = 0.0
+    started: float = 0.0
+    worker: Worker | None = None
+    error: str = ""
+    outcome: dict[str, str | None] = field(default_factory=dict)
+
+    @property
+    def active(self) -> bool:
+        return self.state in ("queued", "running")
+
+    @property
+    def seconds_left(self) -> float | None:
+        """Unknown until enough is done to extrapolate."""
+        elapsed = time.time() - self.started
+        if self.state != "running" or self.fraction < 0.05 or elapsed < 2:
+            return None
+        return elapsed * (1 - self.fraction) / self.fraction
+
+
+class JobQueue:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._opened: tuple[int, diskcache.Cache] | None = None
+
+    @property
+    def cache(self) -> diskcache.Cache:
+        """The cache, opened anew if somebody has deleted it."""
+        database = self._folder / diskcache.core.DBNAME
+        if not (self._opened and database.exists() and database.stat().st_ino == self._opened[0]):
+            # diskcache unpickles what it finds, so nobody else may write here.
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._folder.chmod(0o700)
+            cache = diskcache.Cache(self._folder, eviction_policy="none")
+            self._opened = (database.stat().st_ino, cache)
+        return self._opened[1]
+
+    def submit(self, title: str, function: Callable[..., Any], /, **arguments: Any) -> str:
+        """Queue `function(workspace, context, **arguments)`, unless that very call is pending."""
+        call = pickle.dumps((function, arguments))
+        with self._editing() as jobs:
+            pending = [job for job in jobs.values() if job.active and job.call == call]
+            job = pending[0] if pending else Job(secrets.token_hex(4), title, call)
+            jobs[job.id] = job
+            for old in [job for job in jobs.values() if not job.active][:-JOBS_KEPT]:
+                del jobs[old.id]
+        return job.id
+
+    def all(self) -> list[Job]:
+        """Every job, oldest first. One whose process has died is marked as failed."""
+        jobs = list(self.cache.get("jobs", {}).values())
+        if not any(map(_has_crashed, jobs)):
+            return jobs
+        with self._editing() as current:
+            for job in filter(_has_crashed, current.values()):
+                job.state, job.error = "failed", CRASHED
+            return list(current.values())
+
+    def cancel(self, job_id: str) -> None:
+        # The worker cannot move on to another job while this transaction is open.
+        with self._editing() as jobs:
+            job = jobs.get(job_id)
+            if job and job.active:
+                job.state = "cancelled"
+                if job.worker and (process := job.worker.process()):
+                    process.kill()
+                    psutil.wait_procs([process], timeout=2)
+
+    def update(self, job_id: str, **changes: Any) -> None:
+        with self._editing() as jobs:
+            if job_id in jobs:
+                vars(jobs[job_id]).update(changes)
+
+    def has_worker(self) -> bool:
+        worker = self.cache.get("worker")
+        return bool(worker and worker.process())
+
+    def request_worker(self) -> bool:
+        """Whether the caller should start a worker: there is none, and none is starting."""
+        return not self.has_worker() and self.cache.add("starting", True, expire=20)
+
+    def take(self, *, or_retire: bool) -> Job | None:
+        """Begin the oldest queued job in this process; with none queued, optionally step down."""
+        if not (or_retire or any(job.state == "queued" for job in self.all())):
+            return None
+        with self._editing() as jobs:
+            job = next((job for job in jobs.values() if job.state == "queued"), None)
+            if job:
+                job.state, job.stage = "running", "Starting"
+                job.started, job.worker = time.time(), Worker.current()
+            elif or_retire:
+                self.cache.delete("worker")
+        return job
+
+    def enlist(self) -> bool:
+        """Make this process the one worker, unless another is."""
+        with self.cache.transact():
+            if self.has_worker():
+                return False
+            self.cache.set("worker", Worker.current())
+            self.cache.delete("starting")
+        return True
+
+    @contextmanager
+    def _editing(self) -> Iterator[dict[str, Job]]:
+        cache = self.cache
+        with cache.transact():
+            jobs = cache.get("jobs", {})
+            yield jobs
+            cache.set("jobs", jobs)
+
+
+def _has_crashed(job: Job) -> bool:
+    return job.state == "running" and not (job.worker and job.worker.process())

@@ -1,0 +1,85 @@
+"""A run as a folder: `run.json` beside Parquet tables and `.npy` arrays. Nothing is pickled."""
+
+import dataclasses
+import functools
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from grn_dash.core.errors import StorageError
+from grn_dash.core.result import Run
+from grn_dash.workspace.files import Lazy, child, read_manifest, reading, staged, write_manifest
+
+MANIFEST = "run.json"
+_PROVENANCE = [
+    f.name for f in dataclasses.fields(Run) if f.name not in ("tables", "arrays", "folder")
+]
+
+
+def write_run(run: Run, folder: Path) -> None:
+    """Fill a folder, which may already hold arrays that `Context.array` placed there."""
+    files = []
+    for name, table in run.tables.items():
+        files.append(folder / f"{name}.parquet")
+        # Dictionaries and statistics only cost time on a column of floats per sample.
+        text = list(table.select_dtypes(exclude="number"))
+        table.to_parquet(files[-1], index=False, use_dictionary=text, write_statistics=False)
+    for name, array in run.arrays.items():
+        files.append(folder / f"{name}.npy")
+        if not _fills_file(array, files[-1]):
+            with staged(files[-1]) as temporary, temporary.open("wb") as file:
+                np.save(file, array, allow_pickle=False)
+    for scratch in set(folder.iterdir()) - set(files):
+        scratch.unlink()
+    write_manifest(
+        folder / MANIFEST,
+        {
+            **{name: getattr(run, name) for name in _PROVENANCE},
+            "seed": run.parameters["seed"],
+            "files": {file.name: file.stat().st_size for file in files},
+        },
+    )
+
+
+def open_run(folder: str | Path) -> Run:
+    """Open a run's folder. Tables are read when first used, and arrays are memory-mapped."""
+    folder = Path(folder).expanduser().resolve()
+    if not (folder / MANIFEST).is_file():
+        raise StorageError(f"{folder} is not a run: it has no {MANIFEST}.")
+    manifest = read_manifest(folder / MANIFEST)
+    with reading(folder / MANIFEST):
+        files = {child(folder, name): size for name, size in manifest["files"].items()}
+        provenance = {name: manifest[name] for name in _PROVENANCE}
+    for file, size in files.items():
+        if not file.is_file() or file.stat().st_size != size:
+            raise StorageError(f"{file} is missing or cut short. Run the analysis again.")
+    return Run(
+        tables=Lazy(_stems(files, ".parquet"), functools.partial(_read_table, folder)),
+        arrays=Lazy(_stems(files, ".npy"), functools.partial(_read_array, folder)),
+        folder=folder,
+        **provenance,
+    )
+
+
+def _fills_file(array: np.ndarray, file: Path) -> bool:
+    """Whether the array is the file's whole memory map, rather than a slice or a transpose."""
+    return (
+        isinstance(array, np.memmap)
+        and not isinstance(array.base, np.ndarray)
+        and Path(str(array.filename)) == file.resolve()
+    )
+
+
+def _stems(files: dict[Path, int], suffix: str) -> list[str]:
+    return [file.stem for file in files if file.suffix == suffix]
+
+
+def _read_table(folder: Path, name: str) -> pd.DataFrame:
+    with reading(file := folder / f"{name}.parquet"):
+        return pd.read_parquet(file)
+
+
+def _read_array(folder: Path, name: str) -> np.ndarray:
+    with reading(file := folder / f"{name}.npy"):
+        return np.load(file, mmap_mode="r", allow_pickle=False)

@@ -1,0 +1,66 @@
+"""The process that drains the job queue."""
+
+import logging
+import os
+import pickle
+import signal
+import threading
+import time
+from pathlib import Path
+
+import multiprocess
+
+from grn_dash.core.context import Context
+from grn_dash.core.errors import explain
+from grn_dash.workspace.jobs import Job
+from grn_dash.workspace.store import Workspace
+
+REPORT_SECONDS = 0.2
+
+
+def drain(root: Path, idle_seconds: float) -> None:
+    """Run queued jobs one at a time, until none has come for `idle_seconds`."""
+    workspace = Workspace(root)
+    if not workspace.jobs.enlist():
+        return
+    # Ctrl-C reaches every process of a terminal; this one follows the server instead.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_exit_with_server, daemon=True).start()
+    workspace.sweep()
+    last_busy = time.monotonic()
+    while True:
+        bored = time.monotonic() - last_busy >= idle_seconds
+        if job := workspace.jobs.take(or_retire=bored):
+            perform(workspace, job)
+            last_busy = time.monotonic()
+        elif bored or not workspace.jobs.has_worker():
+            return
+        else:
+            time.sleep(0.05)
+
+
+def perform(workspace: Workspace, job: Job) -> None:
+    last_stage, last_time = "", 0.0
+
+    def report(stage: str, fraction: float) -> None:
+        nonlocal last_stage, last_time
+        if stage != last_stage or time.monotonic() - last_time > REPORT_SECONDS:
+            last_stage, last_time = stage, time.monotonic()
+            workspace.jobs.update(job.id, stage=stage, fraction=float(fraction))
+
+    try:
+        function, arguments = pickle.loads(job.call)
+        outcome = function(workspace, Context(report), **arguments)
+    except Exception as error:
+        message = explain(error)
+        if message is None:
+            logging.getLogger(__name__).exception("%s failed", job.title)
+            message = f"A fault in GRN Dash stopped the job: {error!r}. The terminal has details."
+        workspace.jobs.update(job.id, state="failed", error=message)
+    else:
+        workspace.jobs.update(job.id, state="done", fraction=1.0, outcome=outcome or {})
+
+
+def _exit_with_server() -> None:
+    multiprocess.parent_process().join()
+    os._exit(1)
