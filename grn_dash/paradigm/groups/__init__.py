@@ -1,0 +1,1 @@
+"""Links compared between groups of samples: their usage, and their dependence itself."""

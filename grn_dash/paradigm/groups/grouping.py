@@ -1,0 +1,111 @@
+"""Which samples are compared with which."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from grn_dash.core.errors import InputError
+from grn_dash.core.result import Run
+from grn_dash.core.text import counted, examples
+from grn_dash.data.model import Clinical
+from grn_dash.paradigm.covariates import checked_column
+from grn_dash.paradigm.groups.declarations import CompareOptions
+
+SMALLEST_GROUP = 10
+MOST_GROUPS = 40
+SELECTED = "selected"
+
+
+@dataclass(frozen=True)
+class Grouping:
+    """`codes` has each sample's index into `names`, or −1 where it is left out.
+
+    `levels` are all the values of the `source`, compared or not, so that each keeps its colour.
+    """
+
+    source: str
+    names: list[str]
+    codes: np.ndarray
+    levels: list[str]
+    warnings: list[str]
+
+    @property
+    def sizes(self) -> np.ndarray:
+        return np.bincount(self.codes[self.codes >= 0], minlength=len(self.names))
+
+
+def choose_groups(
+    options: CompareOptions, samples: pd.Index, clinical: Clinical | None, clusters: Run | None
+) -> Grouping:
+    source, labels, levels = _labels(options, samples, clinical, clusters)
+    sizes = labels.value_counts()
+    names = [SELECTED] if options.selected else list(dict.fromkeys(options.groups))
+    if unknown := [name for name in names if name not in sizes]:
+        raise InputError(
+            f"No analysed sample has {examples(map(repr, unknown))} as its {source}. "
+            f"They have {examples(sizes.index, 12)}."
+        )
+    warnings = []
+    if unlabelled := int(labels.isna().sum()):
+        warnings.append(f"Left out {counted(unlabelled, 'sample')} with no {source}.")
+    if len(names) == 1:
+        rest = f"not {names[0]}"
+        labels = labels.mask(labels.notna() & (labels != names[0]), rest)
+        names.append(rest)
+    elif not names:
+        names = [level for level in levels if sizes.get(level, 0) >= SMALLEST_GROUP]
+        if small := [f"{name} ({size})" for name, size in sizes.items() if name not in names]:
+            warnings.append(f"Left out groups under {SMALLEST_GROUP} samples: {examples(small)}.")
+    grouping = Grouping(source, names, pd.Index(names).get_indexer(labels), levels, warnings)
+    _check_sizes(grouping)
+    return grouping
+
+
+def _labels(
+    options: CompareOptions, samples: pd.Index, clinical: Clinical | None, clusters: Run | None
+) -> tuple[str, pd.Series, list[str]]:
+    """What the labels are, each sample's label (NaN if unknown) and every possible label."""
+    if bool(options.column) + bool(options.selected) + (clusters is not None) != 1:
+        raise InputError(
+            "Say where the groups come from: either a clinical column, a cluster run or a list of "
+            "selected samples."
+        )
+    if options.column:
+        source = options.column
+        labels = checked_column(clinical, source).labels(source)
+    elif clusters is not None:
+        source = "cluster"
+        labels = clusters.tables["samples"].set_index("sample")["cluster"].astype(str)
+    else:
+        if unknown := sorted(set(options.selected) - set(samples)):
+            raise InputError(
+                f"The run has no sample named {examples(unknown)}. It has {examples(samples, 3)}."
+            )
+        source = "selection"
+        labels = pd.Series(
+            np.where(samples.isin(options.selected), SELECTED, "unselected"), samples
+        )
+    known = labels.dropna()
+    if not known.index.isin(samples).any():
+        raise InputError(
+            f"None of the run's samples ({examples(samples, 3)}) has a {source}; those that have "
+            f"one are {examples(known.index, 3) or 'none'}."
+        )
+    # Shorter numbers first puts cluster 2 before cluster 10.
+    levels = sorted(set(known), key=lambda level: level.zfill(9) if level.isdigit() else level)
+    return source, labels.reindex(samples), levels
+
+
+def _check_sizes(grouping: Grouping) -> None:
+    if not 2 <= len(grouping.names) <= MOST_GROUPS:
+        raise InputError(
+            f"A comparison needs 2 to {MOST_GROUPS} groups of at least {SMALLEST_GROUP} samples, "
+            f"but {grouping.source} gives {len(grouping.names)}."
+        )
+    for name, size in zip(grouping.names, grouping.sizes, strict=True):
+        if size < SMALLEST_GROUP:
+            raise InputError(
+                f"The group {name!r} has {counted(size, 'sample')}; a comparison needs at least "
+                f"{SMALLEST_GROUP} in each group."
+            )

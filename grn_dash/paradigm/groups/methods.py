@@ -1,0 +1,30 @@
+"""The methods paragraph of a comparison."""
+
+from grn_dash.core.result import Run
+from grn_dash.paradigm.groups.rewiring import NULL_COHORTS
+from grn_dash.paradigm.groups.stored import group_sizes
+
+
+def describe(run: Run) -> str:
+    sizes = group_sizes(run)
+    groups = ", ".join(f"{name} (n = {size:,})" for name, size in sizes.items())
+    statistic = "difference" if len(sizes) == 2 else "range"
+    text = (
+        f"Links were compared between groups of samples by {run.summary['source']}: {groups}. "
+        "With the parameters learned on the whole cohort, joint beliefs were summed per group and "
+        f"{run.summary['ranked_links']:,} links were ranked by their G statistic within each. The "
+        f"{statistic} of each link's ranks was tested against {run.parameters['permutations']:,} "
+        "permutations of the group labels (Sedgewick et al. 2013, Bioinformatics 29:i62). "
+    )
+    if run.parameters["rewiring"]:
+        covariates = ", ".join(run.parameters["covariates"])
+        adjusted = f", adjusted for {covariates}" if covariates else ""
+        test = "a two-sided z-test" if len(sizes) == 2 else "Cochran's Q"
+        text += (
+            "To test for rewiring, expression was discretised by tertiles within each group and "
+            "the belief-propagation messages entering each link from its two ends were "
+            f"correlated{adjusted}. Fisher-transformed correlations, less those of {NULL_COHORTS} "
+            "pooled cohorts with each gene permuted within its group, were compared between groups "
+            f"by {test} for {run.summary['tested_for_rewiring']:,} testable links. "
+        )
+    return text + "P-values were adjusted by the Benjamini–Hochberg procedure."

@@ -1,0 +1,1 @@
+"""The kinds of link that a run learned, its strongest links and its contradicted ones."""
