@@ -1,0 +1,135 @@
+"""The kinds of link: their map, their members and their centroids (the paper's Figures 2, 3)."""
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+from scipy.spatial import ConvexHull
+
+from grn_dash.core.result import Run
+from grn_dash.figures import theme
+from grn_dash.figures.drawing import Drawing
+from grn_dash.figures.link_names import link_names
+from grn_dash.figures.wpmi import wpmi_maps
+from grn_dash.paradigm.joint_statistics import WPMI_COLUMNS
+
+SIGNS = {1: ("Curated activating", theme.ACTIVATES), -1: ("Curated inhibiting", theme.INHIBITS)}
+# The columns of `membership`, and what each counts.
+COUNTS = {
+    "supported": "Links supported by the data",
+    "pass_g_test": "Links passing the G-test",
+    "links": "Links",
+}
+_LEGEND = {"orientation": "h", "y": 1, "yanchor": "bottom", "itemsizing": "constant"}
+
+
+def principal_components(run: Run) -> Drawing:
+    links, centroids = run.tables["links"], run.tables["centroids"]
+    size, opacity = (3.5, 0.45) if len(links) > 600 else (6, 0.75)
+    hulls = {
+        "type": "scatter",
+        "mode": "lines",
+        **dict(zip("xy", _hulls(links).T, strict=True)),
+        "fill": "toself",
+        "fillcolor": "rgba(128,128,128,0.07)",
+        "line": {"color": theme.NEUTRAL, "width": 0.8},
+        "hoverinfo": "skip",
+        "showlegend": False,
+    }
+    points = [
+        {
+            "type": "scatter",
+            "mode": "markers",
+            "name": SIGNS[sign][0],
+            "x": part["pc1"].to_numpy(np.float32),
+            "y": part["pc2"].to_numpy(np.float32),
+            "marker": {"color": SIGNS[sign][1], "size": size, "opacity": opacity},
+            "customdata": part[["link"]].to_numpy(),
+            "hovertext": np.array([theme.label(name, 60) for name in link_names(part, 60)], object),
+            "hoverinfo": "text",
+        }
+        for sign, part in reversed(list(links.groupby("sign")))
+    ]
+    badge = {"bgcolor": theme.NEUTRAL, "font": {"color": "#fff"}, "showarrow": False}
+    first, second = run.summary["explained_variance"]
+    layout = {
+        "xaxis": {"title": {"text": f"Component 1 ({first:.0%} of variance)"}},
+        "yaxis": {"title": {"text": f"Component 2 ({second:.0%})"}},
+        "legend": _LEGEND,
+        "annotations": [
+            {"x": row.pc1, "y": row.pc2, "text": f"<b>{row.cluster}</b>", **badge}
+            for row in centroids.itertuples()
+        ],
+    }
+    caption = (
+        f"The nine WPMI values of {_scope(run)}, projected on their first two principal "
+        f"components. Outlines are the convex hulls of {len(centroids)} k-means clusters of the "
+        "unprojected values, numbered at their centroids from the most inhibiting to the most "
+        "activating."
+    )
+    data = links[["parent", "child", "interaction", "cluster", "pc1", "pc2"]]
+    figure = go.Figure([hulls, *points], layout)
+    return Drawing("Map of links", figure, data, caption, aspect=0.85, selects="link")
+
+
+def _hulls(links: pd.DataFrame) -> np.ndarray:
+    """Every cluster's closed outline, with a row of NaN after each."""
+    outlines = []
+    for _, part in links.groupby("cluster"):
+        corners = np.unique(part[["pc1", "pc2"]], axis=0)
+        if len(corners) > 3:
+            # "QJ" lets points that lie on one line have a hull.
+            corners = corners[ConvexHull(corners, qhull_options="QJ").vertices]
+        outlines += [corners, corners[:1], np.full((1, 2), np.nan)]
+    return np.concatenate(outlines)
+
+
+def membership(run: Run, counted: str = "supported") -> Drawing:
+    """`counted` is a key of `COUNTS`."""
+    table = run.tables["membership"]
+    bars = [
+        {
+            "type": "bar",
+            "name": name,
+            "x": part["cluster"],
+            "y": part[counted],
+            "marker": {"color": colour},
+            "texttemplate": "%{y:,}",
+            "textposition": "outside",
+            "cliponaxis": False,
+            "hovertemplate": "Cluster %{x}: %{y:,} links",
+        }
+        for sign, (name, colour) in SIGNS.items()
+        for part in [table[table["sign"] == sign]]
+    ]
+    layout = {
+        "xaxis": {"title": {"text": "Cluster, from inhibiting to activating"}, "dtick": 1},
+        "yaxis": {
+            "title": {"text": COUNTS[counted]},
+            "range": [0, 1.12 * max(table[counted].max(), 1)],
+        },
+        "legend": _LEGEND,
+    }
+    test = "" if counted == "links" else " (Benjamini–Hochberg q < 0.05)"
+    caption = f"{COUNTS[counted]}{test} in each cluster, by curated sign, among {_scope(run)}."
+    if run.summary["start"] == "curated":
+        caption += (
+            " Each link starts from its curated sign, so agreement here is partly built in and is "
+            "no evidence for the curation."
+        )
+    data = table[["cluster", "sign", counted]]
+    return Drawing("Clusters by curated sign", go.Figure(bars, layout), data, caption, aspect=0.55)
+
+
+def centroid_maps(run: Run) -> Drawing:
+    centroids = run.tables["centroids"]
+    headings = [(f"Cluster {row.cluster}", f"{row.links:,}") for row in centroids.itertuples()]
+    caption = f"Mean WPMI of each k-means cluster, under its number of links, among {_scope(run)}."
+    return wpmi_maps(centroids[WPMI_COLUMNS], headings, title="Cluster centroids", caption=caption)
+
+
+def _scope(run: Run) -> str:
+    kind = "testable links" if run.parameters["include"] == "testable" else "links"
+    return (
+        f"{run.summary['links']:,} {kind} learned from {run.summary['samples']:,} samples with a "
+        f"{run.summary['start']} start"
+    )

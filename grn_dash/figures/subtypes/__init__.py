@@ -1,0 +1,1 @@
+"""Figures of a comparison between groups."""

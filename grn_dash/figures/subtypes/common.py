@@ -1,0 +1,88 @@
+"""The colours, labels and caption sentences that the figures of a comparison share."""
+
+import re
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from grn_dash.core.result import Run
+from grn_dash.figures import theme
+from grn_dash.figures.link_names import link_names
+from grn_dash.paradigm.groups.shortlist import Question
+from grn_dash.paradigm.groups.stored import group_column, group_sizes
+
+
+class Measure(NamedTuple):
+    """What is plotted per group to answer a question."""
+
+    statistic: str
+    name: str
+    format: str
+    finding: str
+
+
+MEASURES = {
+    "usage": Measure("rank", "Link rank", ",.0f", "Used more in"),
+    "rewiring": Measure("coupling", "Coupling", ".2f", "Rewired, tighter in"),
+}
+
+
+def colours(run: Run) -> dict[str, str]:
+    """Each compared group's colour; "the rest" is no level of the column, and is grey."""
+    known = theme.group_colours(run.summary["levels"])
+    return {group: known.get(group, theme.NEUTRAL) for group in group_sizes(run)}
+
+
+def group_name(run: Run, group: str) -> str:
+    """Plain text. A bare number would read as a count, so a cluster is called one."""
+    return re.sub(r"(\d+)$", r"cluster \1", group) if run.summary["source"] == "cluster" else group
+
+
+def sized_label(run: Run, group: str, separator: str = " ") -> str:
+    return f"{theme.label(group_name(run, group), 18)}{separator}(n = {group_sizes(run)[group]:,})"
+
+
+def group_axis(run: Run) -> dict[str, Any]:
+    """An x axis with the groups and their sizes at 0, 1, ..."""
+    groups = group_sizes(run)
+    is_pair = len(groups) == 2
+    return {
+        "tickvals": list(range(len(groups))),
+        "ticktext": [sized_label(run, group, "<br>" if is_pair else " ") for group in groups],
+        "tickangle": 0 if is_pair else -50,
+    }
+
+
+def labels(links: pd.DataFrame, most: int = 26) -> list[str]:
+    return [theme.label(name, most) for name in link_names(links, most)]
+
+
+def plotted(run: Run, links: pd.DataFrame, *statistics: str) -> pd.DataFrame:
+    """A figure's source data: the links, their per-group statistics and both tests."""
+    per_group = [group_column(name, group) for name in statistics for group in group_sizes(run)]
+    tests = ["rank_difference", "rank_q", "used_most_in", "rewiring_z", "rewiring_q"]
+    return links[["parent", "child", "interaction", *per_group, *tests, "coupled_most_in"]]
+
+
+def groups_sentence(run: Run) -> str:
+    sizes = (f"{group_name(run, name)} (n = {size:,})" for name, size in group_sizes(run).items())
+    return f"Groups by {run.summary['source']}: {', '.join(sizes)}."
+
+
+def test_sentence(run: Run, question: Question) -> str:
+    is_pair = len(group_sizes(run)) == 2
+    if question == "usage":
+        return (
+            f"Rank 1 has the highest G of {run.summary['ranked_links']:,} links. The "
+            f"{'difference' if is_pair else 'range over all groups'} in rank was tested by "
+            f"{run.parameters['permutations']:,} permutations of the groups, with "
+            "Benjamini–Hochberg correction. Usage follows mostly how active the parent is, and "
+            "does not show that the dependence changed."
+        )
+    covariates = ", ".join(run.parameters["covariates"])
+    return (
+        "Coupling is the correlation of the evidence at a link's two ends within a group, less "
+        f"that of shuffled data{f', adjusted for {covariates}' if covariates else ''}. Rewiring "
+        f"was tested by {'a two-sided z-test' if is_pair else 'Cochran’s Q over all groups'}, with "
+        f"Benjamini–Hochberg correction over {run.summary['tested_for_rewiring']:,} links."
+    )

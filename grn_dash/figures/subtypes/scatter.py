@@ -1,0 +1,125 @@
+"""One group's ranks, or couplings, against another's."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from grn_dash.core.result import Run
+from grn_dash.core.statistics import SIGNIFICANCE
+from grn_dash.figures import theme
+from grn_dash.figures.drawing import Drawing
+from grn_dash.figures.subtypes import common
+from grn_dash.paradigm.groups.shortlist import LEADING_GROUP, Q_VALUE, Question, top_movers
+from grn_dash.paradigm.groups.stored import group_column, group_sizes
+
+LABELLED = 6
+# The room that a label takes in a figure one journal column wide, as shares of the axes.
+CHARACTER_WIDTH = 0.021
+LABEL_HEIGHT = 0.055
+
+
+def group_scatter(
+    run: Run, links: pd.DataFrame, question: Question = "usage", pair: Sequence[str] = ()
+) -> Drawing:
+    """`links` is a shortlist. `pair` names the groups on y and x; by default the first two."""
+    measure = common.MEASURES[question]
+    pair = pair or list(group_sizes(run))[:2]
+    y, x = (group_column(measure.statistic, group) for group in pair)
+    links = links.dropna(subset=[x, y])
+    points = links.assign(x=links[x], y=links[y], name=common.labels(links, 60))
+    if question == "usage":
+        span = (run.summary["ranked_links"] * 1.02, run.summary["ranked_links"] * -0.02)
+    else:
+        values = points[["x", "y"]].to_numpy()
+        span = (values.min(initial=0) - 0.06, values.max(initial=0) + 0.06)
+    names = [theme.label(common.group_name(run, group)) for group in pair]
+    hover = (
+        f"%{{text}}<br>{names[0]}: %{{y:{measure.format}}}<br>{names[1]}: %{{x:{measure.format}}}"
+        "<extra>%{fullData.name}</extra>"
+    )
+    traces = [
+        {
+            "type": "scatter",
+            "mode": "markers",
+            "name": name,
+            "x": part["x"].to_numpy(np.float32),
+            "y": part["y"].to_numpy(np.float32),
+            "text": part["name"].to_numpy(),
+            "customdata": part[["link"]].to_numpy(),
+            "marker": marker,
+            "hovertemplate": hover,
+        }
+        for name, part, marker in _layers(run, points, question)
+        if len(part)
+    ]
+    axis = {"range": span, "tickformat": ",~r", "nticks": 6}
+    diagonal = dict(zip(("x0", "x1", "y0", "y1"), span * 2, strict=True))
+    layout = {
+        "yaxis": axis
+        | {"title": {"text": f"{measure.name} in {common.sized_label(run, pair[0])}"}},
+        "xaxis": axis
+        | {"title": {"text": f"{measure.name} in {common.sized_label(run, pair[1])}"}},
+        "shapes": [{"type": "line", "line": {"color": theme.NEUTRAL, "width": 0.7}, **diagonal}],
+        "annotations": _annotations(top_movers(points, question, 5 * LABELLED), question, span),
+        "legend": {"orientation": "h", "y": 1, "yanchor": "bottom", "itemsizing": "constant"},
+        "showlegend": True,
+    }
+    caption = (
+        f"{measure.name} of {len(links):,} links in two groups; colour marks q < 0.05. "
+        f"{common.groups_sentence(run)} {common.test_sentence(run, question)}"
+    )
+    if question == "usage" and run.parameters["rewiring"]:
+        caption += " Diamonds are the links that the separate rewiring test finds at q < 0.05."
+    return Drawing(
+        "Rank against rank" if question == "usage" else "Coupling against coupling",
+        go.Figure(traces, layout),
+        common.plotted(run, links, measure.statistic),
+        caption,
+        aspect=0.98,
+        selects="link",
+    )
+
+
+def _layers(
+    run: Run, points: pd.DataFrame, question: Question
+) -> list[tuple[str, pd.DataFrame, dict]]:
+    """Each link once, the least notable at the back."""
+    size, opacity = (3.5, 0.55) if len(points) > 600 else (6, 0.85)
+    dot: dict = {"size": size, "opacity": opacity}
+    diamond: dict = {
+        "symbol": "diamond",
+        "size": size + 2.5,
+        "line": {"color": "#fff", "width": 0.4},
+    }
+    differs = points[Q_VALUE[question]] < SIGNIFICANCE
+    is_apart = (points["rewiring_q"] < SIGNIFICANCE) & (question == "usage")
+    layers = [("Not significant", points[~differs & ~is_apart], dot | {"color": theme.NO_EVIDENCE})]
+    for group, colour in common.colours(run).items():
+        name = f"{common.MEASURES[question].finding} {theme.label(common.group_name(run, group))}"
+        part = points[differs & ~is_apart & (points[LEADING_GROUP[question]] == group)]
+        layers.append((name, part, (dot if question == "usage" else diamond) | {"color": colour}))
+    return [*layers, ("Rewired", points[is_apart], diamond | {"color": theme.NEUTRAL})]
+
+
+def _annotations(points: pd.DataFrame, question: Question, span: tuple[float, float]) -> list[dict]:
+    """Name the first few significant links whose labels would not collide."""
+    points = points[points[Q_VALUE[question]] < SIGNIFICANCE]
+    places = (points[["x", "y"]].to_numpy() - span[0]) / (span[1] - span[0])
+    taken: list[tuple[float, float, float]] = []
+    annotations = []
+    for point, text, (x, y) in zip(
+        points.itertuples(), common.labels(points, 22), places, strict=True
+    ):
+        width = len(text) * CHARACTER_WIDTH
+        left = x if x < 0.5 else x - width
+        if len(taken) == LABELLED or any(
+            abs(y - level) < LABEL_HEIGHT and left < end and start < left + width
+            for start, end, level in taken
+        ):
+            continue
+        taken.append((left, left + width, y))
+        side = {"xanchor": "left", "xshift": 4} if x < 0.5 else {"xanchor": "right", "xshift": -4}
+        annotations.append({"x": point.x, "y": point.y, "text": text, "showarrow": False, **side})
+    return annotations

@@ -1,0 +1,101 @@
+"""The top movers as a slope chart, which for three or more groups is a bump chart."""
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from grn_dash.core.result import Run
+from grn_dash.core.statistics import SIGNIFICANCE
+from grn_dash.figures import theme
+from grn_dash.figures.drawing import Drawing
+from grn_dash.figures.subtypes import common
+from grn_dash.paradigm.groups.shortlist import LEADING_GROUP, Q_VALUE, Question
+from grn_dash.paradigm.groups.stored import by_group, group_sizes
+
+MOVERS = 16
+
+
+def slope_chart(run: Run, links: pd.DataFrame, question: Question = "usage") -> Drawing:
+    """One line per link. Names are spread evenly down the right, each tied to its line's end."""
+    measure = common.MEASURES[question]
+    groups = list(group_sizes(run))
+    values = by_group(run, links, measure.statistic)
+    if question == "usage":
+        top, bottom = 1, run.summary["ranked_links"]
+    else:
+        top, bottom = np.nanmax(values, initial=0.1), np.nanmin(values, initial=0)
+    # Where a link is untestable in the last groups, its line ends earlier.
+    last = np.array([np.flatnonzero(~np.isnan(row))[-1] for row in values], int)
+    ends = values[np.arange(len(links)), last]
+    slots = np.empty(len(links))
+    slots[np.argsort(np.abs(ends - top), kind="stable")] = np.linspace(top, bottom, len(links))
+    edge = 1.3 * (len(groups) - 1)
+
+    differs = (links[Q_VALUE[question]] < SIGNIFICANCE).to_numpy()
+    colours = links[LEADING_GROUP[question]].map(common.colours(run)).where(differs)
+    leaders = {
+        "type": "scatter",
+        "mode": "lines",
+        "x": [x for start in last for x in (start, edge, None)],
+        "y": [y for end, slot in zip(ends, slots, strict=True) for y in (end, slot, None)],
+        "line": {"color": theme.NO_EVIDENCE, "width": 0.6, "dash": "dot"},
+        "hoverinfo": "skip",
+    }
+    colours = colours.fillna(theme.NO_EVIDENCE).tolist()
+    names = common.labels(links, 80)
+    lines = [
+        {
+            "type": "scatter",
+            "mode": "lines+markers",
+            "y": row,
+            "customdata": [[link]] * len(groups),
+            "line": {"color": colour, "width": 1.4},
+            "marker": {"size": 6},
+            "connectgaps": True,
+            "hovertemplate": f"%{{meta}}<br>{measure.name} %{{y:{measure.format}}}<extra></extra>",
+            "meta": name,
+        }
+        for row, link, colour, name in zip(values, links["link"], colours, names, strict=True)
+    ]
+    handles = {
+        "type": "scatter",
+        "mode": "markers",
+        "x": np.full(len(links), edge),
+        "y": slots,
+        "yaxis": "y2",
+        "marker": {"color": colours, "size": 6, "symbol": "square"},
+        "customdata": links[["link"]].to_numpy(),
+        "hovertext": names,
+        "hoverinfo": "text",
+    }
+    span = [bottom + (bottom - top) * 0.04, top - (bottom - top) * 0.04]
+    is_marked = (links["rewiring_q"] < SIGNIFICANCE) & (question == "usage")
+    layout = {
+        "showlegend": False,
+        "xaxis": common.group_axis(run) | {"range": [-0.08 * edge, 1.04 * edge], "showgrid": True},
+        "yaxis": {"title": {"text": measure.name}, "range": span, "tickformat": ",~r"},
+        "yaxis2": {
+            "overlaying": "y",
+            "side": "right",
+            "range": span,
+            "tickmode": "array",
+            "tickvals": slots,
+            "ticktext": [
+                f"{name} *" if marked else name
+                for name, marked in zip(common.labels(links, 22), is_marked, strict=True)
+            ],
+            "ticks": "",
+            "showline": False,
+        },
+    }
+    caption = (
+        f"{measure.name} of {len(links)} links in each group, in the colour of the group where it "
+        f"is strongest, or grey if q ≥ 0.05. {common.groups_sentence(run)} "
+        f"{common.test_sentence(run, question)}"
+    )
+    if is_marked.any():
+        caption += " * Also rewired (q < 0.05)."
+    data = common.plotted(run, links, measure.statistic)
+    figure = go.Figure([leaders, *lines, handles], layout)
+    aspect = max(0.98, 0.2 + 0.036 * len(links))
+    return Drawing("Top movers", figure, data, caption, aspect=aspect, selects="link")

@@ -1,0 +1,52 @@
+"""Which links of a comparison are shown, and in what order."""
+
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from grn_dash.core.result import Run
+from grn_dash.core.statistics import SIGNIFICANCE
+from grn_dash.paradigm.groups.stored import by_group
+from grn_dash.paradigm.stored import UNTESTABLE
+
+Question = Literal["usage", "rewiring"]
+Scope = Literal["testable", "supported", "significant", "g_test", "all"]
+
+# The column that names the group on whose side a link falls.
+LEADING_GROUP = {"usage": "used_most_in", "rewiring": "coupled_most_in"}
+Q_VALUE = {"usage": "rank_q", "rewiring": "rewiring_q"}
+
+
+def shortlist(
+    run: Run, question: Question = "usage", scope: Scope = "testable", best_per_parent: bool = False
+) -> pd.DataFrame:
+    """Rows of the `links` table, those that differ most first.
+
+    "supported" keeps links that pass the support test in some group, "g_test" those that pass the
+    paper's G-test in some group (its Table 2), and "significant" the testable links that differ.
+    """
+    links = run.tables["links"]
+    if question == "usage":
+        links = links.sort_values("rank_difference", key=lambda moved: -moved.abs(), kind="stable")
+    else:
+        links = links[links["rewiring_p"].notna()]
+    is_testable = links["verdict"] != UNTESTABLE
+    is_kept = {
+        "testable": is_testable,
+        "supported": (by_group(run, links, "support_q") < SIGNIFICANCE).any(axis=1),
+        "significant": is_testable & (links[Q_VALUE[question]] < SIGNIFICANCE),
+        "g_test": (by_group(run, links, "g_q") < SIGNIFICANCE).any(axis=1),
+        "all": np.ones(len(links), bool),
+    }[scope]
+    return links[is_kept].drop_duplicates("parent") if best_per_parent else links[is_kept]
+
+
+def top_movers(links: pd.DataFrame, question: Question, count: int) -> pd.DataFrame:
+    """The head of a shortlist. For usage the groups take turns, so that one cannot fill it."""
+    if question == "rewiring":
+        return links.head(count)
+    turn = links.groupby(LEADING_GROUP[question]).cumcount()
+    # A link that does not differ is not promoted past those that do.
+    turn += len(links) * (links[Q_VALUE[question]] >= SIGNIFICANCE)
+    return links[links.index.isin(turn.nsmallest(count).index)]
