@@ -1,0 +1,1 @@
+"""Canonical correlation scores between omics layers and expression."""

@@ -1,0 +1,85 @@
+"""Scores, signs and p-values from one layer of regulators."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+from scipy.special import betainc
+
+from grn_dash.core.context import Context
+from grn_dash.core.errors import InputError
+from grn_dash.core.statistics import SIGNIFICANCE
+from grn_dash.networks.cca.preparation import Prepared, layer_label, same_segment
+from grn_dash.networks.cca.resampling import Resampler
+from grn_dash.networks.declarations import ResamplingOptions
+from grn_dash.networks.pairs import Pairs, unit_rows
+
+# What more of a layer does to its own gene's expression, where the cohort does not show it.
+_USUAL_EFFECT = {"methylation": -1, "copy_number": 1, "expression": 1}
+
+
+@dataclass(frozen=True)
+class LayerScorer:
+    """Matrices are laid out as `pairs`, with NaN for genes that the layer lacks."""
+
+    layer: str
+    prepared: Prepared
+    pairs: Pairs
+    options: ResamplingOptions
+
+    def resampler(self, *, shuffled: bool = False) -> Resampler:
+        """With `shuffled`, the layer's samples no longer match those of the targets."""
+        variables, options = self.prepared.variables(), self.options
+        plan = variables.plan(options.subset_size, options.kept_share, options.resamples)
+        samples = variables.targets.shape[1]
+        if samples < plan.regulators + plan.targets + 2:
+            raise InputError(
+                f"Subsets of {options.subset_size} need more than the {samples} samples that "
+                f"{layer_label(self.layer)} has. Lower the subset size."
+            )
+        if shuffled:
+            order = np.random.default_rng(options.seed).permutation(samples)
+            variables = replace(variables, regulators=variables.regulators[:, order])
+        return Resampler(variables, plan, options.seed)
+
+    def scores(self, context: Context, *, shuffled: bool = False) -> np.ndarray:
+        return self.spread(self.resampler(shuffled=shuffled).scores(context).values)
+
+    def correlation(self) -> tuple[np.ndarray, np.ndarray]:
+        """Pearson's r between the regulator's layer and the target's expression, with its p."""
+        regulators, targets = self.prepared.regulators, self.prepared.targets
+        r, p = _pearson(regulators.to_numpy(), targets.to_numpy())
+        return self.spread(r), self.spread(p)
+
+    def own_effects(self) -> np.ndarray:
+        """Per regulator, +1 if more of the layer means more of its own expression, else −1."""
+        prepared = self.prepared
+        r, p = _pearson(prepared.regulators.to_numpy(), prepared.own_expression.to_numpy())
+        usual = _USUAL_EFFECT[self.layer]
+        effects = np.where(np.diag(p) < SIGNIFICANCE, np.sign(np.diag(r)), usual)
+        by_gene = pd.Series(effects, prepared.regulators.index)
+        return by_gene.reindex(self.pairs.regulators, fill_value=usual).to_numpy()
+
+    def spread(self, matrix: np.ndarray) -> np.ndarray:
+        labelled = pd.DataFrame(matrix, self.prepared.regulators.index, self.prepared.targets.index)
+        return labelled.reindex(index=self.pairs.regulators, columns=self.pairs.targets).to_numpy()
+
+
+def segment_mask(cohort: Mapping[str, pd.DataFrame], pairs: Pairs) -> np.ndarray:
+    copy_number = cohort["copy_number"].reindex(pairs.genes).sort_index(axis=1)
+    sides = (copy_number.loc[genes].to_numpy() for genes in (pairs.regulators, pairs.targets))
+    return same_segment(*sides)
+
+
+def _pearson(left: np.ndarray, right: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """r and its two-sided p for every pair of rows, over the samples that both have."""
+    seen_left, seen_right = (~np.isnan(left)).astype(float), (~np.isnan(right)).astype(float)
+    x, y = unit_rows(left), unit_rows(right)
+    n = np.maximum(seen_left @ seen_right.T, 1)
+    sum_x, sum_y = x @ seen_right.T, seen_left @ y.T
+    scale = (x**2 @ seen_right.T - sum_x**2 / n) * (seen_left @ y.T**2 - sum_y**2 / n)
+    defined = (scale > 1e-12) & (n > 2)
+    r = np.where(defined, x @ y.T - sum_x * sum_y / n, 0) / np.sqrt(np.where(defined, scale, 1))
+    r = np.clip(r, -1, 1)
+    return r, betainc(np.maximum(n - 2, 1) / 2, 0.5, 1 - r**2)

@@ -1,0 +1,164 @@
+"""From omics layers to the variables that CCA reads."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from grn_dash.core.errors import InputError
+from grn_dash.core.text import counted, examples
+from grn_dash.data.model import Clinical
+from grn_dash.data.roles import ROLES
+from grn_dash.networks.cca.resampling import Variables
+from grn_dash.networks.pairs import unit_rows, usable_rows
+from grn_dash.networks.selection import Choice, lacking
+
+FEWEST_SAMPLES = 12
+SMALL_COHORT = 50
+COLLINEAR = 0.99
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """One layer's usable regulators and the usable targets, over the samples that they share.
+
+    `own_expression` is that of the regulators, NaN where it is not measured.
+    """
+
+    regulators: pd.DataFrame
+    targets: pd.DataFrame
+    own_expression: pd.DataFrame
+    counts: dict[str, int]
+    warnings: list[str]
+
+    def variables(self) -> Variables:
+        genes = self.regulators.index.union(self.targets.index)
+        return Variables(
+            unit_rows(self.regulators.to_numpy()),
+            unit_rows(self.targets.to_numpy()),
+            genes.get_indexer(self.regulators.index),
+            genes.get_indexer(self.targets.index),
+        )
+
+
+def layer_label(layer: str) -> str:
+    return ROLES[layer].label.lower()
+
+
+def remove_batch_effects(values: pd.DataFrame, batches: pd.Series) -> pd.DataFrame:
+    """Move every batch's mean to the mean of those means, as limma's `removeBatchEffect` does."""
+    by_batch = values.T.groupby(batches)
+    return values - by_batch.transform("mean").T.sub(by_batch.mean().mean(), axis=0)
+
+
+def batch_labels(clinical: Clinical | None, column: str) -> pd.Series:
+    if clinical is None:
+        raise InputError(f"The batch column {column!r} needs a clinical table; none was given.")
+    if column not in clinical.table:
+        raise InputError(
+            f"The clinical table has no column {column!r}, only {examples(clinical.table, 12)}."
+        )
+    labels = clinical.labels(column).dropna()
+    if labels.nunique() > len(labels) / 2:
+        raise InputError(
+            f"{column!r} has {labels.nunique():,} values in {counted(len(labels), 'sample')}, "
+            "so it does not hold batches."
+        )
+    return labels
+
+
+def prepare(
+    layer: str, cohort: Mapping[str, pd.DataFrame], choice: Choice, batches: pd.Series | None
+) -> Prepared:
+    name = layer_label(layer)
+    measured = _rows(cohort[layer], choice.regulators, name)
+    expression = _rows(cohort["expression"], choice.targets, "expression")
+    samples = _shared_samples(measured, expression, name)
+    warnings = []
+    if batches is not None:
+        unlabelled = samples.difference(batches.index)
+        samples = samples.difference(unlabelled)
+        if len(unlabelled):
+            warnings.append(f"Left out for having no batch: {counted(len(unlabelled), 'sample')}.")
+    if len(samples) < FEWEST_SAMPLES:
+        raise InputError(
+            f"CCA needs {FEWEST_SAMPLES} samples, but {name} has {len(samples)} that it can use."
+        )
+    if len(samples) < SMALL_COHORT:
+        warnings.append(
+            f"With {len(samples)} samples, {name} scores are high by chance alone: go by q-values."
+        )
+
+    def corrected(values: pd.DataFrame) -> pd.DataFrame:
+        values = values[samples]
+        return values if batches is None else remove_batch_effects(values, batches[samples])
+
+    regulators, targets = corrected(measured), corrected(expression)
+    regulators, targets = regulators[usable_rows(regulators)], targets[usable_rows(targets)]
+    collinear: set[str] = set()
+    for label, wanted, found, kept in (
+        (name, choice.regulators, measured, regulators),
+        ("expression", choice.targets, expression, targets),
+    ):
+        warnings += lacking(wanted, found.index, f"There is no {label}")
+        warnings += lacking(
+            found.index, kept.index, f"Constant or mostly missing {label} was left out"
+        )
+        twins = _collinear(kept)
+        collinear.update(twins)
+        warnings += lacking(twins, (), f"Near-identical {label} makes scores unstable")
+    counts = {
+        "samples": len(samples),
+        "regulators": len(regulators),
+        "targets": len(targets),
+        "unusable_genes": len(measured) - len(regulators) + len(expression) - len(targets),
+        "collinear_genes": len(collinear),
+        "missing_values": int(regulators.isna().sum().sum() + targets.isna().sum().sum()),
+    }
+    if counts["missing_values"]:
+        warnings.append(
+            f"For the {name} scores, {counted(counts['missing_values'], 'missing value')} took "
+            "the gene's mean."
+        )
+    own = corrected(cohort["expression"].reindex(regulators.index))
+    return Prepared(regulators, targets, own, counts, warnings)
+
+
+def same_segment(regulators: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    """Pairs of copy-number rows that mostly lie in one segment.
+
+    Their values are identical in half of the samples beyond chance (Cohen's κ ≥ 0.5), or, as
+    unsegmented values never are, correlate at 0.9.
+    """
+    shifted = np.roll(targets, 1, axis=1)
+    agree = np.array([np.count_nonzero(row == targets, axis=1) for row in regulators])
+    by_chance = np.array([np.count_nonzero(row == shifted, axis=1) for row in regulators])
+    both_seen = (~np.isnan(regulators)).astype(float) @ ~np.isnan(targets).T
+    identical = (2 * agree >= both_seen + by_chance) & (agree > by_chance)
+    return identical | (unit_rows(regulators) @ unit_rows(targets).T >= 0.9)
+
+
+def _rows(layer: pd.DataFrame, genes: list[str], name: str) -> pd.DataFrame:
+    rows = layer.loc[[gene for gene in genes if gene in layer.index]]
+    if rows.empty:
+        raise InputError(
+            f"There is no {name} for any chosen gene ({examples(genes)}); its genes are "
+            f"{examples(layer.index)}."
+        )
+    return rows.dropna(axis=1, how="all")
+
+
+def _shared_samples(measured: pd.DataFrame, expression: pd.DataFrame, name: str) -> pd.Index:
+    samples = measured.columns.intersection(expression.columns).sort_values()
+    if samples.empty:
+        raise InputError(
+            f"No sample has both {name} ({examples(measured, 3)}) and expression "
+            f"({examples(expression, 3)})."
+        )
+    return samples
+
+
+def _collinear(values: pd.DataFrame) -> pd.Index:
+    rows = unit_rows(values.to_numpy())
+    return values.index[(np.abs(rows @ rows.T) > COLLINEAR).sum(axis=1) > 1]

@@ -1,0 +1,1 @@
+"""A dynamic Bayesian network on time series, with priors."""

@@ -1,0 +1,58 @@
+"""How many targets each regulator has, learned from the series.
+
+Each regulator has one edge weight, drawn from a distribution that all regulators share and that is
+learned too. An edge's weight is the mean of its regulator's, given that regulator's *other* edges,
+so no evidence is counted twice.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from grn_dash.core.context import Context
+from grn_dash.networks.dbn.parent_sets import sums_by_size
+from grn_dash.networks.dbn.posterior import BetaPosterior, Model
+
+ROUNDS = 5
+_WEIGHTS = 12
+# The starting distribution of weights, an exponential, counts as this many regulators.
+_START_WORTH = 5
+_EM_STEPS = 10
+
+
+def learn_degrees(model: Model, beta: BetaPosterior, context: Context) -> Model:
+    """The model with `prior.base` replaced by learned weights."""
+    usual = model.prior.base.max()
+    weights = np.geomspace(usual / 64, 1.5, _WEIGHTS)
+    start = weights * np.exp(-weights / usual)
+    start /= start.sum()
+    for round_ in range(ROUNDS):
+        base = model.prior.base
+        part = context.part(round_ / ROUNDS, (round_ + 1) / ROUNDS)
+        probability = np.minimum(model.probabilities(beta, part), 1 - 1e-12)
+        # Odds per unit of weight, after and before the data; the latter is below 1 because a
+        # target has room for few parents.
+        odds = probability / (1 - probability) / np.maximum(base, 1e-300)
+        sums = sums_by_size(base[..., None], model.blocks[0].most_parents)
+        room = (base > 0) * (sums[:-1].sum(axis=0) / sums.sum(axis=0))
+        learned = _weights_given_other_edges(odds, room, weights, start) * (base > 0)
+        damped = np.sqrt(learned * base) if round_ else learned
+        model = replace(model, prior=replace(model.prior, base=damped))
+    return model
+
+
+def _weights_given_other_edges(
+    odds: np.ndarray, room: np.ndarray, weights: np.ndarray, start: np.ndarray
+) -> np.ndarray:
+    evidence = np.array([np.log((1 + odds * w) / (1 + room * w)).sum(axis=0) for w in weights]).T
+    evidence = np.exp(evidence - evidence.max(axis=1, keepdims=True))
+    shared = start
+    for _ in range(_EM_STEPS):
+        posterior = evidence * shared / (evidence @ shared)[:, None]
+        shared = (posterior.sum(axis=0) + _START_WORTH * start) / (len(evidence) + _START_WORTH)
+    total, weighted = np.zeros_like(odds), np.zeros_like(odds)
+    for weight, mass in zip(weights, posterior.T, strict=True):
+        without_own_edge = mass / (1 + odds * weight)
+        total += without_own_edge
+        weighted += weight * without_own_edge
+    return weighted / total

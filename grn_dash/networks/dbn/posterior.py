@@ -1,0 +1,126 @@
+"""Edge probabilities, with every β integrated out by quadrature."""
+
+import functools
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.polynomial import Chebyshev, Legendre
+
+from grn_dash.core.context import Context
+from grn_dash.networks.dbn.parent_sets import Families
+from grn_dash.networks.dbn.priors import EdgePrior
+
+LARGEST_BETA = 30.0
+# Nodes on each axis, by the number of priors.
+NODES = {1: 33, 2: 19, 3: 11, 4: 8}
+# The grid closes in on where the log posterior is within this of its peak.
+NEGLIGIBLE = 10.0
+_NODES_AT_ONCE = 32
+_ZOOMS = 8
+_CURVE_POINTS = 200
+
+
+@dataclass(frozen=True)
+class BetaPosterior:
+    """`masses` sums to 1 over `nodes` (nodes × priors); `curves` holds each β and its density."""
+
+    nodes: np.ndarray
+    masses: np.ndarray
+    curves: tuple[tuple[np.ndarray, np.ndarray], ...] = ()
+
+    @classmethod
+    def fixed(cls, beta: float, priors: int) -> "BetaPosterior":
+        return cls(np.full((1, priors), beta), np.ones(1))
+
+
+@dataclass(frozen=True)
+class Model:
+    """The likelihood, in blocks of targets, with the prior."""
+
+    blocks: list[Families]
+    prior: EdgePrior
+
+    def log_evidence(self, betas: np.ndarray, context: Context) -> np.ndarray:
+        chunks = self._chunks(betas)
+
+        def of_block(block: Families) -> np.ndarray:
+            weights = (self.prior.weights(block.targets, *chunk) for chunk in chunks)
+            return np.concatenate([block.log_evidence(chunk) for chunk in weights])
+
+        return np.sum(context.map(of_block, self.blocks), axis=0)
+
+    def probabilities(
+        self, beta: BetaPosterior, context: Context, *, activating: bool = False
+    ) -> np.ndarray:
+        """Targets × regulators."""
+        matters = beta.masses > 1e-9
+        masses = beta.masses[matters] / beta.masses[matters].sum()
+        chunks = self._chunks(beta.nodes[matters])
+
+        def of_block(block: Families) -> np.ndarray:
+            total = 0
+            for i, chunk in enumerate(chunks):
+                weights = self.prior.weights(block.targets, *chunk)
+                at_nodes = block.probabilities(weights, activating=activating)
+                total += at_nodes @ masses[i * _NODES_AT_ONCE : (i + 1) * _NODES_AT_ONCE]
+            return np.clip(total, 0, 1)
+
+        return np.vstack(context.map(of_block, self.blocks))
+
+    def beta_posterior(self, context: Context) -> BetaPosterior:
+        return integrate(
+            lambda betas, zoom: self.log_evidence(
+                betas, context.part(1 - 0.6**zoom, 1 - 0.6 ** (zoom + 1))
+            ),
+            self.prior.leanings.shape[2],
+        )
+
+    def _chunks(self, betas: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
+        parts = np.split(betas, range(_NODES_AT_ONCE, len(betas), _NODES_AT_ONCE))
+        return [(part, self.prior.offsets(part)) for part in parts]
+
+
+def integrate(log_evidence: Callable[[np.ndarray, int], np.ndarray], priors: int) -> BetaPosterior:
+    """Gauss–Lobatto quadrature in u = ln(1 + β), on a box that closes in on the posterior.
+
+    The posterior of β is a plateau for a small network and a needle for a large one.
+    """
+    unit, unit_weights = _lobatto(NODES[priors])
+    box = np.array([[0, math.log1p(LARGEST_BETA)]] * priors)
+    for zoom in range(_ZOOMS):
+        axes = box[:, :1] + unit * np.diff(box)
+        grid = np.stack(np.meshgrid(*axes, indexing="ij"), axis=-1)
+        nodes = np.expm1(grid.reshape(-1, priors))
+        log_density = log_evidence(nodes, zoom).reshape(grid.shape[:-1]) + grid.sum(axis=-1)
+        inside = np.argwhere(log_density > log_density.max() - NEGLIGIBLE)
+        ends = np.clip([inside.min(axis=0) - 1, inside.max(axis=0) + 1], 0, len(unit) - 1).T
+        tighter = np.take_along_axis(axes, ends, axis=1)
+        if (np.diff(tighter) > 0.6 * np.diff(box)).all():
+            break
+        box = tighter
+    masses = np.exp(log_density - log_density.max())
+    masses *= functools.reduce(np.multiply.outer, [unit_weights] * priors)
+    masses /= masses.sum()
+    curves = tuple(
+        _curve(axis, np.moveaxis(masses, k, 0).reshape(len(unit), -1).sum(axis=1) / unit_weights)
+        for k, axis in enumerate(axes)
+    )
+    return BetaPosterior(nodes, masses.ravel(), curves)
+
+
+@functools.cache
+def _lobatto(count: int) -> tuple[np.ndarray, np.ndarray]:
+    """Nodes on [0, 1], both ends among them, and their relative weights."""
+    legendre = Legendre.basis(count - 1)
+    nodes = np.array([-1, *legendre.deriv().roots().real, 1])
+    return (nodes + 1) / 2, 1 / legendre(nodes) ** 2
+
+
+def _curve(axis: np.ndarray, density_in_u: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    # The floor keeps a cliff in the far tail from rippling through the polynomial.
+    log_density = np.log(density_in_u / density_in_u.max() + math.exp(-2 * NEGLIGIBLE)) - axis
+    u = np.linspace(axis[0], axis[-1], _CURVE_POINTS)
+    beta, density = np.expm1(u), np.exp(Chebyshev.fit(axis, log_density, len(axis) - 1)(u))
+    return beta, density / np.trapezoid(density, beta)

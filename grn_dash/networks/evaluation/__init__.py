@@ -1,0 +1,1 @@
+"""Inferred edges measured against a known network."""

@@ -1,0 +1,77 @@
+"""Regulator × target matrices, and the edge tables made from them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from grn_dash.data.model import Network
+from grn_dash.networks.curated import edge_matrix, known_edges
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """The labels of the rows and columns of every matrix of an analysis."""
+
+    regulators: list[str]
+    targets: list[str]
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.regulators), len(self.targets)
+
+    @property
+    def genes(self) -> list[str]:
+        return sorted({*self.regulators, *self.targets})
+
+    def distinct(self) -> np.ndarray:
+        """False where a regulator meets itself."""
+        return np.array(self.regulators)[:, None] != np.array(self.targets)
+
+    def known(self, gold: Network) -> np.ndarray:
+        return ~np.isnan(edge_matrix(known_edges(gold), "score", self.regulators, self.targets))
+
+    def known_in_reverse(self, gold: Network) -> np.ndarray:
+        return Pairs(self.targets, self.regulators).known(gold).T
+
+    def reverse(self, matrix: np.ndarray) -> np.ndarray:
+        """At each pair, the value of target → regulator; NaN if that is no pair."""
+        flipped = pd.DataFrame(matrix.T, self.targets, self.regulators)
+        return flipped.reindex(index=self.regulators, columns=self.targets).to_numpy()
+
+    def table(
+        self, listed: np.ndarray, columns: Mapping[str, np.ndarray], gold: Network | None
+    ) -> pd.DataFrame:
+        """The `listed` pairs by falling `score`, marked known, reversed or new against `gold`."""
+        rows, cols = np.nonzero(listed)
+        order = np.argsort(-columns["score"][rows, cols], kind="stable")
+        rows, cols = rows[order], cols[order]
+        table = {
+            "regulator": np.array(self.regulators, object)[rows],
+            "target": np.array(self.targets, object)[cols],
+            **{name: matrix[rows, cols] for name, matrix in columns.items()},
+        }
+        if gold is not None:
+            status = np.where(self.known(gold), 2, self.known_in_reverse(gold))[rows, cols]
+            table["status"] = np.array(["new", "reversed", "known"], object)[status]
+        return pd.DataFrame(table, copy=False)
+
+
+def unit_rows(values: np.ndarray) -> np.ndarray:
+    """Rows centred and of length 1, so that products are correlations; missing values are 0."""
+    seen = ~np.isnan(values)
+    means = np.nansum(values, axis=1, keepdims=True) / np.maximum(seen.sum(axis=1)[:, None], 1)
+    centred = np.where(seen, values - means, 0)
+    return centred / np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), 1e-300)
+
+
+def usable_rows(values: pd.DataFrame) -> pd.Series:
+    """The rows that vary and have at least half of their values."""
+    varies = values.max(axis=1) - values.min(axis=1) > 1e-9 * values.abs().max(axis=1)
+    return varies & (values.notna().mean(axis=1) >= 0.5)
+
+
+def mean_of(matrices: list[np.ndarray]) -> np.ndarray:
+    """The mean over the matrices that have a value."""
+    return np.ma.masked_invalid(matrices).mean(axis=0).filled(np.nan)
