@@ -4,15 +4,13 @@ from dataclasses import dataclass
 from typing import Literal
 
 from grn_dash.core.analysis import Analysis, Input
+from grn_dash.core.errors import InputError
 from grn_dash.core.options import Options, option
-
-RegulationModel = Literal["independent", "codependent", "original"]
-Start = Literal["curated", "flat"]
 
 
 @dataclass(frozen=True, kw_only=True)
 class ParadigmOptions(Options):
-    model: RegulationModel = option(
+    model: Literal["independent", "codependent", "original"] = option(
         "independent",
         "How regulators combine: one learned table per link (independent), one per target "
         "(codependent), or a fixed vote (original).",
@@ -66,7 +64,7 @@ class ParadigmOptions(Options):
         maximum=20,
         advanced=True,
     )
-    start: Start = option(
+    start: Literal["curated", "flat"] = option(
         "curated",
         "Start each link from its curated sign, or knowing nothing (flat).",
         label="Starting tables",
@@ -102,6 +100,15 @@ class ParadigmOptions(Options):
         maximum=5,
         advanced=True,
     )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if (self.only_levels or self.control_levels) and not self.column:
+            raise InputError("To pick samples by their group, also name the clinical column.")
+        if self.column and not (self.only_levels or self.control_levels):
+            raise InputError(f"Say which groups of {self.column!r} to analyse, or use as controls.")
+        if self.start == "flat" and self.model == "original":
+            raise InputError("The original model never learns its links, so it cannot start flat.")
 
 
 ANALYSES = (

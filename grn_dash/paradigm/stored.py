@@ -8,6 +8,7 @@ Tables
     entities       the pathway that was analysed (`name`, `type`)
     edges          its edges (`parent`, `child`, `interaction`)
     samples        `sample`, `converged`, `largest_change`, `sweeps`, `log_likelihood`
+    entity_genes   `entity`, `gene`: complexes and families opened into genes
     genes          `gene`: the pathway's genes that any layer measures
     rounds         per learning round, the likelihood and the co-regulator shares
     counts         each count of links on the real, shuffled and relabelled data
@@ -32,6 +33,7 @@ beliefs would pass 1 GiB, and then the testable ones.
 import functools
 import hashlib
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -40,10 +42,15 @@ from grn_dash.core.context import Context
 from grn_dash.core.errors import InputError
 from grn_dash.core.result import Run
 from grn_dash.data.model import Pathway
+from grn_dash.paradigm.graph import FactorGraph, build_graph
 from grn_dash.paradigm.joint_statistics import WPMI_COLUMNS
-from grn_dash.paradigm.states import LAYERS, MISSING, NORMAL
+from grn_dash.paradigm.states import LAYERS, MISSING, NORMAL, measured
+from grn_dash.paradigm.tables import starting_parameters
 
-# The `verdict` column, strongest first. The first two have a `direction`; the others have "".
+if TYPE_CHECKING:
+    from grn_dash.paradigm.engine.cohort import Engine
+
+# The `verdict` column, strongest first. The first two come with a direction; the others have "".
 VERDICTS = SPECIFIC, ASSOCIATED, NO_EVIDENCE, UNTESTABLE = (
     "specific",
     "associated",
@@ -56,6 +63,10 @@ DIRECTIONS = AS_CURATED, OPPOSITE = ("as curated", "opposite")
 def link_id(parent: str, interaction: str, child: str) -> str:
     """The same ten hex digits for the same edge, in every run."""
     return hashlib.sha256(f"{parent}\t{interaction}\t{child}".encode()).hexdigest()[:10]
+
+
+def link_ids(links: pd.DataFrame) -> list[str]:
+    return list(map(link_id, links["parent"], links["interaction"], links["child"]))
 
 
 class ParadigmView:
@@ -166,7 +177,19 @@ class ParadigmView:
         `testable` × samples, and holds P(up) − P(down) under the curated starting tables. A
         sample's messages do not depend on the other samples.
         """
-        raise NotImplementedError
+        links = pd.Index(link_ids(self.graph.links)).get_indexer(self.testable)
+        return self._engine.link_messages(starting_parameters(self.graph), states, links, context)
+
+    @cached_property
+    def graph(self) -> FactorGraph:
+        return build_graph(self.pathway)
+
+    @cached_property
+    def _engine(self) -> "Engine":
+        # Imported late, so that merely reading a run does not load the compiler.
+        from grn_dash.paradigm.engine.cohort import Engine
+
+        return Engine(self.graph, self.genes, measured(self.states))
 
 
 @functools.lru_cache(maxsize=4)

@@ -1,0 +1,34 @@
+"""The parts of a pathway's complexes and families."""
+
+import pandas as pd
+
+from grn_dash.data.model import Pathway
+
+GENE = "protein"
+PART_OF = ("component>", "member>")
+
+
+def with_parts(pathway: Pathway) -> dict[str, set[str]]:
+    """Each entity together with its parts, their parts, and so on."""
+    structure = pathway.edges[pathway.edges["interaction"].isin(PART_OF)]
+    parts = structure.groupby("child")["parent"].agg(set).to_dict()
+
+    def opened(entity: str) -> set[str]:
+        found = latest = {entity}
+        while latest:
+            latest = {part for whole in latest for part in parts.get(whole, ())} - found
+            found = found | latest
+        return found
+
+    return {entity: opened(entity) for entity in pathway.entities["name"]}
+
+
+def entity_genes(pathway: Pathway) -> pd.DataFrame:
+    """`entity` and `gene`: the genes of each complex and family, and each gene as itself."""
+    genes = set(pathway.entities["name"][pathway.entities["type"] == GENE])
+    pairs = [
+        (entity, gene)
+        for entity, parts in with_parts(pathway).items()
+        for gene in sorted(parts & genes)
+    ]
+    return pd.DataFrame(pairs, columns=["entity", "gene"])

@@ -1,0 +1,1 @@
+"""Loopy belief propagation on sixteen samples at a time."""

@@ -1,0 +1,146 @@
+"""One block of samples: its schedule of sweeps, and what can be read from it afterwards."""
+
+import math
+
+import numpy as np
+
+from grn_dash.paradigm.engine import readout, sweeps
+from grn_dash.paradigm.engine.factors import WORK_SIZE
+from grn_dash.paradigm.engine.lanes import ALL_LANES, LANES
+from grn_dash.paradigm.engine.plan import Plan
+from grn_dash.paradigm.engine.schedule import TOLERANCE, Attempt, Schedule, Stage
+from grn_dash.paradigm.states import COPY_NUMBER, LAYERS, MISSING
+from grn_dash.paradigm.tables import shared_table
+
+
+class Block:
+    """Reusable memory for `LANES` samples. What it returns has the samples on the last axis."""
+
+    def __init__(self, plan: Plan, schedule: Schedule) -> None:
+        self.plan, self.wiring, self.schedule = plan, plan.wiring, schedule
+        wiring = plan.wiring
+        variables = len(wiring.first_neighbour) - 1
+        self.memory = sweeps.Memory(
+            messages=_aligned(len(wiring.variable), 3, LANES),
+            beliefs=_aligned(variables, 3, LANES),
+            announced=_aligned(variables, 3, LANES),
+            checked=_aligned(variables, 3, LANES),
+            # The last entry takes the news meant for observations, which have no factor.
+            waiting=np.zeros(len(wiring.kind) + 1, np.uint16),
+            work=_aligned(WORK_SIZE, 3, LANES),
+        )
+        self.observed = wiring.variable[wiring.first_edge[-1] :]
+
+    def begin(self, parameters: np.ndarray, states: np.ndarray) -> None:
+        """Forget every message, and take the evidence of up to `LANES` samples."""
+        self.parameters = parameters.astype(np.float32, copy=False)
+        self.size = states.shape[2]
+        # One more row, never measured, stands for the genes that the evidence lacks.
+        self.states = np.full((len(LAYERS), states.shape[1] + 1, LANES), MISSING, np.int8)
+        self.states[:, :-1, : self.size] = states
+        self.sweeps = np.zeros(LANES, np.int32)
+        self.largest_change = np.zeros(LANES, np.float32)
+        self.memory.messages.fill(1)
+        self.memory.beliefs.fill(1 / 3)
+        self.memory.announced.fill(1 / 3)
+        sweeps.enter_evidence(self.wiring, self.memory, _likelihoods(self.parameters), self.states)
+        sweeps.multiply_messages(self.wiring, self.memory, self.observed, ALL_LANES)
+
+    def propagate(self, *, onward: bool) -> None:
+        """Reach a fixed point; without `onward`, only as far as evidence lies downstream."""
+        self.full_sweep(self.schedule.inwards)
+        self._settle(self.schedule.loops)
+        self.full_sweep(self.schedule.outwards)
+        if onward:
+            self._settle(self.schedule.onward)
+
+    def full_sweep(self, stage: Stage, lanes: int = ALL_LANES) -> None:
+        self.memory.waiting[stage.factors] = lanes
+        self._relax(stage, stage.runs[[0, -1]], Attempt(1, 0.0, stage.attempts[0].threshold))
+
+    def checking_sweep(self, stage: Stage, lanes: int = ALL_LANES) -> np.ndarray:
+        """Each lane's largest change of belief in one full, undamped sweep."""
+        change = np.empty(LANES, np.float32)
+        sweeps.note_changes(self.memory, stage.variables, change)
+        sweeps.multiply_messages(self.wiring, self.memory, stage.hubs, lanes)
+        self.full_sweep(stage, lanes)
+        sweeps.note_changes(self.memory, stage.variables, change)
+        return change
+
+    def _settle(self, stage: Stage) -> None:
+        change = np.full(LANES, np.inf, np.float32)
+        lanes = ALL_LANES
+        self.memory.waiting[stage.factors] = lanes
+        for attempt in stage.attempts:
+            self.sweeps += self._relax(stage, stage.runs, attempt)
+            change = np.where(change > TOLERANCE, self.checking_sweep(stage, lanes), change)
+            lanes = int((change > TOLERANCE) @ 2 ** np.arange(LANES))
+            if not lanes:
+                break
+            self.memory.waiting[stage.factors] &= lanes
+        np.maximum(self.largest_change, change, out=self.largest_change)
+
+    def _relax(self, stage: Stage, runs: np.ndarray, attempt: Attempt) -> np.ndarray:
+        used = np.zeros(LANES, np.int32)
+        sweeps.relax(self.wiring, self.parameters, self.memory, stage.orders, runs, *attempt, used)
+        return used
+
+    def beliefs(self, variables: np.ndarray) -> np.ndarray:
+        """Of the graph's variables: variables × 3 × samples."""
+        return self.memory.beliefs[self.plan.variable_at[variables], :, : self.size]
+
+    def leaning(self, edges: np.ndarray) -> np.ndarray:
+        """P(up) − P(down) of the message into the factor along each of the plan's edges."""
+        cavity = self.memory.beliefs[self.wiring.variable[edges]] / self.memory.messages[edges]
+        down, normal, up = cavity.swapaxes(0, 1)
+        return ((up - down) / (down + normal + up))[:, : self.size]
+
+    def tally(self, counts: np.ndarray, *, onward: bool) -> np.ndarray:
+        """Add the expected counts, laid out like the parameters; return each sample's ln Z."""
+        weights = (np.arange(LANES) < self.size).astype(np.float32)
+        partition = np.empty((2, LANES), np.float32)
+        factors = len(self.wiring.kind) if onward else self.wiring.two_way
+        readout.tally(
+            self.wiring, self.parameters, self.memory, factors, weights, counts, partition
+        )
+        for layer, name in enumerate(LAYERS):
+            entered = self.wiring.layer == layer
+            states = self.states[layer, self.wiring.gene[entered], : self.size]
+            beliefs = self.memory.beliefs[self.observed[entered], :, : self.size]
+            pairs = np.array(
+                [np.bincount(states.ravel(), beliefs[:, x].ravel(), MISSING + 1) for x in range(3)]
+            )[:, :MISSING]
+            shared_table(counts, name)[:] += pairs
+            if layer == COPY_NUMBER:
+                shared_table(counts, "genome")[:] += pairs.sum(axis=1)
+        mantissa, exponent = partition[:, : self.size].astype(float)
+        return np.log(mantissa) + exponent * math.log(2)
+
+    def joints(self, factors: np.ndarray, rows: np.ndarray, count: int) -> np.ndarray:
+        """`count` × parent state × child state × samples, for factors × parents of rows.
+
+        A row of `count` is thrown away.
+        """
+        joints = np.empty((count + 1, 3, 3, LANES), np.float32)
+        readout.pair_beliefs(
+            self.wiring, self.parameters, self.memory, self.plan.factor_at[factors], rows, joints
+        )
+        joints = joints[:count, ..., : self.size].swapaxes(1, 2)
+        return joints / joints.sum(axis=(1, 2), keepdims=True)
+
+
+def _likelihoods(parameters: np.ndarray) -> np.ndarray:
+    """Layers × observed state × hidden state, the genome's prior included."""
+    likelihoods = np.ones((len(LAYERS), MISSING + 1, 3), np.float32)
+    for layer, name in enumerate(LAYERS):
+        likelihoods[layer, :MISSING] = shared_table(parameters, name).T
+    likelihoods[COPY_NUMBER] *= shared_table(parameters, "genome")
+    return likelihoods
+
+
+def _aligned(*shape: int) -> np.ndarray:
+    """float32 zeros whose rows of lanes each fill one cache line."""
+    size = math.prod(shape)
+    spare = np.zeros(size + LANES, np.float32)
+    start = -spare.ctypes.data % (4 * LANES) // 4
+    return spare[start : start + size].reshape(shape)

@@ -1,0 +1,137 @@
+"""Belief propagation over all of a cohort's samples, block by block on threads."""
+
+import math
+import queue
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from grn_dash.core.context import Context
+from grn_dash.paradigm.engine.block import Block
+from grn_dash.paradigm.engine.lanes import LANES
+from grn_dash.paradigm.engine.plan import fast_plan
+from grn_dash.paradigm.engine.schedule import schedule_of
+from grn_dash.paradigm.graph import FactorGraph
+from grn_dash.paradigm.states import LAYERS, MISSING
+
+# Each task sums counts of its own, so their number bounds the memory.
+_MOST_TASKS = 48
+
+# Called with a settled block and the samples that it holds.
+Reader = Callable[[Block, slice], None]
+
+
+@dataclass(frozen=True)
+class Expectation:
+    """Expected counts, laid out like the parameters, and each sample's fit and convergence."""
+
+    counts: np.ndarray
+    log_likelihood: np.ndarray
+    largest_change: np.ndarray
+    sweeps: np.ndarray
+
+
+class Engine:
+    """For evidence on `genes`, of which `measured` (layers × genes) says what may be observed."""
+
+    def __init__(self, graph: FactorGraph, genes: pd.Index, measured: np.ndarray) -> None:
+        self.graph = graph
+        self.no_evidence = np.full((len(LAYERS), len(genes), 1), MISSING, np.int8)
+        rows = genes.get_indexer(graph.genes) % (len(genes) + 1)
+        self.plan = fast_plan(graph, rows, np.pad(measured, ((0, 0), (0, 1)))[:, rows])
+        self._schedule = schedule_of(self.plan)
+        self._idle: queue.SimpleQueue[Block] = queue.SimpleQueue()
+
+        # Per link, the plan's edges into its factor: from the parent and from the regulation node.
+        self.link_edges = np.zeros((2, len(graph.links)), int)
+        first_edge = self.plan.wiring.first_edge
+        for group in graph.regulations:
+            member, slot = np.nonzero(group.links >= 0)
+            factors = self.plan.factor_at[group.factors[member]]
+            edges = first_edge[factors] + slot, first_edge[factors + 1] - 1
+            self.link_edges[:, group.links[member, slot]] = edges
+        # Only a link with evidence downstream can be learned or tested.
+        self.informed_links = self.link_edges[1] < first_edge[self.plan.wiring.two_way]
+
+    def is_informed(self, factors: np.ndarray) -> np.ndarray:
+        return self.plan.factor_at[factors] < self.plan.wiring.two_way
+
+    def propagate(
+        self,
+        parameters: np.ndarray,
+        states: np.ndarray,
+        context: Context,
+        read: Reader,
+        *,
+        onward: bool = False,
+    ) -> None:
+        """Settle every sample; without `onward`, only as far as evidence lies downstream."""
+        single = parameters.astype(np.float32)
+        context.map(
+            lambda task: self._run(single, states, task, read, onward), _tasks(states.shape[2])
+        )
+
+    def expect(
+        self,
+        parameters: np.ndarray,
+        states: np.ndarray,
+        context: Context,
+        read: Reader | None = None,
+        *,
+        onward: bool = False,
+    ) -> Expectation:
+        """The E-step. The likelihood is Bethe's estimate."""
+        size, single = states.shape[2], parameters.astype(np.float32)
+        log_z, change, sweeps = np.empty(size), np.empty(size), np.empty(size, int)
+
+        def count(task: range) -> np.ndarray:
+            counts = np.zeros(len(parameters), np.float32)
+
+            def tally(block: Block, samples: slice) -> None:
+                log_z[samples] = block.tally(counts, onward=onward)
+                change[samples] = block.largest_change[: block.size]
+                sweeps[samples] = block.sweeps[: block.size]
+                if read:
+                    read(block, samples)
+
+            self._run(single, states, task, tally, onward)
+            return counts
+
+        counts = sum(context.map(count, _tasks(size)), np.zeros(len(parameters)))
+        return Expectation(counts, log_z - self.plan.roots * math.log(3), change, sweeps)
+
+    def link_messages(
+        self, parameters: np.ndarray, states: np.ndarray, links: np.ndarray, context: Context
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """P(up) − P(down) of the two messages into each link's factor, links × samples."""
+        messages = np.empty((2, len(links), states.shape[2]), np.float32)
+        edges = self.link_edges[:, links]
+
+        def read(block: Block, samples: slice) -> None:
+            messages[:, :, samples] = block.leaning(edges[0]), block.leaning(edges[1])
+
+        self.propagate(parameters, states, context, read)
+        return messages[0], messages[1]
+
+    def _run(
+        self, parameters: np.ndarray, states: np.ndarray, task: range, read: Reader, onward: bool
+    ) -> None:
+        try:
+            block = self._idle.get_nowait()
+        except queue.Empty:
+            block = Block(self.plan, self._schedule)
+        for start in task:
+            samples = slice(start, start + LANES)
+            block.begin(parameters, states[:, :, samples])
+            block.propagate(onward=onward)
+            read(block, samples)
+        self._idle.put(block)
+
+
+def _tasks(samples: int) -> list[range]:
+    """The first sample of each block, in runs."""
+    starts = range(0, samples, LANES)
+    size = math.ceil(len(starts) / _MOST_TASKS)
+    return [starts[first : first + size] for first in range(0, len(starts), size)]

@@ -1,0 +1,131 @@
+"""What learning and the link statistics read from a block's messages."""
+
+import numpy as np
+
+from grn_dash.paradigm.engine.factors import (
+    CAVITY,
+    INCOMING,
+    OUTGOING,
+    WEIGHTS,
+    node_row,
+    table_messages,
+)
+from grn_dash.paradigm.engine.lanes import (
+    Lanes,
+    inlined,
+    kernel,
+    lane_sum,
+    load,
+    split_exponent,
+    spread,
+    store,
+)
+from grn_dash.paradigm.engine.plan import Wiring
+from grn_dash.paradigm.engine.sweeps import BELIEF_FLOOR, Memory, gather, respond
+from grn_dash.paradigm.engine.triples import (
+    constant,
+    dot,
+    floored,
+    normalised,
+    read,
+    scaled,
+    times,
+    total,
+    write,
+)
+from grn_dash.paradigm.graph import TABLE
+
+
+@inlined
+def _multiply(product: tuple[Lanes, Lanes], term: Lanes) -> tuple[Lanes, Lanes]:
+    """A running product as mantissa and exponent, which cannot underflow."""
+    mantissa, exponent = split_exponent(product[0] * term)
+    return mantissa, product[1] + exponent
+
+
+@kernel
+def tally(
+    wiring: Wiring,
+    parameters: np.ndarray,
+    memory: Memory,
+    factors: int,
+    weights: np.ndarray,
+    counts: np.ndarray,
+    partition: np.ndarray,
+) -> None:
+    """Add the expected counts of the first `factors`, and give Bethe's estimate of Z.
+
+    Z is the product of every factor's and variable's normaliser over every edge's. It is written
+    as a row of mantissas and a row of exponents.
+    """
+    work = memory.work
+    product = spread(1.0), spread(0.0)
+    for factor in range(factors):
+        parents = gather(wiring, memory, factor, factor >= 0)
+        respond(wiring, parameters, work, factor, parents, factor < 0)
+        normaliser = dot(read(work, OUTGOING + parents), read(work, CAVITY + parents))
+        if factor < wiring.two_way:
+            product = _multiply(product, normaliser)
+            for slot in range(parents + 1):
+                message = read(memory.messages, wiring.first_edge[factor] + slot)
+                overlap = dot(message, read(work, CAVITY + slot))
+                product = _multiply(product, spread(1.0) / overlap)
+        if wiring.kind[factor] == TABLE:
+            weight = load(weights, 0) / normaliser
+            _add_counts(parameters, wiring.table[factor], parents, work, weight, counts)
+    for variable in range(wiring.informed):
+        belief = constant(1.0)
+        for at in range(wiring.first_neighbour[variable], wiring.first_neighbour[variable + 1]):
+            belief = times(belief, read(memory.messages, wiring.neighbour_edge[at]))
+            product = _multiply(product, total(belief))
+            belief = floored(normalised(belief), BELIEF_FLOOR)
+    store(partition, 0, product[0])
+    store(partition, 1, product[1])
+
+
+@inlined
+def _add_counts(
+    parameters: np.ndarray,
+    table: int,
+    parents: int,
+    work: np.ndarray,
+    weight: Lanes,
+    counts: np.ndarray,
+) -> None:
+    child = scaled(read(work, INCOMING + parents), weight)
+    settings = 3 ** (parents - 1)
+    for setting in range(settings):
+        others = load(work, node_row(WEIGHTS, settings // 2 + setting))
+        for state in range(3):
+            joint = scaled(child, others * load(work, 3 * (INCOMING + parents - 1) + state))
+            at = table + 9 * setting + 3 * state
+            counts[at] += parameters[at] * lane_sum(joint[0])
+            counts[at + 1] += parameters[at + 1] * lane_sum(joint[1])
+            counts[at + 2] += parameters[at + 2] * lane_sum(joint[2])
+
+
+@kernel
+def pair_beliefs(
+    wiring: Wiring,
+    parameters: np.ndarray,
+    memory: Memory,
+    factors: np.ndarray,
+    rows: np.ndarray,
+    joints: np.ndarray,
+) -> None:
+    """Unnormalised joint beliefs of each parent and the child, for factors × parents of rows.
+
+    `joints` is rows × child state × parent state × lanes. With the child held in one state, the
+    messages to the parents are that slice of every joint belief.
+    """
+    work = memory.work
+    for number, factor in enumerate(factors):
+        parents = gather(wiring, memory, np.intp(factor), factor >= 0)
+        child = read(work, INCOMING + parents)
+        for state in range(3):
+            held = spread(state == 0), spread(state == 1), spread(state == 2)
+            write(work, INCOMING + parents, times(child, held))
+            table_messages(parameters, np.intp(wiring.table[factor]), parents, work, factor >= 0)
+            for slot in range(parents):
+                joint = times(read(work, INCOMING + slot), read(work, OUTGOING + slot))
+                write(joints, 3 * rows[number, slot] + state, joint)

@@ -1,0 +1,84 @@
+"""How long, and how cautiously, each part of a plan is swept."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from grn_dash.paradigm.engine.plan import Plan
+
+# A sample has converged when a full sweep changes no belief by more than this.
+TOLERANCE = 0.001
+
+
+class Attempt(NamedTuple):
+    """Sweeps that skip a factor until one of its variables has moved by `threshold`."""
+
+    most_sweeps: int
+    damping: float
+    threshold: float
+
+
+# Each attempt ends with a full sweep, and only the samples that fail it go on to the next.
+LOOP_ATTEMPTS = (
+    Attempt(40, 0.0, 5e-4),
+    Attempt(40, 0.1, 5e-4),
+    Attempt(60, 0.3, 3e-4),
+    Attempt(60, 0.5, 2e-4),
+    Attempt(60, 0.5, 2e-4),
+)
+# Onward cycles are small but drift slowly, so they get many cheap sweeps.
+ONWARD_ATTEMPTS = (Attempt(1000, 0.0, 2e-4), Attempt(2000, 0.5, 5e-5))
+
+# With no more messages than this, a belief cannot reach its floor.
+_HUB_DEGREE = 6
+
+
+class Stage(NamedTuple):
+    """A range of factors, the orders and runs to sweep it in, and the beliefs that it changes."""
+
+    factors: slice
+    orders: np.ndarray
+    runs: np.ndarray
+    variables: np.ndarray
+    hubs: np.ndarray
+    attempts: tuple[Attempt, ...]
+
+
+class Schedule(NamedTuple):
+    inwards: Stage
+    loops: Stage
+    outwards: Stage
+    onward: Stage
+
+
+def schedule_of(plan: Plan) -> Schedule:
+    trees, loops = np.array([0, plan.trees]), np.array([plan.trees, plan.wiring.two_way])
+    return Schedule(
+        inwards=stage(plan, trees),
+        loops=stage(plan, loops, (1, -1)),
+        outwards=stage(plan, trees, (-1,)),
+        onward=stage(plan, plan.runs, attempts=ONWARD_ATTEMPTS),
+    )
+
+
+def stage(
+    plan: Plan,
+    bounds: np.ndarray,
+    directions: tuple[int, ...] = (1,),
+    attempts: tuple[Attempt, ...] = LOOP_ATTEMPTS,
+) -> Stage:
+    wiring = plan.wiring
+    start, stop = bounds[0], bounds[-1]
+    order = np.arange(start, stop, dtype=np.uint32)
+    edges = np.arange(wiring.first_edge[start], wiring.first_edge[stop])
+    if start >= wiring.two_way:
+        edges = wiring.first_edge[order + 1] - 1
+    variables = np.unique(wiring.variable[edges])
+    return Stage(
+        factors=slice(start, stop),
+        orders=np.stack([order[::direction] for direction in directions]),
+        runs=bounds - start,
+        variables=variables,
+        hubs=variables[np.diff(wiring.first_neighbour)[variables] > _HUB_DEGREE],
+        attempts=attempts,
+    )

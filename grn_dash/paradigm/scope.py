@@ -1,0 +1,75 @@
+"""The part of the pathway and the samples that a run covers."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from grn_dash.core.errors import InputError
+from grn_dash.core.text import examples
+from grn_dash.data.entities import PART_OF, with_parts
+from grn_dash.data.model import Clinical, Pathway
+from grn_dash.paradigm.covariates import checked_column
+from grn_dash.paradigm.declarations import ParadigmOptions
+
+
+def chosen_pathway(pathway: Pathway, options: ParadigmOptions) -> Pathway:
+    if options.around:
+        pathway = neighbourhood(pathway, options.around, options.steps)
+    if options.complex_regulation:
+        return pathway
+    entities, edges = pathway.entities, pathway.edges
+    wholes = entities["name"][entities["type"].isin(["complex", "family"])]
+    kept = edges["interaction"].isin(PART_OF) | ~edges["child"].isin(wholes)
+    return Pathway(entities, edges[kept].reset_index(drop=True))
+
+
+def neighbourhood(pathway: Pathway, names: Sequence[str], steps: int) -> Pathway:
+    """All within `steps` edges upstream or downstream. A complex or family keeps all its parts."""
+    entities, edges = pathway.entities, pathway.edges
+    if unknown := sorted(set(names) - set(entities["name"])):
+        raise InputError(f"The pathway has no entity named {examples(unknown)}.")
+    reached = set(names)
+    for near, far in (("parent", "child"), ("child", "parent")):
+        found = set(names)
+        for _ in range(steps):
+            found |= set(edges[far][edges[near].isin(found)])
+        reached |= found
+    parts = with_parts(pathway)
+    kept = set().union(*(parts[name] for name in reached))
+    return Pathway(
+        entities[entities["name"].isin(kept)].reset_index(drop=True),
+        edges[edges["parent"].isin(kept) & edges["child"].isin(kept)].reset_index(drop=True),
+    )
+
+
+def chosen_samples(
+    available: pd.Index, clinical: Clinical | None, options: ParadigmOptions
+) -> tuple[pd.Index, pd.Index]:
+    """The samples to analyse and the controls, each sorted by name."""
+
+    def picked(names: Sequence[str], levels: Sequence[str]) -> pd.Index:
+        if unknown := sorted(set(names) - set(available)):
+            raise InputError(
+                f"The data has no sample named {examples(unknown)}. Its samples are named like "
+                f"{examples(available, 3)}."
+            )
+        is_picked = available.isin(names)
+        if levels and options.column:
+            labels = checked_column(clinical, options.column).labels(options.column, available)
+            if unknown := sorted(set(levels) - set(labels)):
+                raise InputError(
+                    f"No sample has {examples(unknown)} in the column {options.column!r}. Its "
+                    f"values are {examples(sorted(labels.dropna().unique()), 12)}."
+                )
+            is_picked |= labels.isin(levels).to_numpy()
+        return available[is_picked]
+
+    controls = picked(options.control_samples, options.control_levels)
+    is_limited = options.only_samples or options.only_levels
+    wanted = picked(options.only_samples, options.only_levels) if is_limited else available
+    samples = wanted.difference(controls)
+    if samples.empty:
+        raise InputError("No sample is left to analyse once the controls are set aside.")
+    if len(controls) == 1:
+        raise InputError("One control cannot show how much a gene varies. Give at least two.")
+    return samples.sort_values(), controls.sort_values()

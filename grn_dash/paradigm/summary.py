@@ -1,0 +1,126 @@
+"""What a run reports about itself: convergence, learning, headline numbers and warnings."""
+
+import itertools
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from grn_dash.core.text import counted, examples
+from grn_dash.paradigm.coregulators import failure_shares
+from grn_dash.paradigm.engine.cohort import Engine, Expectation
+from grn_dash.paradigm.engine.schedule import TOLERANCE
+from grn_dash.paradigm.evidence import Evidence
+from grn_dash.paradigm.graph import SHARED_TABLES, FactorGraph
+from grn_dash.paradigm.joint_statistics import STATES
+from grn_dash.paradigm.significance import FEWEST_SAMPLES
+from grn_dash.paradigm.states import LAYERS, MISSING, measured
+from grn_dash.paradigm.stored import UNTESTABLE, VERDICTS
+from grn_dash.paradigm.tables import shared_table, starting_parameters
+
+_LOW_COVERAGE = 0.2
+
+
+def sample_table(evidence: Evidence, final: Expectation) -> pd.DataFrame:
+    observed = {
+        f"{layer}_genes": np.count_nonzero(evidence.states[LAYERS.index(layer)] != MISSING, axis=0)
+        for layer in evidence.values
+    }
+    return pd.DataFrame(
+        {
+            "sample": evidence.samples,
+            "converged": final.largest_change <= TOLERANCE,
+            "largest_change": final.largest_change,
+            "sweeps": final.sweeps,
+            "log_likelihood": final.log_likelihood,
+            **observed,
+        }
+    )
+
+
+def round_table(engine: Engine, expectations: Sequence[Expectation]) -> pd.DataFrame:
+    """Row r describes the tables after r rounds of learning."""
+    rows = [
+        {
+            "round": number,
+            "samples": len(found.sweeps),
+            "log_likelihood": found.log_likelihood.mean(),
+            "unconverged": int((found.largest_change > TOLERANCE).sum()),
+            **failure_shares(engine.graph, found.counts, len(found.sweeps), engine.informed_links),
+        }
+        for number, found in enumerate(expectations)
+    ]
+    return pd.DataFrame(rows)
+
+
+def shared_table_rows(graph: FactorGraph, parameters: np.ndarray) -> pd.DataFrame:
+    """One row per probability of the tables that all genes share."""
+    start = starting_parameters(graph)
+    rows = []
+    for name, axes in SHARED_TABLES.items():
+        settings = itertools.product(STATES, repeat=len(axes))
+        cells = shared_table(start, name).ravel(), shared_table(parameters, name).ravel()
+        for setting, before, after in zip(settings, *cells, strict=True):
+            *given, outcome = map(" ".join, zip(axes, setting, strict=True))
+            rows.append((name.replace("_", " "), ", ".join(given), outcome, before, after))
+    return pd.DataFrame(rows, columns=["table", "given", "outcome", "start", "learned"])
+
+
+def facts(
+    tables: Mapping[str, pd.DataFrame], evidence: Evidence, graph: FactorGraph
+) -> dict[str, Any]:
+    links, samples = tables["links"], tables["samples"]
+    genes = dict(zip(LAYERS, measured(evidence.states).sum(axis=1).tolist(), strict=True))
+    totals = tables["counts"].drop(columns="kind").groupby("count", sort=False).sum()
+    return {
+        "samples": len(samples),
+        "unconverged": int((~samples["converged"]).sum()),
+        "log_likelihood": float(samples["log_likelihood"].mean()),
+        "entities": len(graph.active),
+        "pathway_genes": len(graph.genes),
+        "measured_genes": {layer: genes[layer] for layer in evidence.values},
+        "discretised_by": dict(evidence.rules),
+        "links": len(links),
+        "testable": int((links["verdict"] != UNTESTABLE).sum()),
+        "verdicts": {verdict: int((links["verdict"] == verdict).sum()) for verdict in VERDICTS},
+        "counts": totals.to_dict("index"),
+    }
+
+
+def warnings(tables: Mapping[str, pd.DataFrame], facts: Mapping[str, Any]) -> list[str]:
+    samples, found = tables["samples"], []
+    if facts["unconverged"]:
+        found.append(
+            f"Belief propagation did not settle in {facts['unconverged']:,} of "
+            f"{counted(len(samples), 'sample')} "
+            f"({examples(samples['sample'][~samples['converged']])}). They are included, with the "
+            "beliefs of the last sweep."
+        )
+    if facts["samples"] < FEWEST_SAMPLES:
+        found.append(
+            f"With fewer than {FEWEST_SAMPLES} samples nothing is learned and no link is tested; "
+            "only the activities are meaningful."
+        )
+    elif not facts["testable"]:
+        found.append(
+            "No link could be tested. That takes measured genes upstream of a link and downstream "
+            f"of it, and at least {FEWEST_SAMPLES} more samples than covariate terms."
+        )
+    expressed = facts["measured_genes"]["expression"]
+    if expressed < _LOW_COVERAGE * facts["pathway_genes"]:
+        found.append(
+            f"Only {expressed:,} of the pathway's {facts['pathway_genes']:,} genes have usable "
+            "expression, so most activities rest on little evidence."
+        )
+    for layer in facts["measured_genes"]:
+        if len(lacking := samples["sample"][samples[f"{layer}_genes"] == 0]):
+            found.append(
+                f"No {layer.replace('_', '-')} evidence on the pathway's genes for "
+                f"{counted(len(lacking), 'sample')} ({examples(lacking, 3)})."
+            )
+    if not tables["links"]["per_sample"].all():
+        found.append(
+            "At this size, only the testable links keep their beliefs and scores per sample."
+        )
+    return found
