@@ -43,6 +43,11 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("--port", type=int, help="default: 8050, or a free one if that is taken")
     parser.add_argument("--no-browser", action="store_true", help="only print the address")
     parser.add_argument("--workspace", type=Path, metavar="DIR", help="where results are kept")
+    parser.add_argument(
+        "--host",
+        default="127.0.0.1",
+        help="any address but loopback needs the printed token, and turns off loading by path",
+    )
     parser.set_defaults(command=_serve)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
 
@@ -124,7 +129,9 @@ def _literal(help: str) -> str:
 def _serve(arguments: argparse.Namespace) -> None:
     from grn_dash.ui.server import serve
 
-    serve(arguments.workspace, arguments.port, open_browser=not arguments.no_browser)
+    serve(
+        arguments.workspace, arguments.host, arguments.port, open_browser=not arguments.no_browser
+    )
 
 
 def _inspect(arguments: argparse.Namespace) -> None:
@@ -147,7 +154,7 @@ def _outline(value: Any, indent: str = "") -> list[str]:
 
 
 def _analyse(arguments: argparse.Namespace) -> None:
-    not_given = ("command", "analysis", "choose", "port", "no_browser", "workspace")
+    not_given = ("command", "analysis", "choose", "host", "port", "no_browser", "workspace")
     given = {name: value for name, value in vars(arguments).items() if name not in not_given}
     function = getattr(grn_dash, f"run_{arguments.analysis.name}")
     choices = _choices(getattr(arguments, "choose", ()))

@@ -121,7 +121,7 @@ def compute(request: Request, context: Context) -> Run:
 def run_or_reuse(request: Request, target: Path, context: Context, *, overwrite: bool) -> Run:
     """The run at `target`. A different or damaged run there is replaced only with `overwrite`."""
     target = target.expanduser().resolve()
-    if _holds(target, request.id):
+    if is_stored(request, target):
         return runs.open_run(target)
     is_run = (target / runs.MANIFEST).is_file()
     if is_run and not overwrite:
@@ -140,9 +140,9 @@ def run_or_reuse(request: Request, target: Path, context: Context, *, overwrite:
     return runs.open_run(target)
 
 
-def _holds(folder: Path, run_id: str) -> bool:
+def is_stored(request: Request, folder: Path) -> bool:
     try:
-        return runs.open_run(folder).id == run_id
+        return runs.open_run(folder).id == request.id
     except StorageError:
         return False
 

@@ -1,6 +1,7 @@
 """Wording that messages, tables and figures share."""
 
 import math
+import re
 from collections.abc import Iterable
 
 
@@ -17,6 +18,15 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 
 def shortened(name: str, most: int = 28) -> str:
     return name if len(name) <= most else name[: most - 1].rstrip() + "…"
+
+
+def sorted_levels(levels: Iterable[str]) -> list[str]:
+    """The distinct levels, with numbers in their order: "Cluster 2" before "Cluster 10"."""
+    return sorted(set(levels), key=lambda level: (re.sub(r"\d+", _padded, level), level))
+
+
+def _padded(number: re.Match[str]) -> str:
+    return number[0].zfill(12)
 
 
 def p_text(p: float | None, symbol: str = "p") -> str:

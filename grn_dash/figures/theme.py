@@ -1,12 +1,13 @@
 """One meaning per colour, and one look for every figure."""
 
 import html
+import re
 from collections.abc import Iterable
 from typing import Any
 
 import plotly.io as pio
 
-from grn_dash.core.text import shortened
+from grn_dash.core.text import shortened, sorted_levels
 
 # The look is applied by `template` when a figure is shown, which also makes building one faster.
 pio.templates.default = "none"
@@ -35,11 +36,21 @@ GROUP_COLOURS = (
 
 # Export drops all text unless the list ends in a font that it bundles.
 FONT = "Arial, Helvetica, Liberation Sans, sans-serif"
+FONT_PX = 12
+INK = "#1c2128"
+
+ZOOM_BUTTONS = ["zoom2d", "pan2d", "resetScale2d"]
+GRAPH_CONFIG = {
+    "displaylogo": False,
+    # Plotly's default button would send the figure to its cloud.
+    "showSendToCloud": False,
+    "modeBarButtons": [ZOOM_BUTTONS],
+}
 
 
 def group_colours(levels: Iterable[str]) -> dict[str, str]:
     """Pass every level of the column, not only those drawn, so that each keeps its colour."""
-    ordered = sorted(set(levels), key=lambda level: level.zfill(9) if level.isdigit() else level)
+    ordered = sorted_levels(levels)
     return {level: GROUP_COLOURS[i % len(GROUP_COLOURS)] for i, level in enumerate(ordered)}
 
 
@@ -48,8 +59,13 @@ def label(name: object, most: int = 28) -> str:
     return html.escape(shortened(str(name), most), quote=False)
 
 
-def template(*, dark: bool = False, font_px: float = 12) -> dict[str, Any]:
-    ink, paper, grid = ("#e3e6ea", "#1b1f24", "#30363d") if dark else ("#1c2128", "#fff", "#e8eaed")
+def plain(markup: str) -> str:
+    """Plotly's text without its markup."""
+    return html.unescape(re.sub(r"<[^>]+>", "", markup.replace("<br>", " ")))
+
+
+def template(*, dark: bool = False, font_px: float = FONT_PX) -> dict[str, Any]:
+    ink, paper, grid = ("#e3e6ea", "#1b1f24", "#30363d") if dark else (INK, "#fff", "#e8eaed")
     font = {"size": font_px}
     line = font_px / 12
     axis = {

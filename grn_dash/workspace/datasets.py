@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -53,6 +53,9 @@ class Dataset:
             (self.folder / "runs").mkdir(exist_ok=True)
         child(self.folder / "runs", run_id).touch()
 
+    def detach(self, run_id: str) -> None:
+        child(self.folder / "runs", run_id).unlink(missing_ok=True)
+
     def rename(self, name: str) -> None:
         write_manifest(
             self.folder / MANIFEST, read_manifest(self.folder / MANIFEST) | {"name": name}
@@ -71,8 +74,8 @@ class Dataset:
         # The name is read again because the user may have changed it meanwhile.
         kept = read_manifest(self.folder / MANIFEST)
         simulated = study.simulated or (bool(self.derived) and self.study.simulated)
-        changes = _store(study, self.folder) | {"simulated": simulated, "files": list(files)}
-        write_manifest(self.folder / MANIFEST, kept | changes)
+        changes = _store(replace(study, simulated=simulated), self.folder)
+        write_manifest(self.folder / MANIFEST, kept | changes | {"files": list(files)})
         in_use = {*changes["hashes"].values(), *self.derived.values()}
         for part in self.folder.glob("parts/*"):
             if part.name not in in_use:

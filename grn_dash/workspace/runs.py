@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -60,6 +61,13 @@ def open_run(folder: str | Path) -> Run:
         folder=folder,
         **provenance,
     )
+
+
+def copy_run(source: Path, target: Path) -> None:
+    """Copy the files that the manifest lists, and nothing else that lies in the folder."""
+    target.mkdir()
+    for name in [MANIFEST, *read_manifest(source / MANIFEST)["files"]]:
+        shutil.copyfile(child(source, name), target / name)
 
 
 def _fills_file(array: np.ndarray, file: Path) -> bool:

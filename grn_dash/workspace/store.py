@@ -2,7 +2,6 @@
 
 import functools
 import secrets
-import shutil
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -18,6 +17,12 @@ from grn_dash.workspace.datasets import Dataset
 from grn_dash.workspace.jobs import JobQueue
 
 T = TypeVar("T")
+
+_WATCHED = {
+    "datasets": "datasets/[!.]*/dataset.json",
+    "runs": "datasets/[!.]*/runs/*",
+    "board": "board/*.json",
+}
 
 
 class Workspace:
@@ -67,16 +72,29 @@ class Workspace:
         """A dataset's runs that open, the most recently requested first."""
         return _readable(self.run, dataset.run_ids())
 
-    def copy_run(self, run: Run) -> None:
-        """Bring in a run that was stored elsewhere."""
-        if not self.run_folder(run.id).exists():
-            with files.staged(self.run_folder(run.id)) as folder:
-                shutil.copytree(str(run.folder), folder)
+    def import_run(self, run: Run) -> Dataset:
+        """Copy in a run that was stored elsewhere; it joins its relatives' dataset or a new one."""
+        source, target = Path(str(run.folder)), self.run_folder(run.id)
+        if not target.exists():
+            with files.staged(target) as folder:
+                runs.copy_run(source, folder)
+        related = [d for d in self.datasets() if {run.id, run.parent} & set(d.run_ids())]
+        if run.parent and not related:
+            files.remove(target)
+            raise StorageError("This run was made from another run. Open that one first.")
+        study = Study({}, simulated=run.simulated)
+        dataset = related[0] if related else self.create_dataset(source.name, study)
+        dataset.attach(run.id)
+        return dataset
 
-    def delete_run(self, run_id: str) -> None:
-        files.remove(self.run_folder(run_id))
-        for mark in self.root.glob(f"datasets/*/runs/{run_id}"):
-            mark.unlink()
+    def delete_run(self, dataset: Dataset, run_id: str) -> None:
+        """Take a run and its descendants off a dataset, and delete those that no other has."""
+        for run in self.runs(dataset):
+            if run.parent == run_id:
+                self.delete_run(dataset, run.id)
+        dataset.detach(run_id)
+        if not any(run_id in other.run_ids() for other in self.datasets()):
+            files.remove(self.run_folder(run_id))
 
     def problems(self) -> list[str]:
         """Why each stored dataset or run that does not open is missing from the lists."""
@@ -97,14 +115,12 @@ class Workspace:
     def save_document(self, kind: str, name: str, content: dict[str, Any]) -> None:
         files.write_manifest(files.child(self.root / kind, f"{name}.json"), {"content": content})
 
-    def revision(self) -> str:
-        """Text that changes whenever a dataset, its runs or the figure board does."""
-        patterns = ("datasets/[!.]*/dataset.json", "datasets/[!.]*/runs/*", "board/*.json")
-        stamps = []
-        for path in (path for pattern in patterns for path in self.root.glob(pattern)):
-            with suppress(FileNotFoundError):
-                stamps.append((str(path), path.stat().st_mtime_ns))
-        return files.digest(sorted(stamps))
+    def delete_document(self, kind: str, name: str) -> None:
+        files.remove(files.child(self.root / kind, f"{name}.json"))
+
+    def revisions(self) -> dict[str, str]:
+        """For each kind of content, text that changes whenever that content does."""
+        return {kind: _stamp(self.root.glob(pattern)) for kind, pattern in _WATCHED.items()}
 
     def sweep(self) -> None:
         """Free the space that cancelled and killed jobs had filled."""
@@ -133,3 +149,11 @@ def _readable(open_: Callable[[str], T], ids: Iterable[str]) -> list[T]:
         with suppress(StorageError):
             opened.append(open_(stored_id))
     return opened
+
+
+def _stamp(paths: Iterable[Path]) -> str:
+    times = []
+    for path in paths:
+        with suppress(FileNotFoundError):
+            times.append((str(path), path.stat().st_mtime_ns))
+    return files.digest(sorted(times))

@@ -1,0 +1,173 @@
+// The view lives in the URL. This file keeps the page in step with it: when a key changes, each
+// panel that read that key is asked for again. Keys that start with "~" stay out of the URL.
+window.grn = window.grn || {};
+
+(function () {
+  const hidden = {};
+  const pinned = new Set();
+  const asked = new Map();
+  let lastTyped = null;
+  let shown = null;
+  let scheduled = false;
+
+  const same = (a, b) => a.length === b.length && a.every((value, i) => value === b[i]);
+  const asList = (value) => {
+    if (value === null || value === undefined) return [];
+    if (!Array.isArray(value)) return [String(value)];
+    return value.length ? value.map(String) : [""];
+  };
+
+  function current() {
+    const view = new URLSearchParams(location.search);
+    view.set("page", location.pathname.slice(1) || "data");
+    for (const [key, value] of Object.entries(hidden)) view.set(key, value);
+    return view;
+  }
+
+  grn.query = () => current().toString();
+  grn.get = (key) => current().getAll(key).filter(Boolean);
+
+  // A value is text, a list, or null to remove the key.
+  grn.set = function (changes, { replace = false } = {}) {
+    const before = current();
+    const otherDataset =
+      "dataset" in changes && before.has("dataset") && changes.dataset !== before.get("dataset");
+    const keys = new URLSearchParams(otherDataset ? "" : location.search);
+    const { page = before.get("page"), ...rest } = changes;
+    // The inspector describes one thing: whichever was chosen last.
+    if (grn.inspected.some((key) => rest[key])) {
+      for (const key of grn.inspected) if (!(key in rest)) rest[key] = null;
+    }
+    for (const [key, value] of Object.entries(rest)) {
+      if (same(keys.getAll(key), asList(value))) continue;
+      keys.delete(key);
+      for (const item of asList(value)) keys.append(key, item);
+    }
+    const url = `/${page}${keys.size ? "?" + keys : ""}`;
+    if (url === location.pathname + location.search) return;
+    history[replace ? "replaceState" : "pushState"](null, "", url);
+    lastTyped = null;
+    refresh();
+  };
+  grn.inspected = ["link", "gene", "edge"];
+
+  grn.setHidden = function (values) {
+    for (const [key, value] of Object.entries(values)) hidden[`~${key}`] = value;
+    refresh();
+  };
+
+  // Adds a value to the plural of a key, or takes it out.
+  grn.collect = function (key, value) {
+    const chosen = new Set(grn.get(`${key}s`).length ? grn.get(`${key}s`) : grn.get(key));
+    if (!chosen.delete(value)) chosen.add(value);
+    grn.set({ [`${key}s`]: chosen.size ? [...chosen] : null });
+  };
+
+  grn.controlChanged = function (id, value) {
+    const binding = bindings().find((b) => b.id.key === id.key && b.id.panel === id.panel);
+    const wanted = asList(value ?? "");
+    const held = current().getAll(id.key);
+    if (!binding || same(wanted, held.length ? held : asList(binding.default))) return;
+    // Noting the value first keeps `restoreControls` from writing it back while the user types.
+    shown.delete(id.key);
+    for (const item of wanted) shown.append(id.key, item);
+    grn.set({ [id.key]: wanted.length > 1 ? wanted : wanted[0] }, { replace: lastTyped === id.key });
+    lastTyped = binding.typed ? id.key : null;
+  };
+
+  function bindings() {
+    return [...document.querySelectorAll("[data-control]")].map((e) => JSON.parse(e.dataset.control));
+  }
+
+  function restoreControls(view) {
+    for (const { id, default: fallback } of shown ? bindings() : []) {
+      const held = view.getAll(id.key);
+      if (same(held, shown.getAll(id.key))) continue;
+      let value = held.length ? held[0] : fallback;
+      if (Array.isArray(fallback)) value = held.length ? held.filter(Boolean) : fallback;
+      if (typeof fallback === "number") value = Number(value);
+      dash_clientside.set_props(id, { value });
+    }
+    shown = view;
+  }
+
+  function isStale(state, view, except = {}) {
+    const differs = ([key, values]) => !(key in except) && !same(values, view.getAll(key));
+    return !state || Object.entries(state.reads).some(differs);
+  }
+
+  function applyPins(panels) {
+    for (const { state } of panels) {
+      if (!state || pinned.has(state.drawn) || !Object.keys(state.pins).length) continue;
+      pinned.add(state.drawn);
+      const view = current();
+      if (isStale(state, view, state.pins)) continue;
+      const keys = new URLSearchParams(location.search);
+      for (const [key, value] of Object.entries(state.pins)) if (!view.has(key)) keys.set(key, value);
+      history.replaceState(null, "", `${location.pathname}?${keys}`);
+    }
+  }
+
+  function requestStale(panels, view) {
+    const query = view.toString();
+    const stale = panels.filter(({ state }) => isStale(state, view));
+    for (const { element, state } of panels) {
+      const name = element.dataset.panel;
+      const waiting = stale.some((panel) => panel.element === element);
+      element.toggleAttribute("data-stale", waiting);
+      const enclosed = stale.some((p) => p.element !== element && p.element.contains(element));
+      const request = `${state?.drawn} ${query}`;
+      if (!waiting) asked.delete(name);
+      if (!waiting || enclosed || asked.get(name) === request) continue;
+      asked.set(name, request);
+      dash_clientside.set_props({ type: "request", name }, { data: { query, asked: grn.unique() } });
+    }
+    document.body.toggleAttribute("data-busy", stale.length > 0);
+  }
+
+  function markChosen(view) {
+    for (const link of document.querySelectorAll("nav [data-page]")) {
+      const here = link.dataset.page === view.get("page");
+      link.ariaCurrent = here ? "page" : null;
+      link.href = `/${link.dataset.page}${location.search}`;
+      if (here) document.title = `${link.textContent} · GRN Dash`;
+    }
+    for (const row of document.querySelectorAll("tr[data-set]")) {
+      const chosen = Object.entries(JSON.parse(row.dataset.set)).every(
+        ([key, value]) => view.get(key) === value || view.getAll(`${key}s`).includes(value),
+      );
+      row.toggleAttribute("data-chosen", chosen);
+    }
+  }
+
+  function refresh() {
+    // Until the first status has come, a panel would be drawn only to be drawn again.
+    if (!hidden["~runs"]) return;
+    const panels = [...document.querySelectorAll("[data-panel]")].map((element) => ({
+      element,
+      state: JSON.parse(element.dataset.state),
+    }));
+    applyPins(panels);
+    const view = current();
+    if (shown && shown.get("page") !== view.get("page")) document.querySelector("main").scrollTop = 0;
+    restoreControls(view);
+    requestStale(panels, view);
+    markChosen(view);
+    document.dispatchEvent(new Event("grn:view"));
+  }
+
+  grn.unchanged = () => dash_clientside.no_update;
+  grn.unique = () => Math.random().toString(16).slice(2, 14);
+
+  addEventListener("popstate", refresh);
+  new MutationObserver((records) => {
+    const drawn = (node) => node.querySelector?.("[data-panel]");
+    const relevant = records.some((r) => r.type === "attributes" || [...r.addedNodes].some(drawn));
+    if (!relevant || scheduled) return;
+    scheduled = true;
+    setTimeout(() => {
+      scheduled = false;
+      refresh();
+    });
+  }).observe(document.body, { subtree: true, childList: true, attributeFilter: ["data-state"] });
+})();

@@ -1,0 +1,69 @@
+"""The figure board: pinned views, kept whole so that they outlive the runs that they show."""
+
+import secrets
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from grn_dash.core.errors import InputError
+from grn_dash.figures.export.sheet import COLUMNS, MOST_PANELS
+from grn_dash.workspace.store import Workspace
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """A figure as it was on screen. `data` is TSV.
+
+    `name`, `view`, `screen` and `extra` are what it was drawn from, and `runs` the runs it shows.
+    """
+
+    title: str
+    figure: dict[str, Any]
+    aspect: float
+    data: str
+    caption: str
+    methods: list[str]
+    commands: list[str]
+    simulated: bool
+    runs: list[str]
+    name: str
+    view: str
+    screen: dict[str, Any]
+    extra: dict[str, Any]
+
+
+@dataclass
+class Pin:
+    """`labels` holds the user's own `title`, `x` and `y`, where they have given any."""
+
+    id: str
+    span: int = COLUMNS // 2
+    labels: dict[str, str] = field(default_factory=dict)
+
+
+class Board:
+    """Change `pins` and `settings`, then `save`."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        stored = workspace.document("board", "board")
+        self.pins = [Pin(**pin) for pin in stored.get("pins", [])]
+        self.settings: dict[str, Any] = stored.get("settings", {"width": 183})
+
+    def snapshot(self, pin: Pin) -> Snapshot:
+        return Snapshot(**self._workspace.document("board", pin.id))
+
+    def add(self, snapshot: Snapshot) -> None:
+        if len(self.pins) == MOST_PANELS:
+            raise InputError(f"The board holds {MOST_PANELS} panels at most. Remove one first.")
+        self.pins.append(Pin(secrets.token_hex(4)))
+        self._workspace.save_document("board", self.pins[-1].id, vars(snapshot))
+        self.save()
+
+    def remove(self, pin_id: str) -> None:
+        self.pins = [pin for pin in self.pins if pin.id != pin_id]
+        self.save()
+        self._workspace.delete_document("board", pin_id)
+
+    def save(self) -> None:
+        content = {"pins": [asdict(pin) for pin in self.pins], "settings": self.settings}
+        self._workspace.save_document("board", "board", content)

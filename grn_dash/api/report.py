@@ -1,0 +1,54 @@
+"""A run as one HTML file that opens anywhere, without the application or a network."""
+
+import shlex
+from pathlib import Path
+
+import jinja2
+import plotly.io
+import plotly.offline
+from markupsafe import Markup
+
+from grn_dash.api.catalogue import ANALYSES
+from grn_dash.api.provenance import methods_of
+from grn_dash.core.result import Run
+from grn_dash.figures import theme
+from grn_dash.figures.drawing import Drawing
+from grn_dash.figures.overviews import overview_of
+from grn_dash.workspace.files import staged
+from grn_dash.workspace.runs import open_run
+
+ROWS_SHOWN, COLUMNS_SHOWN = 50, 24
+
+
+def write_report(run: Run | str | Path, path: str | Path) -> None:
+    """Write a run's figures, methods, settings and the head of each table to an HTML file."""
+    content = report_html(run if isinstance(run, Run) else open_run(run))
+    with staged(Path(path)) as temporary:
+        temporary.write_bytes(content)
+
+
+def report_html(run: Run) -> bytes:
+    source = Path(__file__).with_name("report.html").read_text(encoding="utf-8")
+    page = jinja2.Template(source, autoescape=True).render(
+        run=run,
+        analysis=ANALYSES[run.analysis],
+        methods=methods_of(run),
+        command=shlex.join(run.command),
+        figures=[(drawing, _script_json(drawing)) for drawing in overview_of(run)],
+        tables=[(name, table.shape, _head(run, name)) for name, table in run.tables.items()],
+        config=theme.GRAPH_CONFIG,
+        plotly=Markup(plotly.offline.get_plotlyjs()),
+    )
+    return page.encode()
+
+
+def _script_json(drawing: Drawing) -> Markup:
+    figure = drawing.figure.to_dict()
+    figure["layout"]["template"] = theme.template()
+    # Plotly's encoder escapes <, > and /, so no name can end the script element.
+    return Markup(plotly.io.json.to_json_plotly(figure))
+
+
+def _head(run: Run, name: str) -> Markup:
+    head = run.tables[name].iloc[:ROWS_SHOWN, :COLUMNS_SHOWN]
+    return Markup(head.to_html(index=False, border=0, na_rep="–", float_format="{:.4g}".format))

@@ -1,0 +1,119 @@
+"""Where panels, their letters and their titles go on a sheet.
+
+A sheet is laid out in the pixels of the screen's 12 px font and scaled as a whole, so that lines,
+markers and margins keep their proportion to the text at any printed size.
+"""
+
+import string
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from grn_dash.core.errors import InputError
+from grn_dash.core.options import Options, option
+from grn_dash.figures.theme import FONT_PX
+
+POINTS_PER_MM = 72 / 25.4
+COLUMNS = 6
+MOST_PANELS = len(string.ascii_lowercase)
+LINE_PX = 16
+# Nature's limit, and about a page of other journals once the caption is added.
+TALLEST_AUTOMATIC_MM = 170
+_GAP_PX = 10
+_LETTER_PX = 18
+_CHARACTER_PX = 6.6
+_SMALLEST_PANEL_PX = 80
+
+
+@dataclass(frozen=True, kw_only=True)
+class PrintOptions(Options):
+    width: float = option(89, "In mm.", minimum=20, maximum=1200)
+    height: float | None = option(
+        None, "In mm; by default the natural one.", minimum=20, maximum=1200
+    )
+    font_size: float = option(7, "In points.", minimum=5, maximum=48)
+    format: Literal["pdf", "svg", "png", "tiff"] = option("pdf", "The kind of file.")
+    dpi: int = option(600, "For PNG and TIFF.", label="Resolution", minimum=300, maximum=1200)
+
+
+@dataclass(frozen=True)
+class Slot:
+    """What a panel asks for: its title, its height over its width, and its share of `COLUMNS`."""
+
+    title: str
+    aspect: float
+    span: int = COLUMNS
+
+
+@dataclass(frozen=True)
+class Box:
+    """A placed panel. Its letter and the lines of its title lie just above `y`, from `top`."""
+
+    x: float
+    y: float
+    width: int
+    height: int
+    top: float
+    letter: str
+    title: list[str]
+
+    @property
+    def title_x(self) -> float:
+        return self.x + (_LETTER_PX if self.letter else 2)
+
+
+@dataclass(frozen=True)
+class Sheet:
+    width: float
+    height: float
+    width_mm: float
+    height_mm: float
+    boxes: list[Box]
+    footer: str
+
+
+def lay_out(slots: Sequence[Slot], options: PrintOptions, *, simulated: bool) -> Sheet:
+    px_per_mm = POINTS_PER_MM * FONT_PX / options.font_size
+    width = options.width * px_per_mm
+    column = (width + _GAP_PX) / COLUMNS
+    lettered = len(slots) > 1
+    rows = _rows(slots)
+
+    def width_of(slot: Slot) -> float:
+        return slot.span * column - _GAP_PX
+
+    def title_of(slot: Slot) -> list[str]:
+        room = (width_of(slot) - _LETTER_PX * lettered) / _CHARACTER_PX
+        return textwrap.wrap(slot.title, max(int(room), 8), max_lines=3, placeholder="…")
+
+    heads = [LINE_PX * max(lettered, *(len(title_of(slot)) for slot in row)) for row in rows]
+    natural = [max(slot.aspect * width_of(slot) for slot in row) for row in rows]
+    fixed = sum(heads) + _GAP_PX * (len(rows) - 1) + LINE_PX * simulated
+    tallest = max(TALLEST_AUTOMATIC_MM, options.width * 0.9)
+    height_mm = options.height or min(round((fixed + sum(natural)) / px_per_mm), tallest)
+    stretch = (height_mm * px_per_mm - fixed) / sum(natural)
+    if min(min(natural) * stretch, *map(width_of, slots)) < _SMALLEST_PANEL_PX:
+        raise InputError("There is no room at this size. Enlarge the figure or use smaller text.")
+
+    boxes: list[Box] = []
+    top = 0.0
+    for row, head, height in zip(rows, heads, natural, strict=True):
+        x = 0.0
+        for slot in row:
+            letter = string.ascii_lowercase[len(boxes)] if lettered else ""
+            size = int(width_of(slot)), int(height * stretch)
+            boxes.append(Box(x, top + head, *size, top, letter, title_of(slot)))
+            x += slot.span * column
+        top += head + height * stretch + _GAP_PX
+    footer = "Simulated data" if simulated else ""
+    return Sheet(width, height_mm * px_per_mm, options.width, height_mm, boxes, footer)
+
+
+def _rows(slots: Sequence[Slot]) -> list[list[Slot]]:
+    rows: list[list[Slot]] = [[]]
+    for slot in slots:
+        if sum(placed.span for placed in rows[-1]) + slot.span > COLUMNS:
+            rows.append([])
+        rows[-1].append(slot)
+    return rows

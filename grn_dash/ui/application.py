@@ -1,0 +1,40 @@
+"""The Dash application."""
+
+from pathlib import Path
+
+import flask
+from dash import Dash, DiskcacheManager
+
+from grn_dash.core.errors import GrnDashError
+from grn_dash.core.resources import ASSETS
+from grn_dash.ui import export, guard, jobs, panels, shell
+from grn_dash.ui.components import controls, figure, transfer
+from grn_dash.workspace.store import Workspace
+
+
+def build_app(workspace: Workspace, token: str = "") -> Dash:
+    app = Dash(
+        "grn_dash",
+        title="GRN Dash",
+        update_title=None,
+        assets_folder=str(ASSETS),
+        index_string=(Path(__file__).parent / "index.html").read_text(encoding="utf-8"),
+        background_callback_manager=DiskcacheManager(workspace.jobs.cache),
+        suppress_callback_exceptions=True,
+        prevent_initial_callbacks=True,
+        enable_mcp=False,
+    )
+    app.server.config["WORKSPACE"] = workspace
+    app.layout = shell.window
+    guard.protect(app.server, token)
+    for module in (panels, controls, figure, jobs):
+        module.register(app)
+    app.server.register_blueprint(transfer.routes)
+    app.server.register_blueprint(export.routes)
+    for kind in (GrnDashError, OSError):
+        app.server.register_error_handler(kind, _refusal)
+    return app
+
+
+def _refusal(error: Exception) -> flask.Response:
+    return flask.Response(panels.message_for(error), 400, mimetype="text/plain")

@@ -1,0 +1,190 @@
+"""The server's half of the export dialog, for one figure or the whole board."""
+
+import io
+import shlex
+import zipfile
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import flask
+import orjson
+from plotly.io.json import to_json_plotly
+
+from grn_dash.api.board import Board, Pin, Snapshot
+from grn_dash.api.provenance import lineage, methods_of
+from grn_dash.core.errors import GrnDashError, InputError
+from grn_dash.figures import theme
+from grn_dash.figures.export.files import export
+from grn_dash.figures.export.sheet import COLUMNS, Box, PrintOptions, Sheet, Slot, lay_out
+from grn_dash.figures.tables import to_tsv
+from grn_dash.ui.components.figure import DRAWINGS
+from grn_dash.ui.components.transfer import attachment, file_stem, is_simulated
+from grn_dash.ui.panels import Reply, action
+from grn_dash.ui.view import View
+
+routes = flask.Blueprint("export", __name__)
+
+_AXES = {"x": "xaxis", "y": "yaxis"}
+
+
+@dataclass(frozen=True)
+class _Figure:
+    """What the dialog is exporting. `labels` are each panel's title and axis labels."""
+
+    panels: list[Snapshot]
+    labels: list[dict[str, str]]
+    options: PrintOptions
+    sheet: Sheet
+
+    @property
+    def texts(self) -> dict[str, str]:
+        letters = [f"({box.letter}) " if box.letter else "" for box in self.sheet.boxes]
+        captions = [
+            f"{letter}{labels['title'] or panel.title}. {panel.caption}"
+            for letter, labels, panel in zip(letters, self.labels, self.panels, strict=True)
+        ]
+        methods = dict.fromkeys(text for panel in self.panels for text in panel.methods)
+        commands = dict.fromkeys(text for panel in self.panels for text in panel.commands)
+        return {
+            "caption": " ".join(captions) + (" Simulated data." if self.sheet.footer else ""),
+            "methods": "\n\n".join(methods),
+            "command": "\n".join(commands),
+        }
+
+
+def snapshot_of(view: View, name: str, screen: dict[str, Any]) -> Snapshot:
+    """The named drawing, with the zoom and the hidden series that `screen` reports."""
+    drawing = DRAWINGS[name](view)
+    figure = orjson.loads(to_json_plotly(drawing.figure))
+    for axis, shown in screen.get("ranges", {}).items():
+        figure["layout"].setdefault(axis, {}).update(range=shown, autorange=False)
+    for trace in screen.get("hidden", []):
+        figure["data"][trace]["visible"] = False
+    runs = lineage(view.workspace, view.used_runs.values())
+    return Snapshot(
+        title=drawing.title,
+        figure=figure,
+        aspect=drawing.aspect,
+        data=to_tsv(drawing.data).decode(),
+        caption=drawing.caption,
+        methods=[methods_of(run) for run in runs],
+        commands=[shlex.join(run.command) for run in runs],
+        simulated=is_simulated(view),
+        runs=[run.id for run in runs],
+        name=name,
+        view=view.query,
+        screen=screen,
+        extra=dict(view.extra),
+    )
+
+
+@action("pin")
+def pin(view: View, name: str, screen: dict[str, Any], extra: dict[str, Any]) -> Reply:
+    board = Board(view.workspace)
+    board.add(snapshot_of(View(view.query, extra=extra), name, screen))
+    return Reply(message=f"Pinned. The board on the Figures page now has {len(board.pins)}.")
+
+
+@action("keep-board-settings")
+def keep(view: View, settings: dict[str, Any], labels: dict[str, dict[str, str]]) -> Reply:
+    board = Board(view.workspace)
+    board.settings = {name: getattr(PrintOptions(**settings), name) for name in settings}
+    for pinned in board.pins:
+        pinned.labels = labels.get(pinned.id, pinned.labels)
+    board.save()
+    return Reply()
+
+
+@routes.post("/export/layout")
+def _layout() -> flask.Response:
+    pins, figure = _requested()
+    panels = [
+        {
+            "id": pinned.id,
+            "letter": box.letter,
+            "labels": labels,
+            "figure": _relabelled(_fitted(panel, box), labels),
+            "width": box.width,
+            "height": box.height,
+        }
+        for pinned, panel, labels, box in zip(
+            pins, figure.panels, figure.labels, figure.sheet.boxes, strict=True
+        )
+    ]
+    size = [figure.sheet.width_mm, figure.sheet.height_mm]
+    answer = {"panels": panels, "size": size, "settings": figure.options, **figure.texts}
+    return flask.Response(orjson.dumps(answer), mimetype="application/json")
+
+
+@routes.post("/export/file")
+def _file() -> flask.Response:
+    request = flask.request.get_json()
+    _, figure = _requested()
+    title = figure.labels[0]["title"] if len(figure.panels) == 1 else ""
+    stem = file_stem(title, simulated=bool(figure.sheet.footer))
+    name = f"{stem}.{figure.options.format}"
+    content = export(figure.sheet, request["svgs"], figure.options)
+    if not request.get("bundle"):
+        return attachment(name, content)
+    bundle = io.BytesIO()
+    with zipfile.ZipFile(bundle, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(name, content)
+        for box, panel in zip(figure.sheet.boxes, figure.panels, strict=True):
+            archive.writestr(f"{stem}{box.letter and '_' + box.letter}_data.tsv", panel.data)
+        for kind, text in figure.texts.items():
+            archive.writestr(f"{kind}.txt", text + "\n")
+    return attachment(f"{stem}.zip", bundle.getvalue())
+
+
+def _requested() -> tuple[list[Pin], _Figure]:
+    request = flask.request.get_json()
+    view = View(request["query"], extra=request.get("extra"))
+    if name := request.get("name"):
+        pins, settings = [Pin(name, COLUMNS)], {}
+        panels = [snapshot_of(view, name, request.get("screen", {}))]
+    else:
+        board = Board(view.workspace)
+        pins, settings = board.pins, board.settings
+        panels = [board.snapshot(pinned) for pinned in pins]
+    if not panels:
+        raise InputError("The board is empty. Pin a figure first.")
+    options = PrintOptions(**settings | request.get("settings", {}))
+    labels = [
+        _own_labels(panel) | pinned.labels | request.get("labels", {}).get(pinned.id, {})
+        for pinned, panel in zip(pins, panels, strict=True)
+    ]
+    slots = [
+        Slot(texts["title"], panel.aspect, pinned.span if len(pins) > 1 else COLUMNS)
+        for pinned, panel, texts in zip(pins, panels, labels, strict=True)
+    ]
+    sheet = lay_out(slots, options, simulated=any(panel.simulated for panel in panels))
+    return pins, _Figure(panels, labels, options, sheet)
+
+
+def _own_labels(panel: Snapshot) -> dict[str, str]:
+    """The title, and the label of each axis that has one, as plain text."""
+    layout = panel.figure["layout"]
+    titles = {key: layout.get(axis, {}).get("title", {}).get("text") for key, axis in _AXES.items()}
+    return {"title": panel.title} | {k: theme.plain(text) for k, text in titles.items() if text}
+
+
+def _fitted(panel: Snapshot, box: Box) -> dict[str, Any]:
+    """A network's nodes must fit their text, so it is drawn again for its box while it can be."""
+    if panel.extra and panel.name in DRAWINGS:
+        size = [box.width / theme.FONT_PX, box.height / theme.FONT_PX]
+        with suppress(GrnDashError):
+            view = View(panel.view, extra=panel.extra | {"size": size})
+            again = snapshot_of(view, panel.name, panel.screen)
+            if (again.runs, again.caption) == (panel.runs, panel.caption):
+                return again.figure
+    return panel.figure
+
+
+def _relabelled(figure: dict[str, Any], labels: dict[str, str]) -> dict[str, Any]:
+    layout = figure["layout"] | {"template": theme.template()}
+    for key, axis in _AXES.items():
+        title = layout.get(axis, {}).get("title", {})
+        if key in labels and labels[key] != theme.plain(title.get("text", "")):
+            layout[axis] = layout[axis] | {"title": title | {"text": theme.label(labels[key], 200)}}
+    return {"data": figure["data"], "layout": layout}

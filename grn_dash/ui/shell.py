@@ -1,0 +1,81 @@
+"""The one window: header, rail, page and inspector."""
+
+import importlib
+import pkgutil
+
+from dash import dcc, html
+
+from grn_dash.ui import pages
+from grn_dash.ui.components.controls import Select
+from grn_dash.ui.components.layout import badge
+from grn_dash.ui.inspector.panel import inspector, search
+from grn_dash.ui.jobs import BUSY_POLL_MS
+from grn_dash.ui.panels import Content, Page, panel
+from grn_dash.ui.view import Missing, View
+
+
+def _pages() -> dict[str, Page]:
+    found = []
+    for module in pkgutil.iter_modules(pages.__path__, f"{pages.__name__}."):
+        try:
+            found.append(getattr(importlib.import_module(module.name), "PAGE", None))
+        except Exception as error:
+            print(f"{module.name} does not import: {error!r}")
+    return {page.name: page for page in sorted(filter(None, found), key=lambda page: page.order)}
+
+
+PAGES = _pages()
+
+
+@panel("page")
+def current_page(view: View) -> Content:
+    page = PAGES.get(view.get("page")) or next(iter(PAGES.values()))
+    return html.Div(page.layout(view), id=f"page-{page.name}", className="page")
+
+
+@panel("dataset-chooser")
+def dataset_chooser(view: View) -> Content:
+    view.watch("datasets")
+    names = {dataset.id: dataset.name for dataset in view.workspace.datasets()}
+    try:
+        current = view.dataset
+    except Missing:
+        return Select(view, "dataset", "Dataset", {"": "No dataset", **names}).field()
+    chooser = Select(view, "dataset", "Dataset", names, current.id).field()
+    return [chooser, badge("Simulated data", "simulated") if current.study.simulated else None]
+
+
+def window() -> Content:
+    theme = html.Button(
+        className="quiet theme",
+        id="theme",
+        **{"aria-label": "Switch between light and dark", "data-tip": "Light or dark"},
+    )
+    header = [
+        html.A("GRN Dash", href="/data", className="brand", **{"data-page": "data"}),
+        dataset_chooser.slot(),
+        search.slot(),
+        html.Div(id="jobs", **{"aria-live": "off"}),
+        theme,
+    ]
+    rail = [
+        html.A(
+            page.title,
+            href=f"/{page.name}",
+            style={"--icon": f"url(/assets/icons/{page.name}.svg)"},
+            **{"data-page": page.name},
+        )
+        for page in PAGES.values()
+    ]
+    return html.Div(
+        [
+            html.Header(header),
+            html.Nav(rail, **{"aria-label": "Pages"}),
+            html.Main(current_page.slot()),
+            html.Aside(inspector.slot(), **{"aria-label": "Inspector"}),
+            dcc.Interval(id="poll", interval=BUSY_POLL_MS),
+            dcc.Store(id="status", data={"revisions": View("").workspace.revisions(), "jobs": {}}),
+            *(dcc.Store(id=name) for name in ("action", "reply", "wake")),
+        ],
+        className="window",
+    )

@@ -1,0 +1,121 @@
+"""A real server and a real browser tab, as the tests and the click benchmark drive them."""
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+from contextlib import contextmanager
+from urllib.parse import parse_qs, urlencode, urlparse
+
+from playwright.sync_api import expect, sync_playwright
+
+from tests.real_data import PROJECT
+
+expect.set_options(timeout=30_000)
+
+
+@contextmanager
+def serving(workspace, *arguments):
+    """Yields the process and the address of a dashboard on a free port."""
+    command = [sys.executable, str(PROJECT / "app.py"), "--no-browser", "--port", "0"]
+    command += ["--workspace", str(workspace), *arguments]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            process.address = re.search(r"http://[^/]+", process.stdout.readline())[0]
+            yield process
+        finally:
+            process.terminate()
+
+
+@contextmanager
+def browsing():
+    with sync_playwright() as playwright:
+        names = ("chromium", "chromium-browser", "google-chrome")
+        installed = next(filter(None, map(shutil.which, names)), None)
+        browser = playwright.chromium.launch(executable_path=installed)
+        yield browser
+        browser.close()
+
+
+class Tab:
+    """`problems` collects console errors and any request that leaves the server."""
+
+    def __init__(self, browser, address, width=1440, height=900):
+        self.address = address
+        self.page = browser.new_page(viewport={"width": width, "height": height})
+        self.problems = []
+        self.page.on("pageerror", lambda error: self.problems.append(str(error)))
+        self.page.on("console", lambda m: m.type == "error" and self.problems.append(m.text))
+        local = (address, "data:", "blob:")
+        self.page.on("request", lambda r: r.url.startswith(local) or self.problems.append(r.url))
+
+    def open(self, page, **keys):
+        self.page.goto(f"{self.address}/{page}?{urlencode(keys, doseq=True)}")
+        self.page.wait_for_selector("main [data-panel] > *")
+        return self.settle()
+
+    def go(self, page):
+        self.page.click(f"nav [data-page='{page}']")
+        return self.settle()
+
+    def settle(self):
+        """Wait until every panel shows the current view, and check that none met a fault."""
+        self.page.wait_for_timeout(80)
+        self.page.wait_for_function(
+            """() => !document.body.hasAttribute("data-busy")
+                && !document.querySelector(".graph:not(:has(.main-svg))")"""
+        )
+        assert self.page.locator(".fault").all_inner_texts() == []
+        return self
+
+    def finish_jobs(self, seconds=240):
+        """Wait for the jobs that this tab can see, and check that none failed."""
+        self.page.wait_for_timeout(300)
+        self.page.wait_for_function(
+            """() => !document.querySelector(".job.running, .job.queued")
+                && Object.keys(JSON.parse(sessionStorage.followed || "{}")).length === 0""",
+            timeout=seconds * 1000,
+        )
+        assert self.page.locator(".job.failed, .toast.problem").all_inner_texts() == []
+        return self.settle()
+
+    def view(self, key):
+        return parse_qs(urlparse(self.page.url).query).get(key, [])
+
+    def panel(self, name):
+        return self.page.locator(f"[data-panel='{name}']")
+
+    def click(self, text, within=None):
+        scope = self.panel(within) if within else self.page
+        scope.get_by_role("button", name=text, exact=True).first.click()
+        return self.settle()
+
+    def choose(self, key, label):
+        """Pick an option of the dropdown that is bound to a key."""
+        self.page.click(f"[data-key={json.dumps(key)}] .dash-dropdown")
+        self.page.locator(".dash-dropdown-content").get_by_text(label).first.click()
+        self.page.keyboard.press("Escape")
+        return self.settle()
+
+    def type(self, key, text):
+        self.page.fill(f"[data-key={json.dumps(key)}] :is(input, textarea)", text)
+        return self.settle()
+
+    def run(self, form):
+        """Press the button of an analysis's form, opening the form first if need be."""
+        self.open_form(form)
+        with self.page.expect_response(lambda r: f"{form}-run" in (r.request.post_data or "")):
+            self.page.click(f"[data-form='{form}'] button.primary")
+        return self.finish_jobs()
+
+    def open_form(self, form):
+        if not self.page.locator(f"[data-form='{form}']").count():
+            self.click("New run…", within=f"{form}-form")
+        return self
+
+    def download(self, locator):
+        """Click, and return the path of the file that arrives."""
+        with self.page.expect_download() as arrived:
+            locator.click()
+        return arrived.value.path()
