@@ -1,0 +1,1 @@
+"""The panel that describes whatever gene or link was last clicked."""
