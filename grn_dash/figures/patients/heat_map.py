@@ -1,0 +1,133 @@
+"""Activities of each cluster's markers, under tracks of clusters and clinical groups."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from grn_dash.core.result import Result
+from grn_dash.core.text import counted
+from grn_dash.figures import theme
+from grn_dash.figures.drawing import Drawing
+from grn_dash.figures.patients.rows import row_axis
+from grn_dash.figures.patients.wording import short_name
+from grn_dash.outcomes.declarations import CLUSTER
+
+# More columns than a screen or a printed page has pixels would only slow the figure.
+MOST_COLUMNS = 2000
+MOST_LEGEND_ENTRIES = 12
+
+
+def default_tracks(run: Result) -> list[str]:
+    """The two columns most associated with the clusters, of those with few enough levels."""
+    levels = run.summary.get("track_levels", {})
+    ranked = run.tables["associations"]["column"] if levels else []
+    return [column for column in ranked if len(levels[column]) <= 6][:2]
+
+
+def activity_heat_map(run: Result, tracks: Sequence[str] | None = None) -> Drawing:
+    tracks = default_tracks(run) if tracks is None else tracks
+    ordered = run.tables["samples"].sort_values(["cluster", "silhouette"], ascending=[True, False])
+    step = -(-len(ordered) // MOST_COLUMNS)
+    shown = ordered[::step]
+    values = run.tables["heat_map"].set_index("entity")[shown["sample"]]
+    labels = _track_labels(run, shown, tracks)
+    levels = {CLUSTER: list(labels[CLUSTER].unique())} | run.summary.get("track_levels", {})
+    colours = {name: theme.group_colours(levels[name]) for name in labels}
+    rows, strips = len(values), len(colours)
+    top = rows / (rows + strips + 0.4)
+    traces = [_cells(values, top)]
+    for row, name in enumerate(colours):
+        traces += _track(labels[name], colours[name], row, in_legend=row > 0)
+    sizes = shown.groupby("cluster").size()
+    ends = sizes.cumsum().to_numpy() - 0.5
+    layout = {
+        "xaxis": {
+            "range": [-0.5, len(shown) - 0.5],
+            "tickvals": ends - sizes.to_numpy() / 2,
+            "ticktext": [str(cluster) for cluster in sizes.index],
+            "tickangle": 0,
+            "ticks": "",
+            "showline": False,
+            "title": {"text": f"{counted(len(ordered), 'sample')}, by cluster"},
+        },
+        "yaxis": row_axis([short_name(name, 20) for name in values.index])
+        | {"domain": [0, top], "range": [rows - 0.5, -0.5], "showgrid": False},
+        "yaxis2": row_axis(list(colours), 20)
+        | {"domain": [1 - strips / (rows + strips + 0.4), 1], "showgrid": False}
+        | {"range": [strips - 0.5, -0.5], "anchor": "x"},
+        "shapes": [_divider(x) for x in ends[:-1]],
+        "barmode": "overlay",
+        "legend": {"y": 1, "yanchor": "top", "itemclick": False, "itemdoubleclick": False},
+    }
+    caption = (
+        f"Integrated pathway levels (IPL; red active, blue inactive) of the {rows} entities that "
+        f"best distinguish the {len(sizes)} clusters, omitting any that correlates above 0.9 with "
+        f"one shown. The {len(ordered):,} samples are ordered by silhouette within each cluster"
+        f"{f', and one in {step} is drawn' if step > 1 else ''}. Gaps in a track are unknown."
+    )
+    data = pd.concat([labels, values.T], axis=1).rename_axis("sample")
+    return Drawing(
+        "Pathway activity by cluster",
+        go.Figure(traces, layout),
+        data.loc[:, ~data.columns.duplicated()].reset_index(),
+        caption,
+        aspect=max(0.8, 0.15 + 0.03 * (rows + strips)),
+    )
+
+
+def _track_labels(run: Result, shown: pd.DataFrame, tracks: Sequence[str]) -> pd.DataFrame:
+    labels = {CLUSTER: shown.set_index("sample")["cluster"].astype(str)}
+    for column in tracks:
+        known = run.tables["tracks"]
+        labels[column] = known[known["column"] == column].set_index("sample")["level"]
+    return pd.DataFrame(labels).loc[shown["sample"]]
+
+
+def _cells(values: pd.DataFrame, top: float) -> dict[str, Any]:
+    cells = values.to_numpy(np.float32)
+    limit = float(np.quantile(np.abs(cells), 0.99)) or 1.0
+    return {
+        "type": "heatmap",
+        "z": cells,
+        "zmin": -limit,
+        "zmax": limit,
+        "colorscale": theme.DIVERGING,
+        "colorbar": {"title": {"text": "IPL"}, "y": 0, "yanchor": "bottom", "len": 0.3 * top},
+        "hovertemplate": "%{y}: IPL %{z:.2f}<extra></extra>",
+    }
+
+
+def _track(
+    labels: pd.Series, colours: Mapping[str, str], row: int, *, in_legend: bool
+) -> list[dict[str, Any]]:
+    """Runs of equal labels as bars, which stay vectors in an export and give a legend."""
+    codes = pd.Categorical(labels, list(colours)).codes
+    starts = np.flatnonzero(np.r_[True, np.diff(codes) != 0])
+    lengths = np.diff(starts, append=len(codes))
+    return [
+        {
+            "type": "bar",
+            "orientation": "h",
+            "yaxis": "y2",
+            "base": starts[runs] - 0.5,
+            "x": lengths[runs],
+            "y": np.full(runs.sum(), row),
+            "width": 0.85,
+            "marker": {"color": colour, "line": {"width": 0}},
+            "name": theme.label(level, 12),
+            "showlegend": in_legend and len(colours) <= MOST_LEGEND_ENTRIES,
+            "legendgroup": str(row),
+            "legendgrouptitle": {"text": theme.label(labels.name, 14)},
+            "hovertemplate": "%{y}: %{fullData.name}<extra></extra>",
+        }
+        for code, (level, colour) in enumerate(colours.items())
+        if (runs := codes[starts] == code).any()
+    ]
+
+
+def _divider(x: float) -> dict[str, Any]:
+    line = {"color": theme.NEUTRAL, "width": 1}
+    return {"type": "line", "x0": x, "x1": x, "y0": 0, "y1": 1, "yref": "paper", "line": line}

@@ -1,0 +1,53 @@
+"""Colours and phrases that the survival figures share."""
+
+import re
+
+import pandas as pd
+
+from grn_dash.core.result import Result
+from grn_dash.core.text import shortened
+from grn_dash.figures import theme
+from grn_dash.figures.link_names import entity_name, link_name
+from grn_dash.outcomes.declarations import RISK
+from grn_dash.outcomes.methods import SPLITS
+
+_ORDERED = {
+    "Low": theme.INHIBITS,
+    "Negative": theme.INHIBITS,
+    "Middle": theme.NEUTRAL,
+    "Zero": theme.NEUTRAL,
+    "High": theme.ACTIVATES,
+    "Positive": theme.ACTIVATES,
+    "Low risk": theme.INHIBITS,
+    "High risk": theme.ACTIVATES,
+}
+
+
+def rows_of(result: Result, table: str, grouping: str) -> pd.DataFrame:
+    rows = result.tables[table]
+    return rows[rows["grouping"] == grouping]
+
+
+def level_colours(result: Result, grouping: str) -> dict[str, str]:
+    """A split number runs from blue to red, like activity; other groups keep their own colours."""
+    if grouping == RISK or is_split(result, grouping):
+        return _ORDERED
+    return theme.group_colours(result.summary["levels"][grouping])
+
+
+def split_text(result: Result, grouping: str) -> str:
+    return (
+        f"{grouping}, {SPLITS[result.summary['split']]}" if is_split(result, grouping) else grouping
+    )
+
+
+def is_split(result: Result, grouping: str) -> bool:
+    groups = rows_of(result, "groups", grouping)
+    return "lowest_value" in groups and groups["lowest_value"].notna().any()
+
+
+def short_name(name: str, most: int = 30) -> str:
+    """An entity, or a link that is written as in the pathway, as figures name it."""
+    if link := re.fullmatch(r"(.+) -[tar]([>|]) (.+)", name):
+        return link_name(link[1], 1 if link[2] == ">" else -1, link[3], most)
+    return shortened(entity_name(name), most)

@@ -1,0 +1,1 @@
+"""Clusters of patients by pathway activity."""

@@ -1,0 +1,1 @@
+"""Lasso Cox regression, judged only on patients that it has not seen."""

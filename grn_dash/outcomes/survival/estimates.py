@@ -1,0 +1,90 @@
+"""The Kaplan–Meier estimate and the log-rank test, with the conventions of R's `survival`."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import chdtrc, ndtri
+
+Z_95 = float(ndtri(0.975))
+
+
+class Curve(NamedTuple):
+    """One value for each distinct time. The limits are NaN once survival is 0."""
+
+    time: np.ndarray
+    at_risk: np.ndarray
+    events: np.ndarray
+    censored: np.ndarray
+    survival: np.ndarray
+    lower: np.ndarray
+    upper: np.ndarray
+
+
+class RiskSets(NamedTuple):
+    """Counts as groups × distinct event times."""
+
+    at_risk: np.ndarray
+    events: np.ndarray
+
+
+class LogRank(NamedTuple):
+    """`p` is NaN when no event happens while two groups are at risk."""
+
+    chi_squared: float
+    degrees: int
+    p: float
+    expected: np.ndarray
+
+
+def kaplan_meier(time: np.ndarray, event: np.ndarray) -> Curve:
+    """The product-limit estimate, with Greenwood's 95% limits on the log scale."""
+    times, position, leaving = np.unique(time, return_inverse=True, return_counts=True)
+    events = np.bincount(position[event], minlength=len(times))
+    at_risk = leaving[::-1].cumsum()[::-1]
+    survival = np.cumprod(1 - events / at_risk)
+    survivors = np.where(at_risk > events, at_risk - events, np.nan)
+    spread = np.exp(Z_95 * np.sqrt(np.cumsum(events / (at_risk * survivors))))
+    lower, upper = survival / spread, np.minimum(survival * spread, 1)
+    return Curve(times, at_risk, events, leaving - events, survival, lower, upper)
+
+
+def median_time(time: np.ndarray, survival: np.ndarray) -> float:
+    """When a curve first reaches one half, or the middle of a step that is exactly one half."""
+    reached, passed = (time[survival <= 0.5 + slack] for slack in (1e-9, -1e-9))
+    if not len(reached):
+        return np.nan
+    return float(reached[0] + (passed[0] if len(passed) else reached[0])) / 2
+
+
+def count_at_risk(time: np.ndarray, moments: np.ndarray) -> np.ndarray:
+    return len(time) - np.searchsorted(np.sort(time), moments)
+
+
+def risk_sets(time: np.ndarray, event: np.ndarray, group: np.ndarray) -> RiskSets:
+    """`group` holds 0, 1, ..."""
+    moments = np.unique(time[event])
+    members = [group == code for code in range(group.max() + 1)]
+    at_risk = [count_at_risk(time[member], moments) for member in members]
+    events = [
+        np.bincount(np.searchsorted(moments, time[member & event]), minlength=len(moments))
+        for member in members
+    ]
+    return RiskSets(np.array(at_risk), np.array(events))
+
+
+def log_rank(at_risk: np.ndarray, events: np.ndarray) -> LogRank:
+    """Compare the rows of a `RiskSets`, or any selection of them."""
+    everyone, deaths = at_risk.sum(axis=0), events.sum(axis=0)
+    share = at_risk / np.maximum(everyone, 1)
+    expected = share @ deaths
+    weight = deaths * (everyone - deaths) / np.maximum(everyone - 1, 1)
+    variance = np.diag(share @ weight) - (share * weight) @ share.T
+    scales, axes = np.linalg.eigh(variance)
+    informative = scales > 1e-9
+    excess = (events.sum(axis=1) - expected) @ axes[:, informative]
+    chi_squared, degrees = float(np.sum(excess**2 / scales[informative])), int(informative.sum())
+    return LogRank(chi_squared, degrees, chi_squared_p(chi_squared, degrees), expected)
+
+
+def chi_squared_p(statistic: float, degrees: int) -> float:
+    return float(chdtrc(degrees, max(statistic, 0))) if degrees else np.nan
