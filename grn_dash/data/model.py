@@ -8,7 +8,12 @@ hashing need to know about it.
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
 import pandas as pd
+
+from grn_dash.core.errors import InputError
+from grn_dash.core.text import examples
+from grn_dash.data.samples import is_normal, match_samples, patient_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,14 +40,42 @@ class Clinical:
         return sorted(names, key=lambda name: not any(w in name.lower() for w in ("pam50", "type")))
 
     def for_samples(self, samples: Sequence[str]) -> pd.DataFrame:
-        """One row per given sample, in that order; empty where the table does not have it."""
-        return self.table.reindex(samples)
+        """One row per given sample, in that order; empty where the table does not have it.
+
+        Normal tissue has no survival, so that it cannot stand in for the patient's tumour.
+        """
+        rows = self.rows_of(samples)
+        table = self.table.reindex([rows.get(sample) for sample in samples])
+        table.index = pd.Index(samples, name=self.table.index.name)
+        survival = [f"{name}_{part}" for name in self.endpoints for part in ("days", "event")]
+        table.loc[[is_normal(sample) for sample in samples], survival] = np.nan
+        if "patient" in table:
+            own = [patient_of(sample) for sample in samples]
+            table["patient"] = table["patient"].astype(object).where(table["patient"].notna(), own)
+        return table
+
+    def rows_of(self, samples: Sequence[str]) -> dict[str, str]:
+        """The row that describes each sample, found by the sample's name or by its patient's."""
+        rows = match_samples(samples, self.table.index, share_patients=True)
+        if "patient" in self.table and len(rows) < len(samples):
+            tumours = self.table["patient"][[not is_normal(name) for name in self.table.index]]
+            only = tumours.dropna().drop_duplicates(keep=False)
+            row_of = dict(zip(only, only.index, strict=True))
+            rest = [name for name in samples if name not in rows and patient_of(name) == name]
+            rows |= {name: row_of[found] for name, found in match_samples(rest, row_of).items()}
+        return rows
 
     def labels(self, column: str, samples: Sequence[str] | None = None) -> pd.Series:
         """A column as text group labels, NaN where unknown."""
+        if column not in self.table:
+            raise InputError(
+                f"The clinical table has no column “{column}”. Its columns with groups are: "
+                f"{examples(self.groupings, 12) or 'none'}."
+            )
         table = self.table if samples is None else self.for_samples(samples)
         return table[column].map(
-            lambda value: f"{value:g}" if isinstance(value, float) else value, na_action="ignore"
+            lambda value: f"{value:.12g}" if isinstance(value, float) else value,
+            na_action="ignore",
         )
 
 

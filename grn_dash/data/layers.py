@@ -1,0 +1,120 @@
+"""From the files of one role to one matrix of genes × samples."""
+
+import os
+import re
+from collections.abc import Sequence
+from pathlib import PurePosixPath
+
+import numpy as np
+import pandas as pd
+
+from grn_dash.core.context import Context
+from grn_dash.core.errors import InputError
+from grn_dash.data.readers.layout import Rows, find_layout
+from grn_dash.data.readers.matrix import Known, long_columns, name_genes, read_long, read_matrix
+from grn_dash.data.readers.probes import BestProbes, are_probes, read_probes, reduced
+from grn_dash.data.readers.segments import gene_copy_number, is_segments, read_segments
+from grn_dash.data.readers.table import Table
+from grn_dash.data.reading import Reading
+from grn_dash.data.samples import is_normal
+from grn_dash.data.sources import Item
+
+
+def read_layer_file(
+    table: Table,
+    known: Known,
+    expression: pd.DataFrame | None,
+    reading: Reading,
+    context: Context,
+) -> pd.DataFrame:
+    """One file's matrix by gene, in the file's own units."""
+    if is_segments(table):
+        if known.coordinates is None:
+            raise InputError(
+                "Segments need gene coordinates of the same genome build: a table of gene, "
+                "chromosome, start and end. Add one, or download it under Public data."
+            )
+        matrix = gene_copy_number(read_segments(table, reading), known.coordinates, reading)
+    elif columns := long_columns(table):
+        matrix = read_long(table, columns, reading)
+    else:
+        layout = find_layout(table, reading, file_stem(reading.name))
+        is_methylation = reading.role == "methylation"
+        if is_methylation and are_probes(table.column(layout.identifier), known):
+            matrix = read_probes(table, layout, expression, known, reading, context)
+        else:
+            matrix = read_matrix(table, layout, known, reading, context)
+            if is_methylation:
+                matrix = _one_probe_each(matrix, expression, known, reading)
+    return name_genes(matrix, known, reading)
+
+
+def file_stem(name: str) -> str:
+    """A file's name without its folder and its format's suffixes."""
+    return re.sub(r"(\.(txt|tsv|csv|tab|gz|xlsx?|parquet))+$", "", PurePosixPath(name).name)
+
+
+def holds_one_sample(item: Item) -> bool:
+    table = item.table
+    if table is None or is_segments(table) or long_columns(table):
+        return False
+    with item.blamed():
+        return len(find_layout(table, Reading("", given=item.reading.given), "").names) == 1
+
+
+def gather_samples(
+    matrices: Sequence[pd.DataFrame], items: Sequence[Item], reading: Reading
+) -> pd.DataFrame:
+    """Join files of one sample each, named by the part of their names in which they differ."""
+    names = [matrix.columns[0] for matrix in matrices]
+    if len(set(names)) < len(names):
+        names = [item.reading.name for item in items]
+    ending = os.path.commonprefix([name[::-1] for name in names])[::-1]  # noqa: RUF071
+    ending = ending[match.start() :] if (match := re.search(r"[./]", ending)) else ""
+    names = [name.removesuffix(ending) for name in names]
+    matrix = pd.concat(matrices, axis=1).set_axis(names, axis=1)
+    reading.note(f"{len(names):,} files of one sample each were joined, named after their files.")
+    return matrix.sort_index().sort_index(axis=1)
+
+
+def without_normals(matrix: pd.DataFrame, reading: Reading) -> pd.DataFrame:
+    normals = [name for name in matrix if is_normal(name)]
+    if not 0 < len(normals) < matrix.shape[1]:
+        return matrix
+    if reading.choose("normals", ("drop", "keep"), "drop") == "keep":
+        reading.count(normals, "sample", "Kept {} of normal tissue")
+        return matrix
+    reading.count(normals, "sample", "Left out {} of normal tissue")
+    return matrix.drop(columns=normals)
+
+
+def without_uninformative(matrix: pd.DataFrame, role: str, reading: Reading) -> pd.DataFrame:
+    """Leave out empty samples, and genes that are mostly missing or never change."""
+    missing = np.isnan(matrix.to_numpy())
+    empty = missing.all(axis=0)
+    reading.count(matrix.columns[empty], "sample", "Left out {} without any value")
+    if empty.any():
+        matrix, missing = matrix.loc[:, ~empty], missing[:, ~empty]
+    sparse = missing.mean(axis=1) > 0.5
+    reading.count(matrix.index[sparse], "gene", "Left out {} missing in most samples")
+    values = matrix.to_numpy()
+    constant = (np.fmax.reduce(values, axis=1) == np.fmin.reduce(values, axis=1)) & ~sparse
+    # An unchanged copy number is evidence in itself.
+    constant &= role != "copy_number" and matrix.shape[1] > 2
+    reading.count(matrix.index[constant], "gene", "Left out {} with one value in all samples")
+    unused = sparse | constant
+    if unused.all():
+        raise InputError("Every gene is constant, or missing in most samples.")
+    return matrix[~unused] if unused.any() else matrix
+
+
+def _one_probe_each(
+    matrix: pd.DataFrame, expression: pd.DataFrame | None, known: Known, reading: Reading
+) -> pd.DataFrame:
+    """Probes that were in columns; genes that repeat follow the rule for any repeated gene."""
+    probes = list(matrix.index)
+    if not are_probes(probes, known):
+        return matrix
+    best = BestProbes(list(matrix.columns), expression, known)
+    best.add(Rows(np.array(probes, object), np.full(len(probes), ""), matrix.to_numpy(), 1.0))
+    return reduced(best, probes, reading)

@@ -1,0 +1,118 @@
+"""Tables that only help to read others: aliases, probe maps and gene coordinates."""
+
+import re
+from collections import defaultdict
+
+import pandas as pd
+
+from grn_dash.core.errors import InputError
+from grn_dash.core.text import examples
+from grn_dash.data.genes import Aliases, plain_symbol
+from grn_dash.data.readers.cells import find_column, is_missing
+from grn_dash.data.readers.columns import numbers_of
+from grn_dash.data.readers.layout import ENTREZ, SYMBOL
+from grn_dash.data.readers.table import Table
+from grn_dash.data.reading import Reading
+
+PREVIOUS = "(prev(ious)?|old)(symbols?|names?)"
+ALIAS = "alias(es)?(symbols?)?|(gene)?synonyms?"
+IDENTIFIER = rf"({ENTREZ}).*|ensembl(gene)?(id)?.*|ensgene|genestableid|uniprot.*|hgncid"
+PROBE = "probe(set)?(id|name)?|ilmnid|cpg(id)?|compositeelementref|id|idref|name"
+CHROMOSOME = "chr(om(osome)?)?(name)?|seqnames?|chromosomescaffoldname"
+START = "(chrom|loc|gene|tx)?start(pos(ition)?|bp)?"
+END = "(chrom|loc|gene|tx)?(end|stop)(pos(ition)?|bp)?"
+
+
+def read_aliases(table: Table, reading: Reading) -> Aliases:
+    """An earlier symbol outranks an alias, and a name that fits several genes is not used."""
+    records = table.records(reading)
+    symbol = required_column(table, "gene symbols", *SYMBOL)
+    if status := find_column(records, "status"):
+        records = records[~records[status].str.contains("withdrawn", case=False)]
+    records = records[records[symbol] != ""]
+    approved = {name.upper(): name for name in records[symbol]}
+
+    def unambiguous(pattern: str) -> dict[str, str]:
+        genes = defaultdict(set)
+        for column in records.columns.drop(symbol):
+            if find_column([column], pattern):
+                for gene, cell in zip(records[symbol], records[column], strict=True):
+                    for name in _split(cell):
+                        genes[plain_symbol(name).upper()].add(gene)
+        return {name: found.pop() if len(found) == 1 else "" for name, found in genes.items()}
+
+    identifiers = {k: v for k, v in unambiguous(IDENTIFIER).items() if v and k not in approved}
+    earlier = {k: v for k, v in (unambiguous(ALIAS) | unambiguous(PREVIOUS)).items() if v}
+    if not identifiers and not earlier:
+        raise InputError("No column has aliases, previous symbols, or Ensembl or Entrez ids.")
+    reading.note(f"It has {len(earlier):,} other symbols and {len(identifiers):,} identifiers.")
+    return Aliases(identifiers, earlier | approved)
+
+
+def read_probe_map(table: Table, reading: Reading) -> dict[str, list[str]]:
+    records = table.records(reading)
+    gene = required_column(table, "genes", *SYMBOL)
+    others = records.columns.drop(gene)
+    if others.empty:
+        raise InputError("A probe map needs a column of probes beside its genes.")
+    probe = find_column(others, *PROBE.split("|ilmnid|"), "ilmnid") or others[0]
+    genes: dict[str, list[str]] = defaultdict(list)
+    for name, cell in zip(records[probe], records[gene], strict=True):
+        genes[name] = sorted({*genes[name], *_split(cell)})
+    reading.note(f"{sum(map(bool, genes.values())):,} of {len(genes):,} probes have a gene.")
+    return dict(genes)
+
+
+def read_coordinates(table: Table, reading: Reading) -> pd.DataFrame:
+    """`gene`, `chromosome`, `start` and `end`. A gene listed twice keeps its longest place."""
+    if re.fullmatch(r"(chr)?(\d+|[XY])", table.header[0]) and len(table.header) > 3:
+        records = table.records(reading, ["chrom", "start", "end", "gene"])
+        gene = "gene"
+    else:
+        records = table.records(reading)
+        gene = required_column(table, "genes", *SYMBOL, "name|id")
+    places = read_places(records, table, reading).assign(gene=records[gene].map(plain_symbol))
+    places = places[places["gene"] != ""]
+    merit = places.assign(
+        patch=~places["chromosome"].str.fullmatch(r"\d+|X|Y|MT?"),
+        length=places["start"] - places["end"],
+    )
+    places = places.loc[merit.sort_values(["patch", "length", "chromosome", "start"]).index]
+    repeated = places["gene"].duplicated()
+    reading.count(set(places["gene"][repeated]), "gene", "Kept the longest place of {}")
+    return places[~repeated].sort_values("gene", ignore_index=True)
+
+
+def read_places(records: pd.DataFrame, table: Table, reading: Reading) -> pd.DataFrame:
+    """The `chromosome`, `start` and `end` of the rows that have all three."""
+    chromosome, start, end = (find_column(records, p) for p in (CHROMOSOME, START, END))
+    if not (chromosome and start and end):
+        raise InputError(
+            f"Columns for chromosome, start and end are needed; it has {examples(records, 8)}."
+        )
+    names = records[chromosome].str.upper().str.removeprefix("CHR").str.removesuffix(".0")
+    places = pd.DataFrame(
+        {
+            "chromosome": names.replace({"23": "X", "24": "Y"}),
+            "start": numbers_of(records[start], table, reading),
+            "end": numbers_of(records[end], table, reading),
+        }
+    )
+    placed = places["start"] <= places["end"]
+    lines = (f"line {line}" for line in places.index[~placed])
+    reading.count(lines, "row", "Left out {} without a start before an end")
+    if not placed.any():
+        raise InputError("No row has a start before an end.")
+    return places[placed]
+
+
+def required_column(table: Table, what: str, *patterns: str) -> str:
+    column = find_column(table.header, *patterns)
+    if column is None:
+        raise InputError(f"No column of {what} was found among {examples(table.header, 8)}.")
+    return column
+
+
+def _split(cell: str) -> list[str]:
+    names = (name.strip() for name in re.split(r"///|[,;|]", cell)) if cell else ()
+    return [name for name in names if not is_missing(name) and name != "---"]

@@ -1,0 +1,168 @@
+"""Clinical tables: one row for each sample or patient."""
+
+import re
+from collections.abc import Sequence
+from functools import reduce
+
+import numpy as np
+import pandas as pd
+
+from grn_dash.core.errors import InputError
+from grn_dash.core.text import counted, examples
+from grn_dash.data.model import Clinical
+from grn_dash.data.readers.cells import decimal_mark, find_column, is_missing, number
+from grn_dash.data.readers.survival import read_survival
+from grn_dash.data.readers.table import Table, distinct
+from grn_dash.data.reading import Reading
+from grn_dash.data.samples import barcode, match_samples, patient_of
+
+SAMPLE_COLUMN = (
+    "sample(id|identifier|barcode)|(tumou?r|bcr)samplebarcode|submitteridsamples|samplessubmitterid",
+    "samples?|samplenames?|barcode|geoaccession",
+)
+PATIENT_COLUMN = (
+    "bcrpatientbarcode|cases?submitterid|submitterid",
+    "(patient|case|subject|donor|participant)(id|identifier|barcode)?",
+)
+
+
+def read_clinical(table: Table, known_samples: set[str], reading: Reading) -> Clinical:
+    return clinical_from(table.records(reading), table, known_samples, reading)
+
+
+def clinical_from(
+    records: pd.DataFrame, table: Table, known_samples: set[str], reading: Reading
+) -> Clinical:
+    key = sample_column(records, known_samples, reading)
+    # TCGA's own tables repeat the header in other words and add a row of element ids.
+    is_heading = records[key].str.fullmatch(r"CDE_ID:.*|bcr_\w+")
+    unnamed = records.index[records[key] == ""]
+    reading.count((f"line {line}" for line in unnamed), "row", "Left out {} without a sample")
+    records = _one_row_each(records[~is_heading].drop(unnamed), key, reading)
+    patient = find_column(records.columns.drop(key), *PATIENT_COLUMN)
+    samples = records[key]
+    patients = samples.map(patient_of)
+    if patient:
+        is_given = ~records[patient].map(is_missing) & samples.map(barcode).isna()
+        patients = records[patient].where(is_given, patients)
+    rest = records.drop(columns=[key, *(c for c in {patient, "patient"} - {key} if c in records)])
+    rest = read_survival(rest, table, reading)
+    columns = {name: _typed(cells, table) for name, cells in rest.items()}
+    filled = {name or "(unnamed)": cells for name, cells in columns.items() if cells.notna().any()}
+    reading.count(columns.keys() - filled.keys() - {""}, "empty column", "Left out {}")
+    frame = pd.DataFrame({"patient": patients} | filled).set_axis(pd.Index(samples, name="sample"))
+    return Clinical(frame.sort_index())
+
+
+def described_in(table: Table, known_samples: set[str], reading: Reading) -> list[Clinical]:
+    """The clinical table that a matrix carries in its own file, if it does."""
+    records = geo_samples(table)
+    if records is None:
+        return []
+    reading.note("The samples' descriptions were read as a clinical table.")
+    return [clinical_from(records, table, known_samples, reading)]
+
+
+def headed_column(header: Sequence[str]) -> str:
+    return find_column(header, *SAMPLE_COLUMN, *PATIENT_COLUMN, "id|name") or header[0]
+
+
+def sample_column(records: pd.DataFrame, known_samples: set[str], reading: Reading) -> str:
+    """The column that names the most samples of the measurements, or else is headed as if it did."""
+    best = headed_column(list(records))
+    if known_samples and not match_samples(records[best], known_samples):
+        varied = [name for name in records if 2 * records[name].nunique() > len(records)]
+        found = {name: len(match_samples(records[name], known_samples)) for name in varied}
+        best = max(found, key=found.__getitem__) if any(found.values()) else best
+    key = reading.choose("sample_column", records.columns, best)
+    reading.note(f"Samples are named by the column “{key}”." if key else "Rows name the samples.")
+    return key
+
+
+def geo_samples(table: Table) -> pd.DataFrame | None:
+    """The descriptions of the samples that open a GEO series matrix, as a table of text."""
+    lines = [cells for cells in table.preamble if cells[0].startswith("!Sample_")]
+    accessions = next((c[1:] for c in lines if c[0] == "!Sample_geo_accession"), None)
+    if accessions is None:
+        return None
+    rows: list[dict[str, str]] = [{"sample": name} for name in accessions]
+    for tag, *cells in lines:
+        if match := re.fullmatch(r"!Sample_(title|source_name|characteristics)(_ch1)?", tag):
+            for row, cell in zip(rows, cells, strict=False):
+                name, colon, value = cell.partition(": ")
+                is_named = colon and match[1] == "characteristics"
+                row.setdefault(name if is_named else match[1], value if is_named else cell)
+    return pd.DataFrame(rows, dtype=object).fillna("")
+
+
+def join_clinical(tables: Sequence[Clinical], reading: Reading) -> Clinical:
+    """Tables of samples take the columns of their patients; tables of one level are merged."""
+
+    def is_of_samples(clinical: Clinical) -> bool:
+        return bool((clinical.table["patient"] != clinical.table.index).any())
+
+    ordered = sorted(tables, key=lambda t: (not is_of_samples(t), -len(t.endpoints)))
+    return reduce(lambda first, second: _join(first, second, reading), ordered)
+
+
+def _join(first: Clinical, second: Clinical, reading: Reading) -> Clinical:
+    left = first.table
+    rows = second.rows_of(list(left.index))
+    by_patient = match_samples(left["patient"], second.table.index[second.table.index == second.table["patient"]])  # fmt: skip
+    for sample, patient in left["patient"].items():
+        if patient in by_patient and barcode(sample) is None:
+            rows.setdefault(sample, by_patient[patient])
+    unmatched = second.table.index.difference(list(rows.values()))
+    shared = [name for name in second.table if name in left and name != "patient"]
+    if not rows and not shared:
+        raise InputError(
+            f"The clinical tables have no sample or patient in common: one has "
+            f"{examples(left.index, 3)}; another has {examples(second.table.index, 3)}."
+        )
+    right = second.table.reindex([rows.get(name) for name in left.index]).set_axis(left.index)
+    joined = pd.concat([left, right.drop(columns=["patient", *shared])], axis=1)
+    for name in shared:
+        joined[name] = left[name].where(left[name].notna(), right[name])
+    differing = [n for n in shared if (right[n].notna() & (right[n] != joined[n])).any()]
+    reading.count(differing, "column", "The tables disagree in {}, where the first was kept")
+    reading.note(f"Joined two clinical tables on {counted(len(rows), 'sample')}.")
+    if len(unmatched):
+        joined = pd.concat([joined, second.table.loc[unmatched].dropna(axis=1, how="all")])
+    for name in joined.select_dtypes(object):
+        joined[name] = Clinical(joined).labels(name)
+    return Clinical(joined.set_axis(distinct(list(joined)), axis=1).sort_index())
+
+
+def _one_row_each(records: pd.DataFrame, key: str, reading: Reading) -> pd.DataFrame:
+    """Merge the rows of one sample, as in tables with a row for each treatment."""
+    if records.empty:
+        raise InputError(f"No row has a sample's name in the column “{key}”.")
+    repeated = records[key].duplicated(keep=False)
+    if not repeated.any():
+        return records
+    rivals = records[repeated].map(lambda cell: None if is_missing(cell) else cell)
+    groups = rivals.groupby(records[key])
+    disagree = groups.nunique() > 1
+    merged = groups.first().mask(disagree).fillna("").assign(**{key: lambda rows: rows.index})
+    reading.count(merged.index, "sample", "Merged the repeated rows of {}")
+    reading.count(
+        disagree.columns[disagree.any()], "column", "Where they disagree, {} became unknown"
+    )
+    merged.index = records[repeated].reset_index(names="\0").groupby(key)["\0"].first()
+    return pd.concat([records[~repeated], merged])
+
+
+def _typed(cells: pd.Series, table: Table) -> pd.Series:
+    """Numbers if every cell is one, else text. Codes such as 007 stay as written."""
+    if cells.dtype != object:
+        return cells
+    values = [cell for cell in cells.unique() if not is_missing(cell)]
+    try:
+        decimal = decimal_mark(values[:500], table.delimiter, Reading(""))
+    except InputError:
+        decimal = ""
+    if decimal and not any(re.match(r"0\d", cell) for cell in values):
+        numbers = {cell: number(cell, decimal) for cell in values}
+        if None not in numbers.values():
+            return cells.map(numbers).astype(float).replace([np.inf, -np.inf], np.nan)
+    return cells.where(cells.isin(values), np.nan)

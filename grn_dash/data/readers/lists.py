@@ -1,0 +1,95 @@
+"""Lists of genes and sets of genes."""
+
+import re
+from collections.abc import Iterable
+
+import pandas as pd
+
+from grn_dash.core.errors import InputError
+from grn_dash.data.genes import is_date, plain_symbol
+from grn_dash.data.model import GeneList, GeneSets
+from grn_dash.data.readers.cells import find_column, is_number, mostly_numbers
+from grn_dash.data.readers.layout import ENTREZ, SYMBOL
+from grn_dash.data.readers.table import Table, trimmed
+from grn_dash.data.reading import Reading
+
+SET_COLUMN = "(gene)?set(name)?|gsname|pathway(name)?|term|signature"
+
+
+def set_columns(table: Table) -> tuple[str, str] | None:
+    """The set and gene columns of a table with one member on each row."""
+    name, gene = find_column(table.header, SET_COLUMN), find_column(table.header, *SYMBOL)
+    return (name, gene) if name and gene else None
+
+
+def is_gmt(table: Table) -> bool:
+    """Rows of a name, a description and then genes, in no two rows alike in number."""
+    rows = [trimmed(row.cells) for row in table.head[table.titles :]]
+    if find_column(table.header[:1], SET_COLUMN) and find_column(table.header[1:2], "desc.*"):
+        return True
+    names = [cell for cells in rows for cell in cells[2:12]]
+    return (
+        len({len(cells) for cells in rows}) > min(2, len(rows) - 1)
+        and all(all(cells[2:]) for cells in rows)
+        and not mostly_numbers(names)
+        and not any(" " in name for name in names)
+        and len(names) > 2 * len(rows)
+    )
+
+
+def read_gene_sets(table: Table, reading: Reading) -> GeneSets:
+    if columns := set_columns(table):
+        pairs = list(table.records(reading)[list(columns)].itertuples(index=False, name=None))
+    else:
+        rows = [trimmed(cells) for _, cells in table.rows()]
+        rows = [c for c in rows if len(c) < 2 or not find_column(c[:1], SET_COLUMN)]
+        reading.count((c[0] for c in rows if len(c) < 3), "row", "Skipped {} without genes")
+        pairs = [(cells[0], gene) for cells in rows for gene in cells[2:]]
+    members = pd.DataFrame(pairs, columns=["gene_set", "gene"], dtype=object)
+    members = members[(members != "").all(axis=1)]
+    symbols = _symbols(members["gene"].unique(), reading)
+    members = members.assign(gene=members["gene"].map(symbols)).dropna()
+    if members.empty:
+        raise InputError("No gene set was found: each row needs a name, a description and genes.")
+    if members["gene"][:200].str.fullmatch(r"-?\d*\.\d+").mean() > 0.5:
+        raise InputError("The rows hold measurements, not the genes of gene sets.")
+    return merged_sets(members)
+
+
+def merged_sets(members: pd.DataFrame) -> GeneSets:
+    return GeneSets(members.drop_duplicates().sort_values(["gene_set", "gene"], ignore_index=True))
+
+
+def read_gene_list(table: Table, reading: Reading) -> GeneList:
+    column = find_column(table.header, *SYMBOL, ENTREZ, "ensembl(gene)?(id)?|name|id|x")
+    if column and table.body and table.delimiter != " ":
+        return gene_list(table.records(reading)[column], reading)
+    cells = [cell for _, row in table.rows() for cell in row]
+    if len(table.header) > 1 and any(is_number(cell) and "." in cell for cell in cells[:200]):
+        cells = [row.cells[0] for row in table.rows()]
+        reading.note("The genes were taken from the first column.")
+    sentences = [cell for cell in cells if " " in cell and re.search(r"\b[a-z]{2,}\b", cell)]
+    reading.count(sentences, "remark", "Skipped {}")
+    words = (word for cell in cells if cell not in sentences for word in _words(cell))
+    return gene_list(words, reading)
+
+
+def gene_list(names: Iterable[str], reading: Reading) -> GeneList:
+    listed = [name for name in names if name]
+    genes = sorted(set(_symbols(listed, reading).values()))
+    if not genes:
+        raise InputError("The gene list is empty.")
+    counts = pd.Series(listed).value_counts()
+    reading.count(counts.index[counts > 1], "repeated gene", "Listed {} once")
+    return GeneList(pd.DataFrame({"gene": genes}))
+
+
+def _words(cell: str) -> list[str]:
+    return [cell] if is_date(cell) else re.split(r"[\s,;]+", cell)
+
+
+def _symbols(names: Iterable[str], reading: Reading) -> dict[str, str]:
+    names = set(names)
+    dates = set(filter(is_date, names))
+    reading.count(dates, "gene", "Left out {} that a spreadsheet has turned into dates")
+    return {name: plain_symbol(name) for name in names - dates}

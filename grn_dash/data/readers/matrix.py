@@ -1,0 +1,213 @@
+"""Matrices of measurements, turned into genes × samples with one row for each gene."""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from grn_dash.core.context import Context
+from grn_dash.core.errors import InputError
+from grn_dash.data import limits
+from grn_dash.data.genes import Aliases, is_date, looks_like_gene, plain_symbol
+from grn_dash.data.readers.cells import find_column, is_missing
+from grn_dash.data.readers.columns import numbers_of
+from grn_dash.data.readers.layout import ENTREZ, SAMPLE, SYMBOL, Layout, Rows, read_rows
+from grn_dash.data.readers.table import Table
+from grn_dash.data.reading import Reading
+from grn_dash.data.samples import barcode
+
+LONG_VALUE = "values?|expression|expr|counts?|tpm|fpkm|beta|cna|copynumber|log2(ratio)?"
+_SAMPLE_NAME = re.compile(
+    r"(GSM|[SED]R[RSX]|MB|GTEX|TARGET|ACH|sample|patient|case|ctrl|control|tumou?r|normal|pt|s|p)"
+    r"[-_. ]?\d+([-_.].*)?",
+    re.I,
+)
+
+
+@dataclass
+class Known:
+    """What the files read so far say about names. Genes are in upper case."""
+
+    genes: set[str] = field(default_factory=set)
+    samples: set[str] = field(default_factory=set)
+    aliases: Aliases = field(default_factory=Aliases)
+    probes: dict[str, list[str]] = field(default_factory=dict)
+    coordinates: pd.DataFrame | None = None
+
+
+def genes_are_in_rows(
+    rows: Sequence[str], columns: Sequence[str], corner: str, known: Known, reading: Reading
+) -> bool:
+    """Settle the orientation by known names first, and by how names look only after that."""
+    evidence = [
+        (
+            _share(rows, known.genes) + _share(columns, known.samples),
+            _share(columns, known.genes) + _share(rows, known.samples),
+            "their names match the other files",
+        ),
+        (_genes_not_samples(rows), _genes_not_samples(columns), "the names look so"),
+        # Xena writes "sample" above its genes, so this word alone does not turn a long table.
+        (
+            bool(find_column([corner], *SYMBOL, ENTREZ, "probes?(id)?|idref|features?")),
+            bool(find_column([corner], SAMPLE)) and len(columns) > len(rows),
+            f"the first column is headed “{corner}”",
+        ),
+    ]
+    inferred, reason = next(
+        (("rows" if a > b else "columns", why) for a, b, why in evidence if abs(a - b) > 0.02),
+        ("rows", "as is usual; nothing in the names confirms it"),
+    )
+    chosen = reading.choose("orientation", ("rows", "columns"), inferred)
+    reason = "as chosen" if reading.answer("orientation") else reason
+    turned = "" if chosen == "rows" else ", so the matrix was transposed"
+    reading.note(f"Genes are in {chosen} ({reason}){turned}.")
+    return chosen == "rows"
+
+
+def read_matrix(
+    table: Table, layout: Layout, known: Known, reading: Reading, context: Context
+) -> pd.DataFrame:
+    """Genes × samples, still under the file's own names, which may repeat."""
+    blocks = []
+    for block in read_rows(table, layout, reading, limits.MATRIX_VALUES):
+        blocks.append(block)
+        context.report(block.done)
+    rows = [name for block in blocks for name in row_names(block, known)]
+    if not rows:
+        raise InputError("The table has a header but no rows.")
+    matrix = pd.DataFrame(np.concatenate([b.values for b in blocks]), rows, layout.names)
+    if layout.symbol is not None:
+        reading.note(f"Genes are named by the column “{table.header[layout.symbol]}”.")
+        return matrix
+    corner = table.header[layout.identifier]
+    if len(layout.names) == 1 or genes_are_in_rows(rows, layout.names, corner, known, reading):
+        return matrix
+    return matrix.T
+
+
+def row_names(rows: Rows, known: Known) -> list[str]:
+    """Each row's symbol, or failing that its identifier. A symbol of NA beside one is missing."""
+    return [
+        identifier if is_missing(symbol) or symbol == "---" or is_date(symbol) else symbol
+        for identifier, symbol in zip(rows.identifiers, rows.symbols, strict=True)
+    ]
+
+
+def long_columns(table: Table) -> tuple[str, str, str] | None:
+    """The gene, sample and value columns of a table with one measurement on each row."""
+    if len(table.header) > 30:
+        return None
+    gene = find_column(table.header, *SYMBOL, ENTREZ)
+    sample, value = find_column(table.header, SAMPLE), find_column(table.header, LONG_VALUE)
+    return (gene, sample, value) if gene and sample and value else None
+
+
+def read_long(table: Table, columns: tuple[str, str, str], reading: Reading) -> pd.DataFrame:
+    gene, sample, value = columns
+    records = table.records(reading)
+    if entrez := find_column(table.header, ENTREZ):
+        records[gene] = records[gene].where(records[gene] != "", records[entrez])
+    records["value "] = numbers_of(records[value], table, reading)
+    records = records[(records[gene] != "") & (records[sample] != "")]
+    records = records.drop_duplicates([gene, sample, "value "])
+    clashes = records[records.duplicated([gene, sample])]
+    if len(clashes):
+        raise InputError(
+            f"Line {clashes.index[0]} gives a second, different value for "
+            f"{clashes[gene].iloc[0]} in {clashes[sample].iloc[0]}."
+        )
+    size = records[gene].nunique() * records[sample].nunique()
+    limits.require_within(size, limits.MATRIX_VALUES, "number of values")
+    reading.note("Each row holds one gene in one sample; the rows were gathered into a matrix.")
+    return records.pivot(index=gene, columns=sample, values="value ")
+
+
+def name_genes(matrix: pd.DataFrame, known: Known, reading: Reading) -> pd.DataFrame:
+    """Give every row its symbol, keep one row per gene and one column per sample, and sort."""
+    written = list(matrix.index)
+    if any(name in known.probes for name in written):
+        matrix = _probes_as_genes(matrix, known, reading)
+        written = list(matrix.index)
+    names = symbols_of(written, known, reading)
+    is_dated = np.array([is_date(name) for name in names])
+    reading.count(
+        np.array(names)[is_dated],
+        "gene",
+        "Left out {} that a spreadsheet has turned into dates; restore the symbols to use them",
+    )
+    matrix = matrix.set_axis(names)
+    if is_dated.any():
+        matrix = matrix[~is_dated]
+    if matrix.empty:
+        raise InputError("No row is named by a gene.")
+    matrix = one_of_each(matrix, "gene", reading)
+    matrix = one_of_each(matrix.T, "sample", reading).T
+    return matrix.rename_axis(index="gene", columns=None)
+
+
+def symbols_of(written: Sequence[str], known: Known, reading: Reading) -> list[str]:
+    plain = [plain_symbol(name) for name in written]
+    changed = [(old, new) for old, new in zip(written, plain, strict=True) if old != new]
+    if changed:
+        old, new = max(changed)
+        reading.note(f"Shortened {len(changed):,} of the gene names, such as {old} to {new}.")
+    names = [known.aliases.identifiers.get(name.upper(), name) for name in plain]
+    if translated := sum(old != new for old, new in zip(plain, names, strict=True)):
+        reading.note(f"The alias table gave symbols to {translated:,} of {len(names):,} genes.")
+    return names
+
+
+def one_of_each(matrix: pd.DataFrame, noun: str, reading: Reading) -> pd.DataFrame:
+    """Of rows that share a name, keep the most complete, and of those the highest on average."""
+    repeated = matrix.index.duplicated(keep=False)
+    if repeated.any():
+        rivals = matrix[repeated]
+        # Sorted values make the sums, and so the winner, independent of the order of columns.
+        ordered = np.sort(rivals.to_numpy(), axis=1)
+        by_name = rivals.iloc[:, np.argsort(rivals.columns, kind="stable")]
+        merit = pd.DataFrame(
+            {
+                "missing": np.isnan(ordered).sum(axis=1),
+                "level": -np.nansum(ordered, axis=1),
+                "tie": pd.util.hash_pandas_object(by_name, index=False).to_numpy(),
+            }
+        )
+        ranked = rivals.iloc[merit.sort_values(list(merit)).index]
+        winners = ranked[~ranked.index.duplicated()]
+        reading.count(
+            winners.index,
+            f"repeated {noun}",
+            "Of {}, kept the entry with the fewest missing values, then the highest mean",
+        )
+        matrix = pd.concat([matrix[~repeated], winners])
+    return matrix if matrix.index.is_monotonic_increasing else matrix.sort_index()
+
+
+def _probes_as_genes(matrix: pd.DataFrame, known: Known, reading: Reading) -> pd.DataFrame:
+    genes = [known.probes.get(name, []) for name in matrix.index]
+    if sum(name in known.probes for name in matrix.index) * 2 < len(matrix):
+        return matrix
+    single = np.array([len(names) == 1 for names in genes])
+    reading.note(f"The probe map named the gene of {single.sum():,} of {len(matrix):,} probes.")
+    reading.count(matrix.index[~single], "probe", "Left out {} of no gene or of several")
+    return matrix[single].set_axis([names[0] for names in genes if len(names) == 1])
+
+
+def _share(names: Collection[str], known: set[str]) -> float:
+    if not known:
+        return 0.0
+    found = sum(plain_symbol(name).upper() in known for name in names)
+    return found / min(len(names), len(known))
+
+
+def _genes_not_samples(names: Iterable[str]) -> float:
+    ordered = sorted(names)
+    some = ordered[:: len(ordered) // 2000 + 1]
+    genes = sum(map(looks_like_gene, some))
+    samples = sum(bool(barcode(name) or _SAMPLE_NAME.fullmatch(name)) for name in some)
+    # Names such as CD1, CD2, CD3 ... with one stem are a numbering, whatever they resemble.
+    if len({name.rstrip("0123456789") for name in some}) == 1 and len(some[0]) < 7 < len(some):
+        genes = 0
+    return (genes - samples) / len(some)

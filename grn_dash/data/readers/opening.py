@@ -1,0 +1,122 @@
+"""From a file to a table, by what its first bytes say that it is."""
+
+import bz2
+import csv
+import gzip
+import io
+import lzma
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as parquet
+from python_calamine import CalamineError, CalamineWorkbook
+
+from grn_dash.core.errors import InputError
+from grn_dash.data import limits
+from grn_dash.data.readers.table import FrameTable, Table, as_text
+from grn_dash.data.readers.text import TextTable
+
+COMPRESSIONS: dict[bytes, Callable[..., IO[bytes]]] = {
+    b"\x1f\x8b": gzip.open,  # type: ignore[dict-item]
+    b"BZh": bz2.open,
+    b"\xfd7zXZ": lzma.open,
+}
+OTHER_FORMATS = {
+    ".rds .rdata .rda": "an R data file; in R, save the table with write.csv",
+    ".h5 .h5ad .hdf5 .gctx .loom": "an HDF5 file; save the matrix as TSV or Parquet",
+    ".cel .idat .bam .fastq .fq": "raw instrument data; process it into a matrix first",
+    ".pdf .doc .docx .pptx .png .jpg .jpeg .svg .html": "a document or a picture, not a table",
+}
+
+
+@contextmanager
+def damage_reported() -> Iterator[None]:
+    """Turn the complaints of decompressors and parsers into a message for the user."""
+    try:
+        yield
+    except (EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile, zipfile.BadZipFile) as error:
+        raise InputError(f"The file is damaged or was cut short ({error}).") from None
+    except (CalamineError, pa.ArrowException, csv.Error, UnicodeError) as error:
+        raise InputError(f"The file cannot be read ({error}).") from None
+    except OSError as error:
+        raise InputError(f"The file cannot be read ({error.strerror or error}).") from None
+
+
+def is_workbook(path: Path) -> bool:
+    with path.open("rb") as file:
+        start = file.read(4)
+    if start != b"PK\x03\x04":
+        return start == b"\xd0\xcf\x11\xe0"
+    with zipfile.ZipFile(path) as archive:
+        return not {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}.isdisjoint(
+            archive.namelist()
+        )
+
+
+def open_tables(path: Path) -> dict[str, Table]:
+    """A file's tables by sheet name; anything but a workbook has one, named ""."""
+    limits.require_within(path.stat().st_size, limits.FILE_BYTES, "size of the file")
+    for suffixes, advice in OTHER_FORMATS.items():
+        if Path(path.name.lower().removesuffix(".gz")).suffix in suffixes.split():
+            raise InputError(f"This is {advice}.")
+    if is_workbook(path):
+        return _sheets(path)
+    with path.open("rb") as file:
+        start = file.read(6)
+    if start.startswith(b"PAR1"):
+        shape = parquet.read_metadata(path)
+        limits.require_within(
+            shape.num_rows * shape.num_columns, limits.MATRIX_VALUES, "number of values"
+        )
+        return {"": FrameTable(pd.read_parquet(path))}
+    unpack = next((f for magic, f in COMPRESSIONS.items() if start.startswith(magic)), None)
+    return {"": TextTable(lambda: _open_bytes(path, unpack))}
+
+
+def _open_bytes(
+    path: Path, unpack: Callable[..., IO[bytes]] | None
+) -> tuple[IO[bytes], Callable[[], float]]:
+    file, size = path.open("rb"), max(1, path.stat().st_size)
+    return (_Unpacked(unpack(file), file) if unpack else file), lambda: file.tell() / size
+
+
+class _Unpacked(io.BufferedReader):
+    """A decompressed stream that closes the file beneath it."""
+
+    def __init__(self, stream: IO[bytes], file: IO[bytes]) -> None:
+        super().__init__(stream, 2**20)  # type: ignore[type-var]
+        self.file = file
+
+    def close(self) -> None:
+        super().close()
+        self.file.close()
+
+
+def _sheets(path: Path) -> dict[str, Table]:
+    if zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as archive:
+            size = sum(member.file_size for member in archive.infolist())
+        limits.require_within(size, limits.WORKBOOK_BYTES, "unpacked size of the workbook")
+    tables: dict[str, Table] = {}
+    with path.open("rb") as file:
+        workbook = CalamineWorkbook.from_filelike(file)
+    for name in workbook.sheet_names:
+        rows = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+        text = io.StringIO()
+        csv.writer(text, delimiter="\t").writerows(map(as_text, row) for row in rows)
+        if text.getvalue().strip():
+            tables[name] = _text_table(text.getvalue())
+    if not tables:
+        raise InputError("The workbook is empty.")
+    return tables
+
+
+def _text_table(text: str) -> Table:
+    content = text.encode("utf_8_sig")
+    return TextTable(lambda: (io.BytesIO(content), lambda: 1.0), "\t")

@@ -1,0 +1,176 @@
+"""Pathways: PARADIGM's own format, and signed edge lists turned into it."""
+
+import re
+from collections.abc import Sequence
+
+import pandas as pd
+
+from grn_dash.core.errors import InputError
+from grn_dash.core.text import counted
+from grn_dash.data.model import Pathway
+from grn_dash.data.readers.cells import find_column
+from grn_dash.data.readers.edges import ARROW, has_edge_header, read_edges, sign_of
+from grn_dash.data.readers.table import Table, trimmed
+from grn_dash.data.reading import Reading
+
+# Where one name is declared with two types, the earlier of these wins.
+TYPES = ("protein", "complex", "family", "miRNA", "rna", "chemical", "abstract")
+EDGE_COLUMNS = ["parent", "child", "interaction"]
+_TYPE_NAMES = {kind.lower(): kind for kind in TYPES} | {
+    "gene": "protein",
+    "proteinfamily": "family",
+    "smallmolecule": "chemical",
+    "phenotype": "abstract",
+    "stimulus": "abstract",
+}
+_ON_TRANSCRIPTION = re.compile(r"expression|transcription|repression", re.I)
+_ON_ACTIVITY = re.compile(r"activity|gtpase|stabiliz|binding|phosphoryl", re.I)
+_REGULON_NAMES = re.compile(r"collectri|trrust|dorothea|regulon|grn|(?<![a-z])tfs?(?![a-z])", re.I)
+
+
+def is_paradigm_format(table: Table) -> bool:
+    rows = [trimmed(row.cells) for row in table.head]
+    fits = sum(
+        (len(cells) == 2 and cells[0].lower() in _TYPE_NAMES)
+        or (len(cells) == 3 and bool(ARROW.fullmatch(cells[2])))
+        for cells in rows
+    )
+    return 2 * fits > len(rows) and not has_edge_header(table)
+
+
+def read_pathway(table: Table, reading: Reading) -> Pathway:
+    """As written; `tidy_pathway` applies the rules once all of a pathway's files are read."""
+    return (
+        _read_lines(table, reading) if is_paradigm_format(table) else _read_signed(table, reading)
+    )
+
+
+def tidy_pathway(pieces: Sequence[Pathway], reading: Reading) -> Pathway:
+    entities = pd.concat([piece.entities for piece in pieces]).drop_duplicates()
+    edges = pd.concat([piece.edges for piece in pieces])
+    if repeats := int(edges.duplicated().sum()):
+        reading.note(f"Repeated links were merged: {repeats:,}.")
+    edges = edges.drop_duplicates()
+    entities = _one_type_each(entities, edges, reading)
+    loops = edges["parent"] == edges["child"]
+    reading.count(edges["parent"][loops], "self-loop", "Left out {}")
+    edges = edges[~loops]
+    # The last character is the sign; the rest is the step that the link acts on.
+    steps = edges.assign(interaction=edges["interaction"].str[:-1])
+    opposed = steps.duplicated(keep=False).to_numpy()
+    pairs = set(edges["parent"][opposed] + "→" + edges["child"][opposed])
+    reading.count(pairs, "pair", "Kept only the inhibiting link of {} listed with both signs")
+    # A tie in PARADIGM's vote goes to "down" too, and the data can still reverse the link.
+    edges = edges[~(opposed & edges["interaction"].str.endswith(">"))]
+    if edges.empty:
+        raise InputError("The pathway has no link that can be used.")
+    return Pathway(
+        entities.sort_values("name", ignore_index=True),
+        edges.sort_values(EDGE_COLUMNS, ignore_index=True),
+    )
+
+
+def _one_type_each(entities: pd.DataFrame, edges: pd.DataFrame, reading: Reading) -> pd.DataFrame:
+    rank = entities["type"].map({kind: index for index, kind in enumerate(TYPES)})
+    entities = entities.assign(rank=rank).sort_values(["rank", "type"]).drop(columns="rank")
+    repeated = entities["name"].duplicated()
+    what = "Of two types, the first of protein, complex, family and the rest was kept for {}"
+    reading.count(set(entities["name"][repeated]), "name", what)
+    undeclared = sorted({*edges["parent"], *edges["child"]} - set(entities["name"]))
+    reading.count(undeclared, "undeclared name", "Took {} as genes, unless they have parts")
+    parts = edges[edges["interaction"].isin(["component>", "member>"])].sort_values("interaction")
+    wholes = parts.drop_duplicates("child").set_index("child")["interaction"]
+    types = wholes.map({"component>": "complex", "member>": "family"}).reindex(undeclared)
+    added = pd.DataFrame(
+        {"name": undeclared, "type": [t if t in TYPES else "protein" for t in types]}
+    )
+    return pd.concat([entities[~repeated], added]) if undeclared else entities[~repeated]
+
+
+def _read_lines(table: Table, reading: Reading) -> Pathway:
+    entities, edges, strange, remarks = [], [], set(), []
+    for line, cells in table.rows():
+        cells = trimmed(cells)
+        if len(cells) == 2 and (cells[0].lower() in _TYPE_NAMES or cells[0].isalpha()):
+            entities.append((cells[1], _TYPE_NAMES.get(cells[0].lower(), cells[0].lower())))
+        elif len(cells) == 3 and ARROW.fullmatch(cells[2]) and all(cells):
+            edges.append((cells[0], cells[1], cells[2].replace("-ap", "-a")))
+        elif len(cells) == 3 and all(cells):
+            strange.add((cells[2], line))
+        elif len(cells) == 1:
+            remarks.append(f"line {line}")
+        else:
+            raise InputError(
+                f"Line {line} is neither an entity (type, name) nor a link (parent, child, "
+                f"interaction): “{' '.join(cells)[:80]}”."
+            )
+    unknown = [f"{word} on line {line}" for word, line in strange]
+    reading.count(unknown, "link", "Left out {} of an unknown kind")
+    reading.count(remarks, "line", "Skipped {} with a remark")
+    reading.count({name for name, _ in entities if '"' in name}, "name", "Kept the quotes in {}")
+    return Pathway(
+        pd.DataFrame(entities, columns=["name", "type"], dtype=object),
+        pd.DataFrame(edges, columns=EDGE_COLUMNS, dtype=object),
+    )
+
+
+def _read_signed(table: Table, reading: Reading) -> Pathway:
+    edges = read_edges(table, reading)
+    if (weight := find_column(edges, "weight")) and not edges["relation"].any():
+        edges["relation"] = edges[weight]
+    signs = edges["relation"].map({word: sign_of(word) for word in edges["relation"].unique()})
+    is_arrow = edges["relation"].str.fullmatch(ARROW)
+    unsigned = edges["relation"][(signs == 0) & ~is_arrow].replace("", "blank").value_counts()
+    if unsigned.sum() == len(edges):
+        raise InputError(
+            "No link says whether it activates or inhibits, which a pathway needs. Add a column "
+            "named sign, or load the file as a known network."
+        )
+    if len(unsigned):
+        kinds = ", ".join(f"{word} ({count:,})" for word, count in unsigned[:8].items())
+        reading.note(f"Left out {counted(unsigned.sum(), 'link')} without a sign: {kinds}.")
+    edges, signs = edges[(signs != 0) | is_arrow], signs[(signs != 0) | is_arrow]
+    arrows = "-" + _steps(edges, table, reading) + signs.map({1: ">", -1: "|", 0: ""})
+    interaction = edges["relation"].str.replace("-ap", "-a").where(is_arrow, arrows)
+    links = pd.DataFrame(
+        {"parent": edges["source"], "child": edges["target"], "interaction": interaction}
+    )
+    return Pathway(_typed_entities(edges), links)
+
+
+def _steps(edges: pd.DataFrame, table: Table, reading: Reading) -> pd.Series:
+    """Whether each link acts on transcription (t) or activity (a)."""
+    words = edges["relation"]
+    if mechanism := find_column(edges.columns.drop("relation"), "mechanism", "type"):
+        words = words + " " + edges[mechanism].str.replace("post.?transcription", "", regex=True)
+    on_transcription = words.str.contains(_ON_TRANSCRIPTION)
+    # TRRUST writes "Activation" beside "Repression", and means transcription by both.
+    is_regulon = bool(
+        (words.str.lower() == "repression").any()
+        or _REGULON_NAMES.search(reading.name)
+        or find_column(table.header, "tf.*|regulator.*|transcriptionfactor|mor|weight")
+    )
+    is_stated = on_transcription | words.str.contains(_ON_ACTIVITY) | words.str.match(ARROW)
+    is_stated &= words.str.lower() != "repression"
+    steps = on_transcription.map({True: "t", False: "a"})
+    if not is_stated.all():
+        inferred = "transcription" if is_regulon else "activity"
+        step = reading.choose("links", ("transcription", "activity"), inferred)
+        reading.note(
+            f"{counted(int((~is_stated).sum()), 'link')} do not say what they act on, and were "
+            f"taken to act on {step}."
+        )
+        steps = steps.where(is_stated, step[0])
+    return steps
+
+
+def _typed_entities(edges: pd.DataFrame) -> pd.DataFrame:
+    """SIGNOR gives each end a type; elsewhere a name is a gene unless it has parts."""
+    ends = []
+    for end, pattern in (("source", "typea"), ("target", "typeb")):
+        column = find_column(edges, pattern)
+        kinds = edges[column].map(lambda k: _TYPE_NAMES.get(k, "abstract")) if column else "protein"
+        ends.append(pd.DataFrame({"name": edges[end], "type": kinds}))
+    entities = pd.concat(ends)
+    wholes = edges["target"][edges["relation"].isin(["component>", "member>"])]
+    return entities[~entities["name"].isin(wholes)]

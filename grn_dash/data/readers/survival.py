@@ -1,0 +1,189 @@
+"""Finding survival endpoints among a clinical table's columns, however they are spelled."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from grn_dash.core.errors import InputError
+from grn_dash.core.text import counted
+from grn_dash.data.readers.cells import find_column, is_missing, is_number, mostly_numbers, slug
+from grn_dash.data.readers.columns import numbers_of
+from grn_dash.data.readers.table import Table
+from grn_dash.data.reading import Reading
+
+DAYS_IN = {"days": 1.0, "weeks": 7.0, "months": 365.25 / 12, "years": 365.25}
+ENDPOINTS = {
+    "os": "os", "overall": "os", "dss": "dss", "disease specific": "dss", "dfs": "dfs",
+    "disease free": "dfs", "dfi": "dfi", "pfs": "pfs", "progression free": "pfs", "pfi": "pfi",
+    "rfs": "rfs", "relapse free": "rfs", "recurrence free": "rfs", "dmfs": "dmfs", "efs": "efs",
+}  # fmt: skip
+_UNITS = {"d": "days", "mo": "months", "mos": "months", "yr": "years", "yrs": "years"} | {
+    word: unit for unit in DAYS_IN for word in (unit, unit[:-1])
+}
+_TIME_WORDS = {"time", "futime", "duration", "followup", "follow", *_UNITS}
+_CENSOR_WORDS = {"censored", "censor", "censoring", "cens", "cnsr"}
+_EVENT_WORDS = {"event", "status", "ind", "vital", "fustat", "dead", "death", "died", "deceased"}
+_FILLERS = {"survival", "surv", "to", "in", "up", "last", "is", "of", "fu", "patient"}
+_EVENT = re.compile(r"1(\.0*)?(:.*)?|dead.*|deceased.*|died.*|death|event|yes|y|true|t"
+                    r"|recur.*|relapsed?|progress(ed|ion)")  # fmt: skip
+_NO_EVENT = re.compile(r"0(\.0*)?(:.*)?|alive.*|living.*|censored|no|n|false|f|no event|lost.*"
+                       r"|(disease|progression)[- ]?free|not recurred")  # fmt: skip
+_DEATH_DAYS = "daystodeath.*|deathdaysto"
+_FOLLOW_UP_DAYS = "days(to)?last(followup|contact|knownalive).*|lastcontactdaysto"
+
+
+@dataclass
+class Candidates:
+    """The columns that could hold an endpoint, most explicit first."""
+
+    times: list[str] = field(default_factory=list)
+    events: list[str] = field(default_factory=list)
+
+
+def find_endpoints(table: pd.DataFrame) -> dict[str, Candidates]:
+    """`table` holds text, and may be only the first rows."""
+    found: dict[str, Candidates] = defaultdict(Candidates)
+    for column in sorted(table, key=lambda name: (_endpoint(name) not in ENDPOINTS, name)):
+        words = set(_words(column))
+        name = _endpoint(column)
+        cells = [cell for cell in table[column].unique() if not is_missing(cell)]
+        is_flag = len(cells) <= 8 and 2 * sum(map(_is_status, cells)) >= len(cells)
+        is_bare = not words & (_TIME_WORDS | _EVENT_WORDS | _CENSOR_WORDS)
+        if is_bare and name not in ENDPOINTS and not words <= {"survival", "surv"}:
+            continue
+        candidates = found[ENDPOINTS.get(name, name.replace(" ", "_") or "os")]
+        if words & _TIME_WORDS or (is_bare and not is_flag):
+            if mostly_numbers(cells) and not find_column([column], _DEATH_DAYS, _FOLLOW_UP_DAYS):
+                candidates.times.append(column)
+        elif is_flag and cells and (name in ENDPOINTS or not name or "event" in words):
+            candidates.events.append(column)
+    return found
+
+
+def has_survival(table: pd.DataFrame) -> bool:
+    found = find_endpoints(table).values()
+    return any(candidates.events for candidates in found) or bool(find_column(table, _DEATH_DAYS))
+
+
+def read_survival(records: pd.DataFrame, table: Table, reading: Reading) -> pd.DataFrame:
+    """`records` with each endpoint's columns replaced by `<name>_days` and `<name>_event`."""
+    found = find_endpoints(records)
+    overall = found["os"]
+    for key, columns in (("time_column", overall.times), ("event_column", overall.events)):
+        if columns or reading.answer(key):
+            columns.insert(0, reading.choose(key, records.columns, next(iter(columns), None)))
+    if not overall.events and not find_column(records, _DEATH_DAYS):
+        reading.choices.pop("time_column", None)
+    endpoints, used = {}, []
+    for name, columns in sorted(found.items(), key=lambda item: (item[0] != "os", item[0])):
+        event = _events(records[columns.events[0]], reading) if columns.events else None
+        if columns.times and event is not None:
+            origin = [columns.times[0], columns.events[0]]
+            days = _days(records[columns.times[0]], table, reading)
+        elif name == "os" and (death := find_column(records, _DEATH_DAYS)):
+            origin = [c for c in records if find_column([c], _FOLLOW_UP_DAYS)]
+            if not origin:
+                reading.note(f"Survival was not read: “{death}” needs days to last follow-up.")
+                continue
+            died, *seen = (numbers_of(records[c], table, reading) for c in [death, *origin])
+            event = died.notna().astype(float) if event is None else event
+            days = died.where(event == 1, pd.concat(seen, axis=1).max(axis=1))
+            origin = [death, *origin, *columns.events[:1]]
+        else:
+            continue
+        used += origin
+        endpoints |= _endpoint_columns(name, days, event, origin, reading)
+    # A column that was not understood must not pass for an endpoint by its name.
+    kept = records.drop(columns=used).rename(
+        columns=lambda name: f"{name} (as given)" if name.endswith("_event") else name
+    )
+    return kept.assign(**endpoints)
+
+
+def _endpoint_columns(
+    name: str, days: pd.Series, event: pd.Series, origin: list[str], reading: Reading
+) -> dict[str, pd.Series]:
+    usable = (days >= 0) & event.notna()
+    missing, negative = int((days.isna() | event.isna()).sum()), int((days < 0).sum())
+    left_out = [
+        f"{count:,} with {why}"
+        for count, why in ((missing, "no time or status"), (negative, "a negative time"))
+        if count
+    ]
+    reading.note(
+        f"{name.upper()} was read from {', '.join(origin)}: "
+        f"{counted(int(event[usable].sum()), 'event')} in {counted(int(usable.sum()), 'row')}"
+        + (f"; left out {' and '.join(left_out)}." if left_out else ".")
+    )
+    if not usable.any():
+        return {}
+    return {f"{name}_days": days.where(usable), f"{name}_event": event.where(usable)}
+
+
+def _events(cells: pd.Series, reading: Reading) -> pd.Series | None:
+    plain = cells.str.lower().str.replace(r"[.,]0*$", "", regex=True)
+    values = sorted(value for value in plain.unique() if not is_missing(value))
+    codes = all(is_number(v) or v in ("yes", "no", "true", "false", "y", "n") for v in values)
+    is_censoring = codes and bool(_CENSOR_WORDS & set(_words(str(cells.name))))
+    if is_censoring or (codes and "2" in values):
+        counts = ", ".join(f"{(plain == value).sum():,} × {value}" for value in values)
+        doubt = (
+            f"Which value of the column “{cells.name}” means that the event, such as death, "
+            f"happened? It has {counts}."
+        )
+        value = reading.choose("event_value", [*values, "ignore"], None, doubt)
+        if value == "ignore":
+            return None
+        reading.note(f"In “{cells.name}”, {value} is an event.")
+        return (plain == value).astype(float).where(plain.isin(values))
+    meaning = {v: 1.0 if _EVENT.fullmatch(v) else 0.0 for v in values if _is_status(v) and v != "2"}
+    if values and not meaning:
+        raise InputError(f"The column “{cells.name}” has no statuses such as 0, 1, alive or dead.")
+    unknown = [value for value in values if value not in meaning]
+    reading.count(unknown, "value", f"Took {{}} of “{_escaped(cells.name)}” as unknown")
+    return plain.map(meaning).astype(float)
+
+
+def _days(cells: pd.Series, table: Table, reading: Reading) -> pd.Series:
+    times = numbers_of(cells, table, reading)
+    unit = next((_UNITS[word] for word in _words(str(cells.name)) if word in _UNITS), None)
+    if unit is None:
+        # Follow-up of over 400 months or 30 years is unheard of; so is under 400 days at most.
+        longest = np.nan_to_num(times.max())
+        earlier = reading.choices.get("time_unit")
+        inferred = "days" if longest > 400 else "months" if longest > 30 else "years"
+        unit = reading.choose("time_unit", DAYS_IN, earlier.value if earlier else inferred)
+        reading.note(
+            f"“{cells.name}” names no unit; running to {longest:,.0f}, it is read as {unit}."
+        )
+    elif unit != "days":
+        reading.note(f"“{cells.name}” was converted from {unit} to days.")
+    return times * DAYS_IN[unit]
+
+
+def _is_status(cell: str) -> bool:
+    lower = cell.lower().replace(",", ".")
+    return bool(_EVENT.fullmatch(lower) or _NO_EVENT.fullmatch(lower) or lower in ("2", "2.0"))
+
+
+def _words(column: str) -> list[str]:
+    """The GDC appends or prepends the table that a column came from; GEO appends a channel."""
+    name = re.sub(r"\b(diagnoses|demographic|ch1)\b", "", column)
+    name = re.sub(r"(?i)^(os|dss|dfs|pfs|rfs|surv)(?=time|status|event|months|days)", r"\1_", name)
+    return [word for word in slug(name).split("_") if word]
+
+
+def _endpoint(column: str) -> str:
+    return " ".join(_without(_words(column), _TIME_WORDS | _EVENT_WORDS | _CENSOR_WORDS | _FILLERS))
+
+
+def _without(words: Iterable[str], dropped: set[str]) -> list[str]:
+    return [word for word in words if word not in dropped]
+
+
+def _escaped(name: object) -> str:
+    return str(name).replace("{", "(").replace("}", ")")

@@ -1,0 +1,94 @@
+"""The record of how one file was understood: its role, every choice made, and the notes."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from grn_dash.core.errors import InputError
+from grn_dash.core.text import counted, examples
+
+CHOICES = {
+    "file": "File",
+    "sheet": "Sheet",
+    "decimal": "Decimal mark",
+    "orientation": "Genes are in",
+    "units": "Values are",
+    "normals": "Normal tissue",
+    "sample_column": "Sample names",
+    "time_column": "Time column",
+    "time_unit": "Time is in",
+    "event_column": "Event column",
+    "event_value": "An event is",
+    "series_column": "Series column",
+    "links": "Links act on",
+}
+
+
+@dataclass(frozen=True)
+class Choice:
+    """`value` is None while the user has yet to answer."""
+
+    key: str
+    value: str | None
+    options: tuple[str, ...]
+
+
+@dataclass(eq=False)
+class Reading:
+    """`given` holds the user's corrections, under `key` or `role.key`."""
+
+    name: str
+    role: str | None = None
+    given: Mapping[str, str] = field(default_factory=dict)
+    choices: dict[str, Choice] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    # Genes and samples as read, before any were left out.
+    shape: tuple[int, int] | None = None
+
+    def answer(self, key: str) -> str | None:
+        answer = self.given.get(f"{self.role}.{key}", self.given.get(key))
+        return None if answer is None else str(answer)
+
+    def choose(
+        self, key: str, options: Iterable[str], inferred: str | None, doubt: str = ""
+    ) -> str:
+        """The user's answer, else the inferred one; with neither, ask the question in `doubt`."""
+        options = tuple(options)
+        answer = self.answer(key)
+        value = inferred if answer is None else answer
+        if value is not None and value in options:
+            self.choices[key] = Choice(key, value, options)
+            return value
+        self.choices[key] = Choice(key, None, options)
+        if answer is not None:
+            raise InputError(f"{key} cannot be “{answer}”; choose from {examples(options, 12)}.")
+        raise Question(doubt, self.role or "ROLE", self.choices[key])
+
+    def note(self, text: str) -> None:
+        if text not in self.notes:
+            self.notes.append(text)
+
+    def count(self, names: Iterable[object], noun: str, what: str) -> None:
+        """Note what happened to some named things, if there are any: "Left out 2 genes: A, B"."""
+        listed = sorted(map(str, names))
+        if listed:
+            self.note(f"{what.format(counted(len(listed), noun))}: {examples(listed, 8)}.")
+
+
+class Question(InputError):
+    """A file can be read in several ways, and only the user knows which is right."""
+
+    def __init__(self, doubt: str, role: str, choice: Choice) -> None:
+        super().__init__(
+            f"{doubt} Answer with --choose {role}.{choice.key}=VALUE (in Python, choices="
+            f'{{"{role}": {{"{choice.key}": VALUE}}}}), where VALUE is one of: '
+            f"{examples(choice.options, 12)}."
+        )
+        self.doubt = doubt
+        self.choice = choice
+
+
+def require_known_choices(given: Mapping[str, str]) -> None:
+    for key in given:
+        if re.split("[.:]", key)[-1] not in CHOICES and not key.endswith(":role"):
+            raise InputError(f"There is no choice “{key}”; the choices are {', '.join(CHOICES)}.")

@@ -1,0 +1,215 @@
+"""Working out what a table is, from its first rows and its file's name."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from grn_dash.data.genes import looks_like_gene
+from grn_dash.data.readers import annotations, edges, lists, series
+from grn_dash.data.readers.cells import find_column, is_number, mostly_numbers, number
+from grn_dash.data.readers.clinical import PATIENT_COLUMN, SAMPLE_COLUMN
+from grn_dash.data.readers.layout import ANNOTATION, ONE_SAMPLE, SYMBOL
+from grn_dash.data.readers.matrix import Known, long_columns
+from grn_dash.data.readers.pathway import is_paradigm_format
+from grn_dash.data.readers.probes import are_probes
+from grn_dash.data.readers.segments import is_segments
+from grn_dash.data.readers.survival import has_survival
+from grn_dash.data.readers.table import Table, distinct, trimmed
+from grn_dash.data.reading import Reading
+from grn_dash.data.samples import barcode
+
+_LAYER_NAMES = {
+    "methylation": r"methyl|(?<![a-z])(meth|betas?|hm27|hm450|450k|rrbs)(?![a-z])",
+    "copy_number": r"copy.?n|gistic|thresholded|by.genes|(?<![a-z])(s?cn[av]?|genome)(?![a-z])|cna",
+    "protein": r"rppa|proteom|protein(?!.?coding)",
+    "expression": r"expr|rna|hiseq|counts|rsem|tpm|[fr]pkm",
+}
+_CLINICAL_WORDS = (
+    "age.*|sex|gender|.*stage|grade|.*subtype|pam50.*|group|condition|batch|cluster|class|label"
+    "|.*status|histology|tissue|treatment"
+)
+_ABOUT = re.compile(r"(readme|licen[cs]e|manifest|changelog|md5sum)\b.*|info|meta_.*\.txt"
+                    r"|.*\.(md|json|ya?ml|py|r|sh|log|xml|ipynb|rst|toml)", re.I)  # fmt: skip
+_CBIOPORTAL_ROLES = {
+    "MRNA_EXPRESSION": "expression",
+    "COPY_NUMBER_ALTERATION": "copy_number",
+    "METHYLATION": "methylation",
+    "PROTEIN_LEVEL": "protein",
+    "SAMPLE_ATTRIBUTES": "clinical",
+    "PATIENT_ATTRIBUTES": "clinical",
+}
+
+
+def is_about_data(path: Path) -> bool:
+    """A file that describes a study without holding any of it."""
+    return bool(_ABOUT.fullmatch(path.name))
+
+
+def cbioportal_roles(folder: Path) -> dict[str, str | None]:
+    """The role of each file that a cBioPortal meta file describes; None if we have no use for it."""
+    roles = {}
+    for meta in sorted(folder.glob("meta_*.txt")):
+        with meta.open(encoding="utf_8_sig", errors="replace") as file:
+            lines = (line.partition(":") for line in file.read(100_000).splitlines())
+        fields = {key.strip(): value.strip() for key, _, value in lines}
+        keys = ("datatype", "generic_assay_type", "genetic_alteration_type")
+        found = (_CBIOPORTAL_ROLES.get(fields.get(key, "")) for key in keys)
+        if "data_filename" in fields:
+            roles[fields["data_filename"]] = next(filter(None, found), None)
+    return roles
+
+
+def recognise(table: Table, name: str) -> str | None:
+    """The table's role, or None if it has none."""
+    header = table.header
+    if is_paradigm_format(table):
+        return "pathway"
+    if ".gmt" in name.lower() or lists.set_columns(table):
+        return "gene_sets"
+    if edges.has_edge_header(table):
+        return _edge_role(table, name)
+    if is_segments(table):
+        return "copy_number"
+    if find_column(header, "variantclassification"):
+        return None
+    if long_columns(table) and not series.time_column(table):
+        return _layer_role(table, name)
+    if role := _annotation_role(table):
+        return role
+    if edges.is_bare_edge_list(table):
+        return _edge_role(table, name)
+    if role := _sample_role(table):
+        return role
+    if lists.is_gmt(table):
+        return "gene_sets"
+    if _is_matrix(table):
+        role = _layer_role(table, name)
+        return "series" if role == "expression" and _has_timed_names(table) else role
+    return _list_role(table, name)
+
+
+def _edge_role(table: Table, name: str) -> str:
+    """Signalling databases are pathways; regulator → target lists are known networks."""
+    if re.search("gold|known|truth", name, re.I):
+        return "gold"
+    is_signalling = find_column(table.header, "entitya|isstimulation|interaction|effect")
+    is_sif = not edges.has_edge_header(table) and edges.relation_position(table) == 1
+    is_named = re.search("pathway|signor|omnipath", name, re.I)
+    signed = any(edges.sign_of(cell) for row in table.body for cell in row.cells[1:12])
+    return "pathway" if (is_signalling or is_sif or is_named) and signed else "gold"
+
+
+def _annotation_role(table: Table) -> str | None:
+    header = table.header
+    gene = find_column(header, *SYMBOL)
+    if gene is None or len(header) > 80 or find_column(header, *ONE_SAMPLE):
+        return None
+    if find_column(header, annotations.PREVIOUS, annotations.ALIAS):
+        return "aliases"
+    measured = [i for i in _numeric_columns(table) if not find_column([header[i]], ".*(pos|tss).*")]
+    if len(measured) > 1 or any(barcode(name) for name in header):
+        return None
+    start, end = find_column(header, annotations.START), find_column(header, annotations.END)
+    if start and end and find_column(header, annotations.CHROMOSOME):
+        lengths = np.subtract(*(_numbers(table, header.index(name)) for name in (end, start)))
+        if (lengths > 200).any() or not find_column(header, annotations.PROBE):
+            return "gene_coordinates"
+    if measured and not find_column(header, "probe.*|ilmnid"):
+        return None
+    if find_column(header, annotations.PROBE):
+        return "probe_map"
+    others = [name for name in header if name != gene]
+    return "aliases" if find_column(others, annotations.IDENTIFIER) else None
+
+
+def _sample_role(table: Table) -> str | None:
+    """A table with a row for each sample: clinical, a sample sheet or a time series."""
+    header, numeric = table.header, _numeric_columns(table)
+    if not table.body or (len(header) > 500 and len(numeric) > 0.9 * min(len(header), 200)):
+        return "series" if table.body and series.time_column(table) else None
+    head = pd.DataFrame({name: table.column(i) for i, name in enumerate(distinct(header))})
+    if has_survival(head):
+        return "clinical"
+    is_keyed = bool(find_column(header, *SAMPLE_COLUMN, *PATIENT_COLUMN))
+    described = sum(bool(find_column([name], _CLINICAL_WORDS)) for name in header[1:])
+    if series.time_column(table):
+        labels = (*series.TIME_COLUMN, series.SERIES_COLUMN, _CLINICAL_WORDS)
+        genes = [i for i in numeric if i and not find_column([header[i]], *labels)]
+        is_long = find_column(header, *SYMBOL)
+        varied = [i for i in genes if len(set(table.column(i))) * 2 > len(table.body)]
+        return "series" if len(varied) > 1 or is_long or (genes and not is_keyed) else "samples"
+    first = table.column(0)
+    if 4 * sum(map(looks_like_gene, first)) > len(first) or len(header) < 2:
+        return None
+    texts = min(len(header), 200) - 1 - len([i for i in numeric if i])
+    is_keyed = is_keyed or all(map(barcode, first))
+    if any(map(barcode, header)) or find_column(header[:1], *SYMBOL, "name|idref"):
+        return None
+    if (is_keyed and 3 * texts >= len(numeric) and texts) or 4 * described > len(header) - 1:
+        return "clinical"
+    return None
+
+
+def _is_matrix(table: Table) -> bool:
+    numeric = [index for index in _numeric_columns(table) if index]
+    if len(numeric) >= 2 and all(c.lower().endswith((".tab", ".txt")) for c in table.column(0)):
+        return False
+    return bool(numeric) and (len(table.header) < 12 or len(numeric) > 2)
+
+
+def _layer_role(table: Table, name: str) -> str:
+    """By the file's name, else by its values: calls and beta values are unmistakable."""
+    if are_probes(table.column(0), Known()) or are_probes(table.header[1:], Known()):
+        return "methylation"
+    for role, pattern in _LAYER_NAMES.items():
+        if re.search(pattern, Path(name).name, re.I):
+            return role
+    if find_column(table.header, "cytoband|copynumber"):
+        return "copy_number"
+    columns = [_numbers(table, index) for index in _numeric_columns(table) if index]
+    values = np.concatenate([[], *columns])
+    values = values[~np.isnan(values)]
+    if len(values) >= 20 and np.isin(values, [-2, -1, 0, 1, 2]).all():
+        return "copy_number"
+    if len(values) >= 20 and values.min() >= 0 and values.max() <= 1:
+        return "methylation"
+    return "expression"
+
+
+def _has_timed_names(table: Table) -> bool:
+    """T1, T2 and T3 may be tumours, so a time course needs a unit or a time zero."""
+    names = [table.header[index] for index in _numeric_columns(table) if index]
+    design = series.design_from_names(names, Reading(""))
+    if design is None or design.groupby("series")["time"].nunique().median() < 3:
+        return False
+    has_unit = all(re.search(r"\d[ _]?(min|h|day)|day|hour", name, re.I) for name in design.index)
+    return has_unit or (design["time"].min() == 0 and names[0][:1] in "tT")
+
+
+def _list_role(table: Table, name: str) -> str | None:
+    rows = [trimmed(row.cells) for row in table.head[table.titles :]]
+    cells = [cell for cells in rows for cell in cells]
+    if 5 * sum(" " in cell for cell in cells) > len(cells) or any(map(barcode, cells)):
+        return None
+    if not any(map(looks_like_gene, cells)) and not re.search("gene|gold|net|edge", name, re.I):
+        return "genes" if len(table.header) == 1 and all(map(str.isupper, cells[1:])) else None
+    if len(rows) > 1 and all(len(cells) == 2 for cells in rows):
+        return "gold"
+    return "genes" if len(rows) == 1 or len(table.header) == 1 else None
+
+
+def _numeric_columns(table: Table) -> list[int]:
+    """Among the first columns, those of numbers that are not a gene's annotation."""
+    return [
+        index
+        for index, name in enumerate(table.header[:200])
+        if any(map(is_number, cells := table.column(index)[:40]))
+        and mostly_numbers(cells[1:] or cells)
+        and not find_column([name], ANNOTATION.pattern)
+    ]
+
+
+def _numbers(table: Table, index: int) -> np.ndarray:
+    return np.array([number(cell.replace(",", ".")) for cell in table.column(index)[:40]], float)

@@ -1,0 +1,109 @@
+"""Matching the names of samples between files."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+_BARCODE = re.compile(
+    r"(TCGA)[-._]([A-Z0-9]{2})[-._]([A-Z0-9]{4})(?:[-._](\d\d)([A-Z]?(?:[-._].*)?))?", re.I
+)
+
+
+class Barcode(NamedTuple):
+    """A TCGA name. Tissue codes below 10 are tumours; a patient's own barcode has none."""
+
+    patient: str
+    tissue: str
+    rest: str
+
+    @property
+    def is_normal(self) -> bool:
+        return self.tissue.startswith("1")
+
+
+def barcode(name: str) -> Barcode | None:
+    match = _BARCODE.fullmatch(name)
+    if match is None:
+        return None
+    patient = "-".join(match.group(1, 2, 3)).upper()
+    return Barcode(patient, match[4] or "", re.sub(r"[._]", "-", match[5] or "").upper())
+
+
+def is_normal(name: str) -> bool:
+    code = barcode(name)
+    return code is not None and code.is_normal
+
+
+def patient_of(name: str) -> str:
+    code = barcode(name)
+    return code.patient if code else name
+
+
+def match_samples(
+    wanted: Iterable[str], offered: Iterable[str], *, share_patients: bool = False
+) -> dict[str, str]:
+    """For each wanted sample, the offered name that stands for it, if any does.
+
+    Names match as written, then as R and spreadsheets respell them, then as TCGA barcodes cut to
+    the same length. A patient's barcode stands for their primary tumour, or with `share_patients`
+    for all their tumours, and never for normal tissue.
+    """
+    wanted, offered = sorted(set(wanted)), sorted(set(offered))
+    matches = match_names(wanted, offered, _respelled)
+    taken = set() if share_patients else set(matches.values())
+    by_patient = defaultdict(list)
+    for name in offered:
+        if code := barcode(name):
+            by_patient[code.patient].append((name, code))
+    pairs = [
+        (distance, code.tissue, other.tissue, name, candidate)
+        for name in wanted
+        if name not in matches and (code := barcode(name))
+        for candidate, other in by_patient[code.patient]
+        if (distance := _distance(code, other)) is not None
+    ]
+    for *_, name, candidate in sorted(pairs):
+        if name not in matches and candidate not in taken:
+            matches[name] = candidate
+            if not share_patients:
+                taken.add(candidate)
+    return matches
+
+
+def match_names(
+    wanted: Iterable[str], offered: Iterable[str], *keys: Callable[[str], str]
+) -> dict[str, str]:
+    """Pair equal names, then those left over that alone share a key, for each key in turn."""
+    left, right = set(wanted), set(offered)
+    matches = {name: name for name in left & right}
+    for key in keys:
+        left, right = left - matches.keys(), right - set(matches.values())
+        if not left or not right:
+            break
+        ours, theirs = _by_key(left, key), _by_key(right, key)
+        for shared in ours.keys() & theirs.keys():
+            if len(ours[shared]) == len(theirs[shared]) == 1:
+                matches[ours[shared][0]] = theirs[shared][0]
+    return matches
+
+
+def _by_key(names: Iterable[str], key: Callable[[str], str]) -> dict[str, list[str]]:
+    groups = defaultdict(list)
+    for name in names:
+        groups[key(name)].append(name)
+    return groups
+
+
+def _respelled(name: str) -> str:
+    """R turns punctuation into dots and puts an X before a leading digit."""
+    return re.sub(r"[\W_]", ".", re.sub(r"^X(?=\d)", "", name)).casefold()
+
+
+def _distance(one: Barcode, other: Barcode) -> int | None:
+    if one.tissue and other.tissue:
+        if one.tissue != other.tissue:
+            return None
+        same_vial = one.rest[:1] == other.rest[:1]
+        return 0 if same_vial else 1
+    return None if one.is_normal or other.is_normal else 2

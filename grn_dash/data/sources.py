@@ -1,0 +1,205 @@
+"""What the user hands over, opened into single tables that each have a role."""
+
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, is_dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from grn_dash.core.errors import InputError
+from grn_dash.core.text import examples
+from grn_dash.data.files import files_in, is_archive, unpack
+from grn_dash.data.model import Part
+from grn_dash.data.readers.opening import damage_reported, open_tables
+from grn_dash.data.readers.table import FrameTable, Table
+from grn_dash.data.reading import Reading, require_known_choices
+from grn_dash.data.recognition import cbioportal_roles, is_about_data, recognise
+from grn_dash.data.roles import LAYERS, ROLES
+
+SKIP = "skip"
+# Roles that one file can serve alike, when a folder is given for one of them.
+_KINDRED = ({"pathway", "gold"}, {"series", "expression"}, {"clinical", "samples"})
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """A file, folder or archive; or a DataFrame, a list of genes or a part of another study.
+
+    A `role` of None is worked out. `choices` are the user's corrections, under `key` or
+    `role.key`. For one file of a folder they are under `name:key`, where the key may be "role".
+    """
+
+    content: Path | pd.DataFrame | Sequence[str] | Part
+    role: str | None = None
+    choices: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(eq=False)
+class Item:
+    """One table, or one ready part. Without a role it is skipped, and its notes say why."""
+
+    reading: Reading
+    source: int
+    table: Table | None = None
+    ready: Any = None
+    path: Path | None = None
+    role_is_given: bool = False
+    error: InputError | None = None
+
+    @property
+    def is_simulated(self) -> bool:
+        opening = self.table.preamble[:1] if self.table else []
+        return any(cells[0].startswith("# Simulated") for cells in opening)
+
+    def skip(self, reason: str) -> None:
+        self.reading.role = None
+        self.reading.note(f"Skipped: {reason}")
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Put this item's name on an error, and keep the error to show beside the item."""
+        try:
+            with damage_reported():
+                yield
+        except InputError as error:
+            self.error = error
+            raise InputError(f"{self.reading.name}: {error}") from error
+
+
+@contextmanager
+def opened(sources: Sequence[Source]) -> Iterator[list[Item]]:
+    """Archives stay unpacked for as long as the block lasts."""
+    with tempfile.TemporaryDirectory(prefix="grn-dash-") as scratch:
+        items = []
+        for index, source in enumerate(sources):
+            if source.role is not None and source.role not in ROLES:
+                raise InputError(f"There is no role “{source.role}”; use {', '.join(ROLES)}.")
+            require_known_choices(source.choices)
+            items += _items(source, index, Path(scratch))
+        yield items
+
+
+def _items(source: Source, index: int, scratch: Path) -> list[Item]:
+    content: Any = source.content
+    if isinstance(content, str | Path):
+        return _path_items(Path(content).expanduser(), source, index, scratch)
+    reading = Reading(ROLES[source.role].label if source.role else "Table", source.role)
+    reading.given = source.choices
+    item = Item(reading, index, role_is_given=True)
+    with item.blamed():
+        if isinstance(content, pd.DataFrame):
+            item.table = FrameTable(content)
+            reading.role = source.role or recognise(item.table, "")
+        elif is_dataclass(content):
+            item.ready = content
+        elif source.role == "genes" and pd.api.types.is_list_like(content):
+            item.table = FrameTable(pd.DataFrame({"gene": [str(name) for name in content]}))
+        else:
+            raise InputError(f"A path or a DataFrame is needed, not {type(content).__name__}.")
+        if reading.role is None:
+            raise InputError("Its role could not be worked out; name it.")
+    return [item]
+
+
+def _path_items(path: Path, source: Source, index: int, scratch: Path) -> list[Item]:
+    whole = Item(Reading(path.name or str(path)), index, path=path)
+    with whole.blamed():
+        if not path.is_dir() and not path.is_file():
+            raise InputError(f"There is no file or folder at {path}.")
+        found = list(_files(path, "", scratch, depth=0))
+    is_alone = found == [(path.name, path)]
+    described = cache(cbioportal_roles)
+    items = []
+    for name, file in found:
+        given = {k: v for k, v in source.choices.items() if ":" not in k} | {
+            key.removeprefix(f"{name}:"): value
+            for key, value in source.choices.items()
+            if key.startswith(f"{name}:")
+        }
+        role = given.pop("role", source.role if is_alone else None)
+        item = Item(Reading(name, role, given), index, path=file, role_is_given=role is not None)
+        items.append(item)
+        if role == SKIP:
+            item.skip("as chosen.")
+        elif file is None or (role is None and not is_alone and is_about_data(file)):
+            item.skip("it describes the data.")
+        else:
+            _open(item, file, described(file.parent), must=is_alone or role is not None)
+    if source.role and not is_alone:
+        with whole.blamed():
+            _keep_role(items, source.role)
+    return items
+
+
+def _files(path: Path, prefix: str, scratch: Path, depth: int) -> Iterator[tuple[str, Path | None]]:
+    """Names and paths; a folder that was passed over has no path."""
+    if path.is_file():
+        # Archives within archives are opened once, as a download of downloads needs.
+        if depth > 1 or not is_archive(path):
+            yield prefix or path.name, path
+            return
+        folder = Path(tempfile.mkdtemp(dir=scratch))
+        unpack(path, folder)
+        path, depth = folder, depth + 1
+    files, passed = files_in(path)
+    if not files and not prefix:
+        raise InputError("It holds no files.")
+    while len(inner := {file.relative_to(path).parts[:-1][:1] for file in files}) == 1 and any(
+        inner
+    ):
+        path = path.joinpath(*inner.pop())
+    prefix = f"{prefix}/" if prefix else ""
+    for file in files:
+        yield from _files(file, prefix + file.relative_to(path).as_posix(), scratch, depth)
+    yield from ((prefix + name, None) for name in passed)
+
+
+def _open(item: Item, path: Path, described: Mapping[str, str | None], must: bool) -> None:
+    """A file of a folder that is no table is skipped; any other fault is kept on the item."""
+    reading = item.reading
+    if not must and described.get(path.name, "") is None:
+        item.skip("no analysis reads this kind of data.")
+        return
+    try:
+        with damage_reported():
+            tables = open_tables(path)
+            roles = {name: recognise(table, reading.name) for name, table in tables.items()}
+            wanted = reading.role or described.get(path.name)
+            fitting = sorted(roles, key=lambda n: (roles[n] != wanted or not wanted, not roles[n]))
+            sheet = fitting[0]
+            reading.role = wanted or roles[sheet]
+            if len(tables) > 1:
+                sheet = reading.choose("sheet", tables, sheet)
+                reading.note(f"Of {len(tables)} sheets, “{sheet}” was read.")
+                reading.role = wanted or roles[sheet]
+            item.table = tables[sheet]
+        if reading.role is None:
+            raise InputError(
+                "It is not a matrix, clinical table, time series, pathway, network or gene list "
+                f"that could be recognised; it begins {examples(item.table.header, 4)[:120]}."
+            )
+    except InputError as error:
+        if must or "damaged" in str(error) or "limit" in str(error):
+            item.error = error
+        else:
+            item.skip(f"{str(error)[0].lower()}{str(error)[1:]}")
+
+
+def _keep_role(items: list[Item], role: str) -> None:
+    """From a folder given for one role, take the files of that role and their companions."""
+    roles = {item.reading.role for item in items}
+    alike = next((group for group in _KINDRED if role in group), set())
+    if role in LAYERS and len(roles & set(LAYERS)) == 1:
+        alike = alike | {"expression"}
+    accepted = {role} if role in roles and role != "pathway" else {role, *alike}
+    if not accepted & roles and not any(item.error for item in items):
+        raise InputError(f"It holds no file that could be read as {ROLES[role].label.lower()}.")
+    for item in items:
+        if item.reading.role in accepted:
+            item.reading.role, item.role_is_given = role, True
+        elif item.reading.role and item.reading.role not in ROLES[role].companions:
+            item.skip(f"only {ROLES[role].label.lower()} was asked for.")
