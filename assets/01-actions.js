@@ -1,6 +1,7 @@
 // Clicks, actions on the server, the jobs that they start, and messages.
 (function () {
-  let lastWake = null;
+  // A worker is started when the page opens, so that it is ready, and later when a job lacks one.
+  let woken = null;
   const followed = JSON.parse(sessionStorage.followed || "{}");
   const remember = () => (sessionStorage.followed = JSON.stringify(followed));
 
@@ -40,8 +41,11 @@
       remember();
     }
     grn.setHidden(status.revisions);
-    if (status.wake && status.wake !== lastWake) dash_clientside.set_props("wake", { data: status.wake });
-    lastWake = status.wake;
+    if (status.worker) woken = 0;
+    const hadTimeToStart = Date.now() - woken > 30000;
+    if (status.worker === false && (woken === null || (status.busy && hadTimeToStart))) {
+      dash_clientside.set_props("wake", { data: (woken = Date.now()) });
+    }
   };
 
   const valueOf = (point) => point.customdata?.[0];

@@ -10,6 +10,7 @@ from grn_dash.api.inputs import request_for
 from grn_dash.api.runner import compute, run_or_reuse
 from grn_dash.core.analysis import Analysis
 from grn_dash.core.context import Context, available_cores
+from grn_dash.core.errors import InputError
 from grn_dash.core.result import Run
 from grn_dash.data.roles import ROLES
 
@@ -37,7 +38,10 @@ def function_for(analysis: Analysis) -> Callable[..., Run]:
     def run(*positional: Any, **named: Any) -> Run:
         given = signature.bind(*positional, **named).arguments
         options = analysis.options(**{name: given[name] for name in defaults if name in given})
-        context = Context(given.get("progress"), threads=given.get("threads") or available_cores())
+        threads = available_cores() if given.get("threads") is None else given["threads"]
+        if threads < 1:
+            raise InputError(f"Threads must be at least 1, not {threads}.")
+        context = Context(given.get("progress"), threads=threads)
         request = request_for(
             analysis,
             options,

@@ -14,13 +14,13 @@ from typing import Any
 import orjson
 
 import grn_dash
+from grn_dash.api.command import flag
 from grn_dash.core.analysis import Analysis
 from grn_dash.core.context import Context
 from grn_dash.core.errors import InputError, StorageError
 from grn_dash.core.options import Options
 from grn_dash.core.result import Run
 from grn_dash.data.model import Part, Study
-from grn_dash.data.roles import ROLES
 from grn_dash.workspace import files, runs
 from grn_dash.workspace.parts import part_hash
 
@@ -44,10 +44,7 @@ class Request:
         for wanted in self.analysis.inputs:
             given = self.earlier.get(wanted.name, ())
             if wanted.required and not (given or wanted.name in self._roles):
-                what = (
-                    f"a {wanted.runs[0]} run" if wanted.runs else ROLES[wanted.name].label.lower()
-                )
-                raise InputError(f"{self.analysis.title} needs {what}, which was not given.")
+                raise InputError(f"{self.analysis.title} needs {flag(wanted.name)}. {wanted.help}")
             for run in given:
                 if isinstance(run, Run) and run.analysis not in wanted.runs:
                     raise InputError(
@@ -123,11 +120,12 @@ def run_or_reuse(request: Request, target: Path, context: Context, *, overwrite:
     target = target.expanduser().resolve()
     if is_stored(request, target):
         return runs.open_run(target)
-    is_run = (target / runs.MANIFEST).is_file()
-    if is_run and not overwrite:
+    if target.is_file() or runs.foreign_files(target):
+        raise InputError(
+            f"{target} holds files that are not a run's. Choose a new or empty folder."
+        )
+    if (target / runs.MANIFEST).exists() and not overwrite:
         raise InputError(f"{target} holds another run. Choose another folder, or use --overwrite.")
-    if not is_run and target.exists() and (target.is_file() or any(target.iterdir())):
-        raise InputError(f"{target} exists and is not a run. Choose a new or empty folder.")
     files.sweep(target.parent)
     with files.staged(target) as folder:
         folder.mkdir()

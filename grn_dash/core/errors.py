@@ -1,5 +1,7 @@
 """The one family of errors that users are meant to read."""
 
+import logging
+
 
 class GrnDashError(Exception):
     """A failure whose message names its cause and, where there is one, the fix."""
@@ -23,3 +25,11 @@ def explain(error: BaseException) -> str | None:
         reason = error.strerror or str(error)
         return f"{reason}: {error.filename}" if error.filename else reason
     return None
+
+
+def message_for(error: Exception) -> str:
+    """`explain`, or else a word on the fault, whose traceback is logged."""
+    if message := explain(error):
+        return message
+    logging.getLogger(__name__).error("Unexpected error", exc_info=error)
+    return f"A fault in GRN Dash stopped this: {error!r}. The terminal has details."

@@ -36,8 +36,9 @@ def p_text(p: float | None, symbol: str = "p") -> str:
     if p < 1e-300:
         return f"{symbol} < 10⁻³⁰⁰"
     if p >= 0.001:
-        # A third digit keeps a value near 0.05 on its own side of that threshold.
-        return f"{symbol} = {p:#.{3 if 0.045 < p < 0.055 else 2}g}"
+        # More digits keep a value near 0.05 from being rounded onto that threshold.
+        texts = [f"{p:#.{digits}g}" for digits in range(2, 7)]
+        return f"{symbol} = {next((text for text in texts if float(text) != 0.05), texts[0])}"
     mantissa, exponent = f"{p:.1e}".split("e")
     raised = str(int(exponent)).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
     return f"{symbol} = {mantissa} × 10{raised}"

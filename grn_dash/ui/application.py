@@ -5,7 +5,7 @@ from pathlib import Path
 import flask
 from dash import Dash, DiskcacheManager
 
-from grn_dash.core.errors import GrnDashError
+from grn_dash.core.errors import GrnDashError, message_for
 from grn_dash.core.resources import ASSETS
 from grn_dash.ui import export, guard, jobs, panels, shell
 from grn_dash.ui.components import controls, figure, transfer
@@ -37,4 +37,4 @@ def build_app(workspace: Workspace, token: str = "") -> Dash:
 
 
 def _refusal(error: Exception) -> flask.Response:
-    return flask.Response(panels.message_for(error), 400, mimetype="text/plain")
+    return flask.Response(message_for(error), 400, mimetype="text/plain")

@@ -1,11 +1,11 @@
 """The header's list of jobs, and the background callback that drains their queue."""
 
-import time
 from pathlib import Path
 from typing import Any
 
 from dash import Dash, Input, Output, State, html, no_update
 
+from grn_dash.api.catalogue import ANALYSES
 from grn_dash.ui.components.layout import button
 from grn_dash.ui.panels import Content, Reply, action
 from grn_dash.ui.view import View
@@ -40,7 +40,7 @@ def register(app: Dash) -> None:
         State("status", "data"),
         prevent_initial_call=False,
     )
-    def poll(ticks: int | None, _reply: Any, before: dict[str, Any]) -> tuple[Any, ...]:
+    def poll(_ticks: int | None, _reply: Any, before: dict[str, Any]) -> tuple[Any, ...]:
         workspace = View("").workspace
         jobs = workspace.jobs.all()
         listed = [job for job in jobs if job.active or job.state == "failed"]
@@ -48,10 +48,9 @@ def register(app: Dash) -> None:
         status = {
             "revisions": workspace.revisions(),
             "jobs": {job.id: [job.state, job.title, job.outcome] for job in jobs},
-            "wake": before.get("wake"),
+            "worker": workspace.jobs.has_worker(),
+            "busy": busy,
         }
-        if (busy or not ticks) and workspace.jobs.request_worker():
-            status["wake"] = time.time()
         if status == before and not busy:
             return no_update, no_update, no_update
         return [_entry(job) for job in listed], status, BUSY_POLL_MS if busy else IDLE_POLL_MS
@@ -65,7 +64,7 @@ def register(app: Dash) -> None:
     # the first one's job.
     @app.callback(Input("wake", "data"), background=True, interval=5000)
     def work(_when: float) -> None:
-        drain(Path(root), IDLE_SECONDS)
+        drain(Path(root), IDLE_SECONDS, [analysis.function for analysis in ANALYSES.values()])
 
 
 def _entry(job: Job) -> Content:

@@ -1,7 +1,6 @@
 """Panels and actions: how the browser has a piece of the page drawn, and has something done."""
 
 import json
-import logging
 import secrets
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
@@ -9,7 +8,7 @@ from typing import Any
 
 from dash import MATCH, Dash, Input, Output, State, dcc, html
 
-from grn_dash.core.errors import explain
+from grn_dash.core.errors import explain, message_for
 from grn_dash.ui.view import Changes, Missing, View
 
 # A Dash component, text, None, or a list of those.
@@ -98,13 +97,6 @@ def sets(changes: Changes) -> dict[str, str]:
 def empty(message: str, button: str = "", changes: Changes | None = None) -> html.Div:
     offer = html.Button(button, className="primary", **sets(changes or {})) if button else None
     return html.Div([html.P(message), offer], className="empty")
-
-
-def message_for(error: Exception) -> str:
-    if message := explain(error):
-        return message
-    logging.getLogger(__name__).error("A request failed", exc_info=error)
-    return f"A fault in GRN Dash stopped this: {error!r}. The terminal has details."
 
 
 def register(app: Dash) -> None:

@@ -27,7 +27,7 @@ def serve(root: Path | None, host: str, port: int | None, *, open_browser: bool)
     multiprocess.set_start_method("spawn", force=True)
     workspace = Workspace(root)
     offer_sample_study(workspace)
-    if any(job.active for job in workspace.jobs.all()) and workspace.jobs.request_worker():
+    if any(job.active for job in workspace.jobs.all()) and not workspace.jobs.has_worker():
         # No page is open yet to trigger the background callback.
         multiprocess.Process(target=drain, args=(workspace.root, 60)).start()
     try:

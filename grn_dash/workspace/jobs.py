@@ -127,10 +127,6 @@ class JobQueue:
         worker = self.cache.get("worker")
         return bool(worker and worker.process())
 
-    def request_worker(self) -> bool:
-        """Whether the caller should start a worker: there is none, and none is starting."""
-        return not self.has_worker() and self.cache.add("starting", True, expire=20)
-
     def take(self, *, or_retire: bool) -> Job | None:
         """Begin the oldest queued job in this process; with none queued, optionally step down."""
         if not (or_retire or any(job.state == "queued" for job in self.all())):
@@ -150,7 +146,6 @@ class JobQueue:
             if self.has_worker():
                 return False
             self.cache.set("worker", Worker.current())
-            self.cache.delete("starting")
         return True
 
     @contextmanager

@@ -70,6 +70,16 @@ def copy_run(source: Path, target: Path) -> None:
         shutil.copyfile(child(source, name), target / name)
 
 
+def foreign_files(folder: Path) -> list[Path]:
+    """What a folder holds beside a run, whole or damaged, and so must not be deleted with it."""
+    is_run = (folder / MANIFEST).is_file()
+    return [
+        path
+        for path in folder.glob("*")
+        if not (is_run and (path.name == MANIFEST or path.suffix in (".parquet", ".npy")))
+    ]
+
+
 def _fills_file(array: np.ndarray, file: Path) -> bool:
     """Whether the array is the file's whole memory map, rather than a slice or a transpose."""
     return (

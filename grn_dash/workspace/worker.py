@@ -1,25 +1,29 @@
 """The process that drains the job queue."""
 
-import logging
 import os
 import pickle
+import pkgutil
 import signal
 import threading
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 import multiprocess
 
 from grn_dash.core.context import Context
-from grn_dash.core.errors import explain
+from grn_dash.core.errors import message_for
 from grn_dash.workspace.jobs import Job
 from grn_dash.workspace.store import Workspace
 
 REPORT_SECONDS = 0.2
 
 
-def drain(root: Path, idle_seconds: float) -> None:
-    """Run queued jobs one at a time, until none has come for `idle_seconds`."""
+def drain(root: Path, idle_seconds: float, preload: Sequence[str] = ()) -> None:
+    """Run queued jobs one at a time, until none has come for `idle_seconds`.
+
+    While it waits it imports the "module:name"s of `preload`, so that a job starts at once.
+    """
     workspace = Workspace(root)
     if not workspace.jobs.enlist():
         return
@@ -28,6 +32,7 @@ def drain(root: Path, idle_seconds: float) -> None:
     threading.Thread(target=_exit_with_server, daemon=True).start()
     workspace.sweep()
     last_busy = time.monotonic()
+    unloaded = list(preload)
     while True:
         bored = time.monotonic() - last_busy >= idle_seconds
         if job := workspace.jobs.take(or_retire=bored):
@@ -35,6 +40,8 @@ def drain(root: Path, idle_seconds: float) -> None:
             last_busy = time.monotonic()
         elif bored or not workspace.jobs.has_worker():
             return
+        elif unloaded:
+            pkgutil.resolve_name(unloaded.pop())
         else:
             time.sleep(0.05)
 
@@ -52,11 +59,7 @@ def perform(workspace: Workspace, job: Job) -> None:
         function, arguments = pickle.loads(job.call)
         outcome = function(workspace, Context(report), **arguments)
     except Exception as error:
-        message = explain(error)
-        if message is None:
-            logging.getLogger(__name__).exception("%s failed", job.title)
-            message = f"A fault in GRN Dash stopped the job: {error!r}. The terminal has details."
-        workspace.jobs.update(job.id, state="failed", error=message)
+        workspace.jobs.update(job.id, state="failed", error=message_for(error))
     else:
         workspace.jobs.update(job.id, state="done", fraction=1.0, outcome=outcome or {})
 

@@ -1,0 +1,104 @@
+import errno
+import json
+import multiprocessing
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from grn_dash.core.errors import InputError, StorageError, explain
+from grn_dash.workspace.runs import open_run
+from tests.workspace import toy
+
+
+def edit_manifest(folder, **changes):
+    path = folder / "run.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | changes))
+
+
+def test_a_stored_run_holds_what_was_computed_and_nothing_else(tmp_path):
+    run = toy.store(tmp_path / "run")
+    assert list(run.tables["genes"]["gene"]) == ["NA", "=A1"]
+    np.testing.assert_array_equal(run.arrays["scaled"], toy.EXPRESSION * 2)
+    np.testing.assert_array_equal(run.arrays["turned"], toy.EXPRESSION.T * 2)
+    assert run.summary == {"genes": 2, "missing": None}
+    names = {path.name for path in tmp_path.rglob("*")}
+    assert names == {"run", "run.json", "genes.parquet", "scaled.npy", "turned.npy"}
+
+
+def test_an_identical_request_is_not_computed_again(tmp_path):
+    first, stages = toy.store(tmp_path / "run"), []
+    assert toy.store(tmp_path / "run", progress=lambda *report: stages.append(report)) == first
+    assert stages == []
+
+
+def test_a_runs_identity_follows_its_parameters_values_and_labels():
+    changed = [toy.EXPRESSION + 1, toy.EXPRESSION.rename(columns={"b": "B"}), toy.EXPRESSION.copy()]
+    ids = [toy.request().id, toy.request(3).id, *(toy.request(2, m).id for m in changed)]
+    assert len(set(ids)) == 4 and ids[0] == ids[-1]
+
+
+def test_another_run_is_replaced_only_on_request_and_other_files_never(tmp_path):
+    toy.store(tmp_path / "run")
+    with pytest.raises(InputError, match="holds another run"):
+        toy.store(tmp_path / "run", 3)
+    assert toy.store(tmp_path / "run", 3, overwrite=True).parameters["factor"] == 3
+    (tmp_path / "run" / "thesis.txt").write_text("mine")
+    for folder in (tmp_path, tmp_path / "run"):
+        with pytest.raises(InputError, match="Choose a new or empty folder"):
+            toy.store(folder, 4, overwrite=True)
+    assert (tmp_path / "run" / "thesis.txt").read_text() == "mine"
+
+
+@pytest.mark.parametrize("stage", ["Multiplying", "Saving"])
+def test_a_killed_job_leaves_the_earlier_run_and_the_next_clears_up(tmp_path, stage):
+    earlier = toy.store(tmp_path / "run")
+    process = multiprocessing.get_context("spawn").Process(
+        target=toy.store_and_die, args=(tmp_path / "run", stage)
+    )
+    process.start()
+    process.join()
+    assert process.exitcode != 0 and len(list(tmp_path.iterdir())) == 2
+    assert open_run(tmp_path / "run") == earlier
+    toy.store(tmp_path / "next")
+    assert {path.name for path in tmp_path.iterdir()} == {"run", "next"}
+
+
+def test_a_full_disk_is_named_and_loses_nothing(tmp_path, monkeypatch):
+    def full(*arguments, **options):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    earlier = toy.store(tmp_path / "run")
+    monkeypatch.setattr(pd.DataFrame, "to_parquet", full)
+    with pytest.raises(OSError) as caught:
+        toy.store(tmp_path / "run", 3, overwrite=True)
+    assert explain(caught.value) == "No space left on device"
+    assert open_run(tmp_path / "run") == earlier and len(list(tmp_path.iterdir())) == 1
+
+
+@pytest.mark.parametrize("name", ["run.json", "genes.parquet", "scaled.npy"])
+def test_a_truncated_file_is_named_and_the_run_can_be_made_again(tmp_path, name):
+    toy.store(tmp_path / "run")
+    file = tmp_path / "run" / name
+    file.write_bytes(file.read_bytes()[:-20])
+    with pytest.raises(StorageError, match=name):
+        open_run(tmp_path / "run")
+    assert len(toy.store(tmp_path / "run", overwrite=True).tables["genes"]) == 2
+
+
+def test_a_newer_format_asks_for_an_upgrade(tmp_path):
+    toy.store(tmp_path / "run")
+    edit_manifest(tmp_path / "run", format_version=2)
+    with pytest.raises(StorageError, match="newer release"):
+        open_run(tmp_path / "run")
+
+
+def test_someone_elses_run_is_never_unpickled_and_names_no_outside_file(tmp_path):
+    toy.store(folder := tmp_path / "run")
+    np.save(folder / "objects.npy", np.array([{}], dtype=object))
+    edit_manifest(folder, files={"objects.npy": (folder / "objects.npy").stat().st_size})
+    with pytest.raises(StorageError, match="cannot be read"):
+        open_run(folder).arrays["objects"]
+    edit_manifest(folder, files={"../outside.npy": 1})
+    with pytest.raises(StorageError, match="not the name"):
+        open_run(folder)

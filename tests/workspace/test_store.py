@@ -1,0 +1,82 @@
+import pandas as pd
+import pytest
+
+from grn_dash.api import tasks
+from grn_dash.core.context import Context
+from grn_dash.core.errors import InputError, StorageError
+from grn_dash.workspace.datasets import File
+from grn_dash.workspace.parts import part_hash
+from grn_dash.workspace.store import Workspace
+from tests.real_data import SAMPLE_DATA
+from tests.workspace import toy
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    return Workspace(tmp_path / "workspace")
+
+
+def with_files(workspace, *paths):
+    dataset = workspace.create_dataset("Study")
+    files = [File(str(path)) for path in paths]
+    tasks.read_files(workspace, Context(), dataset_id=dataset.id, files=files)
+    return workspace.dataset(dataset.id)
+
+
+def test_every_part_comes_back_unchanged_after_a_restart(workspace):
+    stored = with_files(workspace, SAMPLE_DATA)
+    reopened = Workspace(workspace.root).datasets()[0]
+    assert len(stored.hashes) == 8 and reopened.study.simulated
+    assert {role: part_hash(part) for role, part in reopened.study.parts.items()} == stored.hashes
+
+
+def test_a_file_that_cannot_be_read_leaves_the_dataset_as_it_was(workspace, tmp_path):
+    dataset = with_files(workspace, SAMPLE_DATA / "expression.tsv")
+    (tmp_path / "empty.tsv").touch()
+    with pytest.raises(InputError):
+        dataset.read([File(str(tmp_path / "empty.tsv"), "expression")], Context())
+    assert isinstance(workspace.dataset(dataset.id).study.parts["expression"], pd.DataFrame)
+    assert workspace.dataset(dataset.id).files == dataset.files
+
+
+def test_a_run_goes_with_the_last_dataset_that_has_it(workspace):
+    run = toy.store(workspace.run_folder(toy.request().id))
+    first, second = workspace.create_dataset("a"), workspace.create_dataset("b")
+    first.attach(run.id)
+    second.attach(run.id)
+    workspace.delete_dataset(first.id)
+    assert workspace.runs(second) == [run]
+    workspace.delete_dataset(second.id)
+    with pytest.raises(StorageError, match="no longer"):
+        workspace.run(run.id)
+
+
+def test_a_dataset_deleted_while_in_use_does_not_come_back(workspace):
+    dataset = workspace.create_dataset("Study")
+    files = [File(str(SAMPLE_DATA / "expression.tsv"))]
+    delete = lambda stage, _: stage == "Saving" and workspace.delete_dataset(dataset.id)  # noqa: E731
+    with pytest.raises(StorageError, match="may have been deleted"):
+        dataset.read(files, Context(delete))
+    with pytest.raises(StorageError, match="may have been deleted"):
+        dataset.attach("0123")
+    assert list((workspace.root / "datasets").iterdir()) == []
+
+
+def test_a_damaged_dataset_is_reported_and_hides_no_other(workspace):
+    damaged, whole = workspace.create_dataset("a"), workspace.create_dataset("b")
+    (damaged.folder / "dataset.json").write_text('{"format')
+    assert [dataset.id for dataset in workspace.datasets()] == [whole.id]
+    assert "is damaged" in workspace.problems()[0]
+
+
+def test_a_run_made_elsewhere_gets_a_dataset_of_its_own_once(workspace, tmp_path):
+    run = toy.store(tmp_path / "from the server")
+    dataset = workspace.import_run(run)
+    assert (dataset.name, workspace.runs(dataset)) == ("from the server", [run])
+    assert workspace.import_run(run).id == dataset.id
+
+
+@pytest.mark.parametrize("name", ["..", "../cache", "a/b", ""])
+def test_a_name_from_a_url_cannot_leave_its_folder(workspace, name):
+    with pytest.raises(StorageError):
+        workspace.delete_dataset(name)
