@@ -75,12 +75,12 @@ class SurvivalOptions(EndpointOptions):
     reference: str | None = option(
         None, "The group to which hazard ratios refer; by default Low, or the largest."
     )
-    within: tuple[str, ...] = option((), _WITHIN)
+    within: tuple[str, ...] = option((), _WITHIN, label="Only")
 
 
 @dataclass(frozen=True, kw_only=True)
 class CoxOptions(EndpointOptions):
-    within: tuple[str, ...] = option((), _WITHIN)
+    within: tuple[str, ...] = option((), _WITHIN, label="Only")
     features: Literal["both", "activities", "links"] = option(
         "both", "Choose among entities' activities, per-sample link scores, or both."
     )
@@ -93,10 +93,10 @@ class CoxOptions(EndpointOptions):
         advanced=True,
     )
     repeats: int = option(
-        3, "Repeats of the nested five-fold cross-validation.", minimum=1, maximum=50, advanced=True
+        5, "Repeats of the nested five-fold cross-validation.", minimum=1, maximum=50, advanced=True
     )
     permutations: int = option(
-        99,
+        199,
         "How often everything is refitted on permuted survival, to give the p-value.",
         minimum=19,
         maximum=10_000,

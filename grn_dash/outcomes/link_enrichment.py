@@ -6,12 +6,14 @@ from grn_dash.core.context import Context
 from grn_dash.core.errors import InputError
 from grn_dash.core.result import Result, Run
 from grn_dash.core.statistics import SIGNIFICANCE
+from grn_dash.core.text import shortened
 from grn_dash.data.model import GeneSets
 from grn_dash.outcomes.declarations import EnrichOptions
 from grn_dash.outcomes.enrichment import enrichment
 from grn_dash.outcomes.parent import find_link
 
 LINKS, PAIRS = "links", "correlated pairs"
+DOMINANT_GENES, DOMINANT_SHARE = 10, 0.2
 
 
 def compute(options: EnrichOptions, context: Context, *, run: Run, gene_sets: GeneSets) -> Result:
@@ -24,7 +26,8 @@ def enrich_links(run: Result, gene_sets: GeneSets, options: EnrichOptions) -> Re
     links = _chosen_links(run.tables["links"], options)
     entity_genes = run.tables["entity_genes"]
     is_end = entity_genes["entity"].isin({*links["parent"], *links["child"]})
-    link_genes = sorted(set(entity_genes["gene"][is_end]))
+    ends = entity_genes[is_end]
+    link_genes = sorted(set(ends["gene"]))
     if not link_genes:
         raise InputError("These links join no genes, only processes or small molecules.")
     pair_genes, pairs = _genes_of_best_pairs(run.tables["gene_pairs"], len(link_genes))
@@ -53,7 +56,19 @@ def enrich_links(run: Result, gene_sets: GeneSets, options: EnrichOptions) -> Re
             "background": len(background),
             "tested_sets": len(found[LINKS]),
         },
+        warnings=_dominant_entity(ends),
     )
+
+
+def _dominant_entity(ends: pd.DataFrame) -> list[str]:
+    """The test takes genes for separate draws, but a complex brings all of its own at once."""
+    sizes, total = ends["entity"].value_counts(), ends["gene"].nunique()
+    if sizes.iat[0] < max(DOMINANT_GENES, DOMINANT_SHARE * total):
+        return []
+    return [
+        f"{shortened(sizes.index[0], 60)} alone brings {sizes.iat[0]:,} of the {total:,} genes, so "
+        "the sets that hold it look far more enriched than the number of links warrants."
+    ]
 
 
 def _chosen_links(links: pd.DataFrame, options: EnrichOptions) -> pd.DataFrame:

@@ -152,7 +152,7 @@ def marker_plot(run: Run, cluster: int, most: int = 15) -> Drawing:
         "There is no test, because the clusters were made from these activities."
     )
     title, figure = f"What distinguishes cluster {cluster}", go.Figure(traces, layout)
-    return Drawing(title, figure, best, caption, rows_aspect(len(best)), selects="entity")
+    return Drawing(title, figure, best, caption, rows_aspect(len(best)), selects="gene")
 
 
 def _colours(run: Run) -> dict[str, str]:

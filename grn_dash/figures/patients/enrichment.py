@@ -59,5 +59,5 @@ def enrichment_dots(result: Result, most: int = 15) -> Drawing:
         f"into genes. Hypergeometric test against the pathway's {summary['background']:,} genes; "
         f"Benjamini–Hochberg over {counted(summary['tested_sets'], 'set')}."
     )
-    figure = go.Figure(traces, layout)
+    figure, caption = go.Figure(traces, layout), " ".join([caption, *result.warnings])
     return Drawing("Gene-set enrichment", figure, shown, caption, rows_aspect(len(order)))

@@ -15,8 +15,11 @@ from grn_dash.outcomes.declarations import CLUSTER, SurvivalOptions
 from grn_dash.outcomes.survival.comparison import compare_survival
 from grn_dash.outcomes.survival.patients import DAYS_PER, clinical_values
 
+# Values by sample, under the name that tables and figures give them.
+Groupings = dict[str, pd.Series]
+
 _MODELS = {"independent": "Independent", "codependent": "Co-dependent", "original": "Original"}
-METHOD_NAMES = {"hopach": "HOPACH", "consensus": "consensus k-means", "hierarchical": "Ward"}
+_METHODS = {"hopach": "HOPACH", "consensus": "consensus k-means", "hierarchical": "Ward"}
 
 
 def compute(
@@ -27,24 +30,34 @@ def compute(
     clinical: Clinical,
     clusters: Sequence[Run] = (),
 ) -> Result:
-    groupings = _groupings(options, run, clinical, clusters)
+    context.part(0, 1, "Comparing survival")
+    samples = list(run.tables["samples"]["sample"])
+    groupings = clustering_groupings(clusters) | column_groupings(options, clinical, samples)
+    return _with_restricted_means(
+        compare_all(groupings | run_groupings(options, run), clinical, options)
+    )
+
+
+def compare_all(groupings: Groupings, clinical: Clinical, options: SurvivalOptions) -> Result:
+    """`compare_survival` of each grouping, stacked, with q-values over the groupings."""
     if not groupings:
         raise InputError("Say what to compare: a cluster run, a column, an entity or a link.")
-    results: dict[str, Result] = {}
-    for name, values in groupings.items():
-        context.part(len(results) / len(groupings), 1, "Comparing survival")
-        results[name] = compare_survival(
-            values,
-            clinical,
-            name,
-            endpoint=options.endpoint,
-            time_unit=options.time_unit,
-            split=options.split,
-            covariates=options.covariates,
-            reference=options.reference,
-            within=options.within,
-        )
-    return _stacked({name: _with_restricted_means(result) for name, result in results.items()})
+    return _stacked(
+        {
+            name: compare_survival(
+                values,
+                clinical,
+                name,
+                endpoint=options.endpoint,
+                time_unit=options.time_unit,
+                split=options.split,
+                covariates=options.covariates,
+                reference=options.reference,
+                within=options.within,
+            )
+            for name, values in groupings.items()
+        }
+    )
 
 
 def cluster_labels(samples: pd.DataFrame) -> pd.Series:
@@ -56,31 +69,34 @@ def clustering_name(clustering: Run) -> str:
     """What tells one cluster run from another: "Independent, 4 by HOPACH"."""
     model = _MODELS[clustering.summary["regulation_model"]]
     start = " (flat)" if clustering.summary["start"] == "flat" else ""
-    method = METHOD_NAMES[clustering.parameters["method"]]
+    method = _METHODS[clustering.parameters["method"]]
     return f"{model}{start}, {clustering.parameters['clusters']} by {method}"
 
 
-def _groupings(
-    options: SurvivalOptions, run: Run, clinical: Clinical, clusters: Sequence[Run]
-) -> dict[str, pd.Series]:
-    samples = list(run.tables["samples"]["sample"])
-    scores = [parent.link_score(run, link) for link in dict.fromkeys(options.link)]
-    named = [
-        *(
-            (
-                CLUSTER if len(clusters) == 1 else clustering_name(c),
-                cluster_labels(c.tables["samples"]),
-            )
-            for c in dict.fromkeys(clusters)
-        ),
-        *((c, clinical_values(clinical, c, samples)) for c in dict.fromkeys(options.column)),
-        *((f"{e} activity", parent.activity(run, e)) for e in dict.fromkeys(options.entity)),
-        *((f"{score.name} score", score) for score in scores),
-    ]
-    groupings: dict[str, pd.Series] = {}
-    for position, (name, values) in enumerate(named, 1):
-        groupings[f"{name} ({position})" if name in groupings else name] = values
+def clustering_groupings(clusterings: Sequence[Run]) -> Groupings:
+    distinct = list(dict.fromkeys(clusterings))
+    groupings: Groupings = {}
+    for position, clustering in enumerate(distinct, 1):
+        name = clustering_name(clustering) if len(distinct) > 1 else CLUSTER
+        unique = f"{name} ({position})" if name in groupings else name
+        groupings[unique] = cluster_labels(clustering.tables["samples"])
     return groupings
+
+
+def column_groupings(options: SurvivalOptions, clinical: Clinical, samples: list[str]) -> Groupings:
+    """A column may be called "Cluster" too, and must not replace a clustering."""
+    return {
+        f"{column} (clinical)" if column == CLUSTER else column: clinical_values(
+            clinical, column, samples
+        )
+        for column in options.column
+    }
+
+
+def run_groupings(options: SurvivalOptions, run: Run) -> Groupings:
+    scores = [parent.link_score(run, link) for link in options.link]
+    activities = {f"{name} activity": parent.activity(run, name) for name in options.entity}
+    return activities | {f"{score.name} score": score for score in scores}
 
 
 def _with_restricted_means(result: Result) -> Result:
@@ -92,17 +108,18 @@ def _with_restricted_means(result: Result) -> Result:
     from lifelines import KaplanMeierFitter
     from lifelines.utils import restricted_mean_survival_time
 
-    patients, groups = result.tables["patients"], result.tables["groups"]
-    horizon = patients.groupby("group")["days"].max().min()
+    by_group = result.tables["patients"].groupby(["grouping", "group"])
+    horizons = by_group["days"].max().groupby("grouping").min()
     means = {
-        group: restricted_mean_survival_time(
-            KaplanMeierFitter().fit(members["days"], members["event"]), horizon
+        key: restricted_mean_survival_time(
+            KaplanMeierFitter().fit(members["days"], members["event"]), horizons[key[0]]
         )
-        for group, members in patients.groupby("group")
+        for key, members in by_group
     }
-    days = DAYS_PER[result.summary["time_unit"]]
+    groups, days = result.tables["groups"], DAYS_PER[result.summary["time_unit"]]
     groups = groups.assign(
-        restricted_mean=groups["group"].map(means) / days, restricted_to=horizon / days
+        restricted_mean=groups.set_index(["grouping", "group"]).index.map(means) / days,
+        restricted_to=groups["grouping"].map(horizons) / days,
     )
     return replace(result, tables={**result.tables, "groups": groups})
 

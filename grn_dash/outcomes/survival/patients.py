@@ -91,6 +91,11 @@ def follow_up(
     return patients.rename_axis("sample"), notes
 
 
+def is_measurement(clinical: Clinical, column: str) -> bool:
+    values = clinical.table[column]
+    return pd.api.types.is_numeric_dtype(values) and values.nunique() > MOST_CODES
+
+
 def clinical_values(clinical: Clinical, column: str, samples: Sequence[str]) -> pd.Series:
     """A column as group labels, or as numbers if it is a measurement such as age.
 
@@ -98,7 +103,7 @@ def clinical_values(clinical: Clinical, column: str, samples: Sequence[str]) -> 
     """
     require_shared_samples(clinical, samples)
     levels = levels_of(clinical.labels(column))
-    if len(levels) > MOST_CODES and pd.api.types.is_numeric_dtype(clinical.table[column]):
+    if is_measurement(clinical, column):
         return clinical.for_samples(samples)[column]
     return clinical.labels(column, samples).astype(pd.CategoricalDtype(levels))
 

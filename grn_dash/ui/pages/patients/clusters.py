@@ -1,0 +1,169 @@
+"""The Clusters tab."""
+
+from grn_dash.core.text import p_text
+from grn_dash.figures.drawing import Drawing
+from grn_dash.figures.patients import clusters as plots
+from grn_dash.figures.patients.curves import kaplan_meier
+from grn_dash.figures.patients.heat_map import activity_heat_map, default_tracks
+from grn_dash.ui.components.controls import MultiSelect, Select
+from grn_dash.ui.components.figure import figure_panel
+from grn_dash.ui.components.forms import RunForm, Setup
+from grn_dash.ui.components.layout import card, columns, facts, link, note, stack, toolbar
+from grn_dash.ui.components.table import Column, Table, table_panel
+from grn_dash.ui.pages.patients.shared import (
+    chosen_clustering,
+    clusterings_tested,
+    endpoint_choices,
+    tally,
+    with_tally,
+)
+from grn_dash.ui.panels import Content, panel
+from grn_dash.ui.view import View
+
+_METHODS = {"hopach": "HOPACH", "consensus": "Consensus k-means", "hierarchical": "Hierarchical"}
+_HELPS = {
+    "Silhouette": "How much nearer samples are to their own cluster than to the next, from −1 to "
+    "1. Below 0.25 the clusters are slices of a continuum rather than separate groups.",
+    "Stability": "How well the clusters return when the cohort is resampled, from 0 to 1. Above "
+    "0.75 is stable.",
+    "Survival": "The log-rank test of all clusters. Survival played no part in making them.",
+}
+
+
+def _setup(view: View) -> Setup:
+    if endpoints := endpoint_choices(view.clinical):
+        choices = {"method": _METHODS, "endpoint": endpoints}
+        return Setup(defaults={"endpoint": next(iter(endpoints))}, choices=choices)
+    return Setup(fixed={"endpoint": None, "time_unit": "years"}, choices={"method": _METHODS})
+
+
+form = RunForm("cluster", _setup, verb="Cluster")
+
+
+@panel("clusters-tab")
+def tab(view: View) -> Content:
+    run = view.run("cluster", view.require_run("paradigm"))
+    if run is None:
+        return form(view)
+    beside_heat_map = curves(view) if "tests" in run.tables else silhouettes(view)
+    others = [
+        silhouettes(view) if "tests" in run.tables else None,
+        counts(view),
+        composition(view) if run.summary.get("track_levels") else None,
+    ]
+    return stack(
+        form(view),
+        headline(view),
+        columns(heat_map(view), beside_heat_map, widths="6 5"),
+        columns(marker_plot(view), marker_table(view)),
+        columns(*filter(None, others)),
+        members(view),
+    )
+
+
+@panel("cluster-headline")
+def headline(view: View) -> Content:
+    run = chosen_clustering(view)
+    summary = run.summary
+    values = {
+        "Samples": f"{summary['samples']:,}",
+        "Cluster sizes": ", ".join(f"{size:,}" for size in run.tables["clusters"]["samples"]),
+        "Silhouette": f"{summary['silhouette']:.2f}",
+        "Stability": f"{summary['stability']:.2f}",
+    }
+    comparing = {"page": "subtypes", "compare.open": "1", "compare.source": "clusters"}
+    onward = [link("Compare their links", comparing, "quiet")]
+    if "tests" in run.tables:
+        values["Survival"] = p_text(summary["logrank_p"])
+        testing = {"patients.tab": "survival", "survival.by": "clusters"}
+        testing["survival.endpoint"] = summary["endpoint"]
+        onward.append(link("Hazard ratios and pairwise tests", testing, "quiet"))
+    tested = note(tally(view)) if clusterings_tested(view) else None
+    return card("Summary", facts(values, _HELPS), tested, tools=onward)
+
+
+def _clinical_columns(view: View) -> list[str]:
+    run = chosen_clustering(view)
+    return list(run.tables["associations"]["column"]) if "associations" in run.tables else []
+
+
+def _tracks(view: View) -> MultiSelect:
+    default = default_tracks(chosen_clustering(view))
+    help = "Clinical columns to draw above the heat map, most associated with the clusters first."
+    return MultiSelect(
+        view, "cluster.tracks", "Tracks", _clinical_columns(view), default, help=help
+    )
+
+
+@figure_panel(
+    "cluster-heat-map", lambda view: _tracks(view).field() if _tracks(view).options else None
+)
+def heat_map(view: View) -> Drawing:
+    return activity_heat_map(chosen_clustering(view), _tracks(view).value)
+
+
+@figure_panel("cluster-curves")
+def curves(view: View) -> Drawing:
+    return with_tally(view, kaplan_meier(chosen_clustering(view)))
+
+
+@figure_panel("cluster-silhouettes")
+def silhouettes(view: View) -> Drawing:
+    return plots.silhouette_plot(chosen_clustering(view))
+
+
+@figure_panel("cluster-counts")
+def counts(view: View) -> Drawing:
+    return plots.cluster_count_plot(chosen_clustering(view))
+
+
+def _column(view: View) -> Select:
+    return Select(view, "cluster.by", "Clinical column", _clinical_columns(view))
+
+
+@figure_panel("cluster-composition", lambda view: _column(view).field())
+def composition(view: View) -> Drawing:
+    return plots.composition_plot(chosen_clustering(view), _column(view).value)
+
+
+def _cluster(view: View) -> Select:
+    numbers = [str(number) for number in chosen_clustering(view).tables["clusters"]["cluster"]]
+    return Select(view, "cluster.shown", "Cluster", numbers)
+
+
+def _cluster_chooser(view: View) -> Content:
+    chooser = _cluster(view)
+    return toolbar(chooser.buttons() if len(chooser.options) <= 8 else chooser.field())
+
+
+@figure_panel("cluster-markers", _cluster_chooser)
+def marker_plot(view: View) -> Drawing:
+    return plots.marker_plot(chosen_clustering(view), int(_cluster(view).value))
+
+
+@table_panel("cluster-marker-table")
+def marker_table(view: View) -> Table:
+    markers, number = chosen_clustering(view).tables["markers"], int(_cluster(view).value)
+    auc = (
+        "The chance that a sample of the cluster is more active than another; 0.5 is no difference."
+    )
+    shown = [
+        Column("entity"),
+        Column("auc", "AUC", auc, ".2f"),
+        Column("mean_inside", "Inside", "Mean IPL in the cluster.", ".2f"),
+        Column("mean_outside", "Outside", "Mean IPL in the other samples.", ".2f"),
+    ]
+    rows = markers[markers["cluster"] == number]
+    return Table(f"Markers of cluster {number}", rows, shown, {"gene": "entity"}, rows=14)
+
+
+@table_panel("cluster-members")
+def members(view: View) -> Table:
+    stability = "How often the sample stays with its cluster when the cohort is resampled."
+    shown = [
+        Column("sample"),
+        Column("cluster"),
+        Column("silhouette", help=_HELPS["Silhouette"], format=".2f"),
+        Column("stability", help=stability, format=".2f"),
+    ]
+    return Table("Each sample's cluster", chosen_clustering(view).tables["samples"], shown, rows=6)

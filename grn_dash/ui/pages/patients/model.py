@@ -1,0 +1,95 @@
+"""The Prognostic model tab."""
+
+from grn_dash.core.result import Run
+from grn_dash.core.text import p_text
+from grn_dash.figures.drawing import Drawing
+from grn_dash.figures.patients import lasso
+from grn_dash.figures.patients.curves import kaplan_meier
+from grn_dash.figures.patients.wording import short_name
+from grn_dash.ui.components.figure import figure_panel
+from grn_dash.ui.components.forms import RunForm, Setup
+from grn_dash.ui.components.layout import card, columns, facts, note, stack
+from grn_dash.ui.components.table import Column, Table, table_panel
+from grn_dash.ui.pages.patients import shared
+from grn_dash.ui.panels import Content, panel
+from grn_dash.ui.view import View
+
+_FEATURES = {"both": "Activities and links", "activities": "Activities", "links": "Link scores"}
+_HELPS = {
+    "C-index": "How often, of two patients that the model had not seen, it gave the higher risk "
+    "to the one whose event came first. Chance is 0.5.",
+    "Against chance": "How often the whole procedure does as well on permuted survival.",
+}
+
+
+def _setup(view: View) -> Setup:
+    clinical = shared.clinical_with_survival(view)
+    endpoints = shared.endpoint_choices(clinical)
+    choices = {"within": shared.subset_choices(clinical), "features": _FEATURES}
+    return Setup({"endpoint": next(iter(endpoints))}, choices=choices | {"endpoint": endpoints})
+
+
+form = RunForm("cox", _setup, verb="Fit")
+
+
+@panel("model-tab")
+def tab(view: View) -> Content:
+    run = view.run("cox", view.require_run("paradigm"))
+    if run is None:
+        return form(view)
+    summary = run.summary
+    values = {
+        "Patients": f"{summary['patients']:,}",
+        "Events": f"{summary['events']:,}",
+        "Features kept": f"{summary['selected']:,} of {summary['offered']:,}",
+        "C-index": f"{summary['c_index']:.2f}",
+        "Against chance": p_text(summary["c_index_p"]),
+    }
+    return stack(
+        form(view),
+        card("Summary", facts(values, _HELPS), note(lasso.verdict(run))),
+        columns(risk_groups(view), against_chance(view)),
+        columns(coefficients(view), features(view)),
+        columns(path(view), deviance(view)),
+    )
+
+
+def _model(view: View) -> Run:
+    return view.require_run("cox", view.require_run("paradigm"))
+
+
+@figure_panel("model-risk-groups")
+def risk_groups(view: View) -> Drawing:
+    return kaplan_meier(_model(view))
+
+
+@figure_panel("model-against-chance")
+def against_chance(view: View) -> Drawing:
+    return lasso.null_plot(_model(view))
+
+
+@figure_panel("model-coefficients")
+def coefficients(view: View) -> Drawing:
+    return lasso.coefficient_plot(_model(view))
+
+
+@figure_panel("model-path")
+def path(view: View) -> Drawing:
+    return lasso.path_plot(_model(view))
+
+
+@figure_panel("model-deviance")
+def deviance(view: View) -> Drawing:
+    return lasso.deviance_plot(_model(view))
+
+
+@table_panel("model-features")
+def features(view: View) -> Table:
+    model = _model(view).tables["coefficients"]
+    frame = model.assign(entity=model["feature"].where(model["kind"] == "activity", ""))
+    shown = [
+        Column("feature", format=lambda name: short_name(name, 60)),
+        Column("coefficient", help="Log hazard ratio per SD, shrunk by the lasso.", format=".4f"),
+        Column("selected_share", "Folds", "The share of folds whose model has it.", ".0%"),
+    ]
+    return Table("Features of the model", frame, shown, {"link": "link", "gene": "entity"})
