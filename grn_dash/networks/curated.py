@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from grn_dash.data.entities import entity_genes
 from grn_dash.data.model import Network, Pathway
 
 
@@ -22,21 +23,11 @@ def known_genes(network: Network | None) -> set[str]:
 
 def transcription_edges(pathway: Pathway) -> pd.DataFrame:
     """A pathway's transcription links, with complexes and families opened into their genes."""
-    edges = pathway.edges
-    genes = set(pathway.entities.query("type == 'protein'")["name"])
-    structure = edges[edges["interaction"].isin(["component>", "member>"])]
-    parts = structure.groupby("child")["parent"].agg(set).to_dict()
-
-    def genes_in(entity: str) -> list[str]:
-        found = latest = {entity}
-        while latest:
-            latest = {part for whole in latest for part in parts.get(whole, ())} - found
-            found = found | latest
-        return sorted(found & genes)
-
-    links = edges[edges["interaction"].str.startswith("-t") & edges["child"].isin(genes)]
-    pairs = pd.DataFrame({"regulator": links["parent"].map(genes_in), "target": links["child"]})
-    return pairs.explode("regulator").dropna().drop_duplicates().assign(score=1.0)
+    genes, edges = entity_genes(pathway), pathway.edges
+    links = edges[edges["interaction"].str.startswith("-t") & edges["child"].isin(genes["gene"])]
+    opened = links.merge(genes, left_on="parent", right_on="entity")
+    pairs = pd.DataFrame({"regulator": opened["gene"], "target": opened["child"], "score": 1.0})
+    return pairs.drop_duplicates()
 
 
 def edge_matrix(

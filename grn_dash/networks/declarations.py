@@ -141,7 +141,7 @@ class DbnOptions(ModelOptions, GeneOptions):
     )
     sweeps: int = option(
         2000,
-        "Length of each MCMC chain; a sweep proposes 50 changes per gene and one per β.",
+        "Length of each MCMC chain; a sweep proposes 50 changes per gene and two per β.",
         label="MCMC sweeps",
         minimum=100,
         maximum=100_000,

@@ -95,7 +95,7 @@ def _dbn(run: Run) -> str:
         f"transitions in {facts['n_series']:,} time series, with a {score} and at most "
         f"{parameters['most_parents']} regulators per gene.",
         "Times were interpolated onto an even grid." * parameters["interpolate"],
-        facts.get("dynamics", {}).get("sentence", ""),
+        facts["dynamics"],
         sparsity[parameters["sparsity"]],
         f"Parent sets were enumerated among the {facts['candidates']} best candidates per gene."
         if facts["screened"]

@@ -1,7 +1,6 @@
 """The "dbn" analysis."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -9,18 +8,18 @@ import pandas as pd
 from grn_dash.core.context import Context
 from grn_dash.core.errors import InputError
 from grn_dash.core.result import Result
-from grn_dash.core.text import examples
 from grn_dash.data.model import GeneList, Network, Pathway, TimeSeries
-from grn_dash.data.roles import ROLES
-from grn_dash.networks.curated import known_edges, transcription_edges
-from grn_dash.networks.dbn.beliefs import cca_scores, describe_betas, layer_priors, network_prior
+from grn_dash.networks.dbn.agreement import agreement_sentence, beta_tables
+from grn_dash.networks.dbn.beliefs import (
+    gather_priors,
+)
 from grn_dash.networks.dbn.model import Fit, Problem
-from grn_dash.networks.dbn.posterior import NODES
-from grn_dash.networks.dbn.transitions import transitions_of
-from grn_dash.networks.declarations import DbnOptions, GeneOptions, ModelOptions
+from grn_dash.networks.dbn.preparation import problem_facts, series_baselines, series_problem
+from grn_dash.networks.dbn.transitions import Transitions
+from grn_dash.networks.declarations import DbnOptions, GeneOptions
 from grn_dash.networks.evaluation.accuracy import Method, evaluated
-from grn_dash.networks.pairs import Pairs, unit_rows, usable_rows
-from grn_dash.networks.selection import Choice, Sources, choose_genes, lacking
+from grn_dash.networks.pairs import Pairs
+from grn_dash.networks.selection import Choice, Sources, choose_genes
 
 AUTOMATIC_GENES = 3_000
 # With a CCA run as prior, a series of more genes than this is narrowed to that run's.
@@ -28,7 +27,7 @@ GENES_BESIDE_CCA = 200
 # Beyond this many pairs, only those that screening kept are listed.
 LISTED_PAIRS = 1_000_000
 LIKELY = 0.5
-FEW_TRANSITIONS = 30
+MOST_SAMPLED_PAIRS = 90_000
 
 
 def compute(
@@ -44,40 +43,48 @@ def compute(
     sources = Sources(genes, gold, pathway)
     scored = {g for run in prior if isinstance(run, Result) for g in run.tables["genes"]["gene"]}
     choice = _choose(options, series, sources, scored)
-    context.part(0, 0.05, "Learning the dynamics")
     problem, warnings = series_problem(series, choice, options)
-    priors = _priors(options, prior, sources, problem.pairs)
-    end = 0.6 if gold or options.inference == "mcmc" else 0.85
-    fit = problem.fit(list(priors.values()), context.part(0.05, end))
-    columns = _columns(problem, fit, priors, context.part(end, end + 0.1, "Finding signs"))
-    tables = describe_betas(list(priors), fit.beta) if priors else {}
-    summary = {"genes": choice.reason, **problem_facts(problem), "priors": list(priors)}
-    edges = problem.pairs.table(_listed(problem, fit), columns, gold)
-    # The expected share of false edges among those at least as probable.
-    edges["expected_fdr"] = (1 - edges["score"]).expanding().mean()
-    edges["expected_fdr"] = edges.groupby("score")["expected_fdr"].transform("last")
-    transitions = problem.transitions
-    names = series.values.dropna(how="all").index.unique(0).sort_values()
+    if options.inference == "mcmc" and problem.pairs.distinct().sum() > MOST_SAMPLED_PAIRS:
+        raise InputError(
+            f"MCMC is limited to {MOST_SAMPLED_PAIRS:,} pairs (300 genes). Name fewer genes, or "
+            "use exact inference."
+        )
+    priors = gather_priors(options, prior, sources, problem.pairs)
+    warnings = [*choice.warnings, *warnings, *_prior_warnings(priors, gold, problem)]
+    own = context.part(0, 0.6 if gold else 1)
+    exact = own.part(0, 0.2 if options.inference == "mcmc" else 1)
+    fit = problem.fit(list(priors.values()), exact.part(0, 0.85))
+    columns = _columns(problem, fit, priors, exact.part(0.85, 1, "Finding signs"))
+    tables = beta_tables(list(priors), fit.beta) | _labels(problem.transitions, problem.pairs)
+    summary = {
+        "genes": choice.reason,
+        **problem_facts(problem),
+        "priors": list(priors),
+        "agreement": agreement_sentence(list(priors), fit.beta),
+    }
+    if options.inference == "mcmc":
+        # Only the sampler needs numba, which takes a while to import.
+        from grn_dash.networks.dbn.sampled import sample
+
+        sampled = sample(problem, fit, list(priors), options, own.part(0.2, 1, "Sampling networks"))
+        columns |= sampled.columns
+        tables["mcmc_trace"], summary["mcmc"] = sampled.trace, sampled.facts
+        warnings += sampled.warnings
+    edges = _with_expected_fdr(problem.pairs.table(_listed(problem, fit), columns, gold))
+    summary |= {"n_edges": len(edges), "n_likely": int((edges["score"] >= LIKELY).sum())}
+    values = np.where(problem.transitions.seen, problem.transitions.values, np.nan)
     result = Result(
-        tables={
-            "edges": edges,
-            **tables,
-            "genes": pd.DataFrame({"gene": problem.pairs.genes}),
-            "points": pd.DataFrame(
-                {"series": names[transitions.series], "time": transitions.times}
-            ),
-        },
-        arrays={"values": np.where(transitions.seen, transitions.values, np.nan)},
-        summary=summary
-        | {"n_edges": len(edges), "n_likely": int((edges["score"] >= LIKELY).sum())},
-        warnings=[*choice.warnings, *warnings, *_prior_warnings(priors, gold, problem)],
+        tables={"edges": edges} | tables,
+        arrays={"values": values},
+        summary=summary,
+        warnings=warnings,
     )
     if gold is None:
         return result
-    setting = "none" if not priors else next(iter(priors)) if len(priors) == 1 else "each"
-    baselines = series_baselines(problem, context.part(0.8, 1))
+    setting = "each" if len(priors) > 1 else next(iter(priors), "none")
+    methods = {Method("DBN", setting): columns["score"]}
     return evaluated(
-        result, problem.pairs, {Method("DBN", setting): columns["score"]} | baselines, gold
+        result, problem.pairs, methods | series_baselines(problem, context.part(0.6, 1)), gold
     )
 
 
@@ -87,113 +94,6 @@ def _choose(options: GeneOptions, series: TimeSeries, sources: Sources, scored: 
     limit = max(GENES_BESIDE_CCA, shared) if shared else AUTOMATIC_GENES
     preferences = {"in the CCA run": scored}
     return choose_genes(options, variance, sources, limit=limit, preferences=preferences)
-
-
-def series_problem(
-    series: TimeSeries, choice: Choice, options: ModelOptions
-) -> tuple[Problem, list[str]]:
-    """The chosen genes that the series can speak of, and warnings about the rest."""
-    values = series.values[[gene for gene in choice.genes if gene in series.values]]
-    values = values.dropna(how="all")
-    usable = set(values.columns[usable_rows(values.T)])
-    pairs = Pairs(
-        *([g for g in side if g in usable] for side in (choice.regulators, choice.targets))
-    )
-    if not (pairs.regulators and pairs.targets and len(pairs.genes) > 1):
-        raise InputError(
-            "The DBN needs a regulator and another gene as its target, both varying over time. "
-            f"Of the chosen genes ({examples(choice.genes)}), the series has {len(usable)} that do."
-        )
-    transitions = transitions_of(values[pairs.genes], interpolate=options.interpolate)
-    problem = Problem(transitions, pairs, options)
-    warnings = lacking(choice.genes, values.columns, "There is no time series")
-    warnings += lacking(values.columns, usable, "A constant or mostly missing series was left out")
-    if gaps := int((~transitions.seen).sum()):
-        warnings.append(
-            f"Missing values ({gaps:,}) were interpolated for regulators and skipped for targets."
-        )
-    if len(transitions.before) * transitions.worth < FEW_TRANSITIONS:
-        warnings.append("The time series is short, so few edges can reach a high probability.")
-    if not transitions.is_even:
-        warnings.append("Time steps are uneven, and were treated as equal.")
-    if problem.is_screened:
-        warnings.append(
-            f"Screening kept {problem.candidates} of {problem.possible:,} possible regulators per "
-            "gene. Sets of those are summed exactly; the others' probabilities are approximate."
-        )
-    return problem, warnings
-
-
-def problem_facts(problem: Problem) -> dict[str, object]:
-    transitions = problem.transitions
-    return {
-        "n_regulators": len(problem.pairs.regulators),
-        "n_targets": len(problem.pairs.targets),
-        "n_series": int(transitions.series[-1]) + 1,
-        "n_transitions": round(len(transitions.before) * transitions.worth),
-        "candidates": problem.candidates,
-        "screened": problem.is_screened,
-    }
-
-
-def series_baselines(problem: Problem, context: Context) -> dict[Method, np.ndarray]:
-    """Plain correlation across one step, and the DBN on series whose genes were each shuffled."""
-    transitions, pairs = problem.transitions, problem.pairs
-    regulators = transitions.values[np.searchsorted(pairs.genes, pairs.regulators)]
-    targets = transitions.values[problem.targets]
-    lagged = (
-        unit_rows(regulators[:, transitions.before]) @ unit_rows(targets[:, transitions.after]).T
-    )
-    order = np.random.default_rng(problem.options.seed).random(transitions.values.shape).argsort()
-    shuffled = replace(
-        transitions,
-        values=np.take_along_axis(transitions.values, order, axis=1),
-        seen=np.take_along_axis(transitions.seen, order, axis=1),
-    )
-    null = Problem(shuffled, pairs, problem.options).fit([], context)
-    return {
-        Method("DBN", "correlation"): np.abs(lagged),
-        Method("DBN", "shuffled"): problem.by_pair(null.probability),
-    }
-
-
-def _priors(
-    options: DbnOptions, given: Sequence[Result | Network], sources: Sources, pairs: Pairs
-) -> dict[str, np.ndarray]:
-    found = []
-    for item in given:
-        if isinstance(item, Network):
-            found.append(("network", network_prior(item, pairs)))
-        else:
-            centred = options.sparsity == "learned"
-            scores = cca_scores(item, pairs)
-            found += layer_priors(scores, options.prior_setting, centred=centred).items()
-    if options.curated_prior != "none":
-        found.append(_curated_prior(options.curated_prior, sources, pairs))
-    if len(found) > max(NODES):
-        raise InputError(
-            f"At most {max(NODES)} priors can each have a β, not {len(found)}. Use the mean of "
-            "a CCA run's layers, or fewer priors."
-        )
-    priors: dict[str, np.ndarray] = {}
-    for name, beliefs in found:
-        if np.isnan(beliefs[pairs.distinct()]).all():
-            raise InputError(
-                f"The {name.replace('_', ' ')} prior scores no pair of the time series' genes "
-                f"({examples(pairs.genes)}). Make it for these genes, or leave it out."
-            )
-        priors[f"{name} {len(priors) + 1}" if name in priors else name] = beliefs
-    return priors
-
-
-def _curated_prior(role: str, sources: Sources, pairs: Pairs) -> tuple[str, np.ndarray]:
-    if role == "gold" and sources.gold:
-        return "known network", network_prior(
-            Network(known_edges(sources.gold).assign(score=1)), pairs
-        )
-    if role == "pathway" and sources.pathway:
-        return "pathway", network_prior(Network(transcription_edges(sources.pathway)), pairs)
-    raise InputError(f"The {ROLES[role].label.lower()} cannot be a prior, as none was given.")
 
 
 def _prior_warnings(
@@ -235,3 +135,16 @@ def _listed(problem: Problem, fit: Fit) -> np.ndarray:
     for block in fit.model.blocks:
         np.put_along_axis(kept[block.targets], block.candidates, True, axis=1)
     return problem.by_pair(kept) == 1
+
+
+def _with_expected_fdr(edges: pd.DataFrame) -> pd.DataFrame:
+    """The share of false edges that the model expects among those at least as probable."""
+    doubt = (1 - edges["score"]).expanding().mean()
+    edges.insert(3, "expected_fdr", doubt.groupby(edges["score"]).transform("last"))
+    return edges
+
+
+def _labels(transitions: Transitions, pairs: Pairs) -> dict[str, pd.DataFrame]:
+    """Of the rows and columns of the array `values`."""
+    points = {"series": transitions.names[transitions.series], "time": transitions.times}
+    return {"genes": pd.DataFrame({"gene": pairs.genes}), "points": pd.DataFrame(points)}

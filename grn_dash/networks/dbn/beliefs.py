@@ -1,21 +1,19 @@
-"""Priors from CCA scores and curated networks, and what the time series makes of them."""
+"""Priors from CCA scores and curated networks, as matrices B of regulators × targets."""
 
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-import pandas as pd
 
 from grn_dash.core.errors import InputError
 from grn_dash.core.result import Result
 from grn_dash.core.text import examples
 from grn_dash.data.model import Network
-from grn_dash.networks.curated import edge_matrix
-from grn_dash.networks.dbn.posterior import BetaPosterior
-from grn_dash.networks.declarations import PriorSetting
+from grn_dash.data.roles import ROLES
+from grn_dash.networks.curated import edge_matrix, known_edges, transcription_edges
+from grn_dash.networks.dbn.posterior import NODES
+from grn_dash.networks.declarations import DbnOptions, PriorSetting
 from grn_dash.networks.pairs import Pairs, mean_of
-
-# How much likelier the best β must be than β = 0.
-AGREES, LEANS = 20, 4
+from grn_dash.networks.selection import Sources
 
 
 def layer_priors(
@@ -64,50 +62,45 @@ def network_prior(network: Network, pairs: Pairs) -> np.ndarray:
     return edge_matrix(network.edges, "score", pairs.regulators, pairs.targets)
 
 
-def describe_betas(names: Sequence[str], beta: BetaPosterior) -> dict[str, pd.DataFrame]:
-    """The tables `priors` and, if β was learned, `beta_density`."""
-    if not beta.curves:
-        value = beta.nodes[0]
-        sentences = [f"The {_words(name)} prior was given β = {value[0]:g}." for name in names]
-        bounds = {"beta": value, "beta_low": value, "beta_high": value}
-        fixed = {"prior": names, **bounds, "agreement": "fixed", "sentence": sentences}
-        return {"priors": pd.DataFrame(fixed)}
-    rows, curves = [], []
-    for name, mean, (values, density) in zip(
-        names, beta.masses @ beta.nodes, beta.curves, strict=True
-    ):
-        cumulative = np.cumsum([0, *(np.diff(values) * (density[1:] + density[:-1]) / 2)])
-        low, high = np.interp([0.025, 0.975], cumulative, values)
-        # A curve that starts above 0 has already fallen to nothing there.
-        agreement = _agreement(density.max() / density[0], high)
-        sentence = _SENTENCES[agreement].format(_words(name))
-        if len(names) > 1 and agreement != "agrees":
-            sentence += " This is beside the other priors, which may hold the same information."
-        bounds = {"beta": mean, "beta_low": low, "beta_high": high}
-        rows.append({"prior": name, **bounds, "agreement": agreement, "sentence": sentence})
-        curves.append(pd.DataFrame({"prior": name, "beta": values, "density": density}))
-    return {"priors": pd.DataFrame(rows), "beta_density": pd.concat(curves, ignore_index=True)}
-
-
-_SENTENCES = {
-    "agrees": "The time series agrees with the {} prior: it favours the same edges.",
-    "leans": "The time series leans towards the {} prior, but chance could explain that.",
-    "unsupported": "The time series does not support the {} prior, which gets little weight.",
-    "undecided": "The time series says too little to judge the {} prior.",
-}
-
-
-def _agreement(peak_over_zero: float, highest: float) -> str:
-    if peak_over_zero >= AGREES:
-        return "agrees"
-    if peak_over_zero >= LEANS:
-        return "leans"
-    return "unsupported" if highest < 5 else "undecided"
-
-
 def _centred(scores: np.ndarray) -> np.ndarray:
     return scores if np.isnan(scores).all() else np.clip(scores - np.nanmean(scores) + 0.5, 0, 1)
 
 
-def _words(name: str) -> str:
-    return name.replace("_", " ")
+def gather_priors(
+    options: DbnOptions, given: Sequence[Result | Network], sources: Sources, pairs: Pairs
+) -> dict[str, np.ndarray]:
+    """B for each prior that the options ask for, by name."""
+    found = []
+    for item in given:
+        if isinstance(item, Network):
+            found.append(("network", network_prior(item, pairs)))
+        else:
+            centred = options.sparsity == "learned"
+            scores = cca_scores(item, pairs)
+            found += layer_priors(scores, options.prior_setting, centred=centred).items()
+    if options.curated_prior != "none":
+        found.append(_curated_prior(options.curated_prior, sources, pairs))
+    if len(found) > max(NODES):
+        raise InputError(
+            f"At most {max(NODES)} priors can each have a β, not {len(found)}. Use the mean of "
+            "a CCA run's layers, or fewer priors."
+        )
+    priors: dict[str, np.ndarray] = {}
+    for name, beliefs in found:
+        if np.isnan(beliefs[pairs.distinct()]).all():
+            raise InputError(
+                f"The {name.replace('_', ' ')} prior scores no pair of the time series' genes "
+                f"({examples(pairs.genes)}). Make it for these genes, or leave it out."
+            )
+        priors[f"{name} {len(priors) + 1}" if name in priors else name] = beliefs
+    return priors
+
+
+def _curated_prior(role: str, sources: Sources, pairs: Pairs) -> tuple[str, np.ndarray]:
+    if role == "gold" and sources.gold:
+        return "known network", network_prior(
+            Network(known_edges(sources.gold).assign(score=1)), pairs
+        )
+    if role == "pathway" and sources.pathway:
+        return "pathway", network_prior(Network(transcription_edges(sources.pathway)), pairs)
+    raise InputError(f"The {ROLES[role].label.lower()} cannot be a prior, as none was given.")

@@ -13,16 +13,16 @@ from grn_dash.core.context import Context
 from grn_dash.networks.dbn.parent_sets import sums_by_size
 from grn_dash.networks.dbn.posterior import BetaPosterior, Model
 
-ROUNDS = 5
+ROUNDS = 2
 _WEIGHTS = 12
 # The starting distribution of weights, an exponential, counts as this many regulators.
 _START_WORTH = 5
 _EM_STEPS = 10
 
 
-def learn_degrees(model: Model, beta: BetaPosterior, context: Context) -> Model:
-    """The model with `prior.base` replaced by learned weights."""
-    usual = model.prior.base.max()
+def learn_degrees(model: Model, usual: float, context: Context) -> np.ndarray:
+    """Edge weights for a model that has no priors, starting from its own and a `usual` weight."""
+    beta = BetaPosterior.fixed(0, priors=0)
     weights = np.geomspace(usual / 64, 1.5, _WEIGHTS)
     start = weights * np.exp(-weights / usual)
     start /= start.sum()
@@ -36,9 +36,8 @@ def learn_degrees(model: Model, beta: BetaPosterior, context: Context) -> Model:
         sums = sums_by_size(base[..., None], model.blocks[0].most_parents)
         room = (base > 0) * (sums[:-1].sum(axis=0) / sums.sum(axis=0))
         learned = _weights_given_other_edges(odds, room, weights, start) * (base > 0)
-        damped = np.sqrt(learned * base) if round_ else learned
-        model = replace(model, prior=replace(model.prior, base=damped))
-    return model
+        model = replace(model, prior=replace(model.prior, base=learned))
+    return model.prior.base
 
 
 def _weights_given_other_edges(

@@ -1,14 +1,15 @@
 """From transitions and priors to a fitted network."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import functools
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
 
 from grn_dash.core.context import Context
 from grn_dash.networks.dbn.degrees import learn_degrees
-from grn_dash.networks.dbn.dynamics import Design
+from grn_dash.networks.dbn.dynamics import Design, Dynamics, learn_dynamics
 from grn_dash.networks.dbn.parent_sets import Families, count_sets, normalised
 from grn_dash.networks.dbn.posterior import BetaPosterior, Model
 from grn_dash.networks.dbn.priors import EdgePrior
@@ -18,15 +19,20 @@ from grn_dash.networks.pairs import Pairs
 
 # Parent sets to enumerate over all targets; with three parents, this is all of them to 65 genes.
 SET_BUDGET = 3_000_000
-FEWEST_SETS_PER_TARGET = 1_400
+# Out-degrees are learned from this many sets per target, and no target gets fewer.
+FEWEST_SETS = 700
 USUAL_PARENTS = 2
-_BLOCK_VALUES = 400_000
+# Out-degrees change which stimuli and candidates are chosen, and those change the out-degrees.
+_DEGREE_PASSES = 2
+_BLOCK_VALUES = 100_000
 # How far a prior's leaning lifts a regulator in screening, as if β were this.
 _SCREENING_BETA = 3
 _LARGEST_LOG_FACTOR = 50
 
 
 class Score(Protocol):
+    """The likelihood of a block of targets: `gaussian.Regressions` or `bde.Contingencies`."""
+
     def screen(
         self, log_weights: np.ndarray, most_parents: int, /
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]: ...
@@ -55,41 +61,46 @@ class Problem:
     def __init__(self, transitions: Transitions, pairs: Pairs, options: ModelOptions) -> None:
         self.transitions, self.pairs, self.options = transitions, pairs, options
         self.targets = np.searchsorted(pairs.genes, pairs.targets)
-        regulators = np.searchsorted(pairs.genes, pairs.regulators)
-        self.columns = np.arange(len(pairs.genes)) if options.score == "bde" else regulators
-        self._regulator_columns = np.searchsorted(self.columns, regulators)
-        itself = self.targets[:, None] == self.columns
-        self.allowed = np.where(itself, options.score == "bde", np.isin(self.columns, regulators))
-        self.possible = int(self.allowed.sum(axis=1).max())
-        budget = max(SET_BUDGET / len(self.targets), FEWEST_SETS_PER_TARGET)
-        self.candidates = 1
-        while self.candidates < self.possible and self._sets(self.candidates + 1) <= budget:
-            self.candidates += 1
-        self.design = None
-        if options.score == "gaussian":
-            self.design = Design(transitions, self.columns)
+        self.regulators = np.searchsorted(pairs.genes, pairs.regulators)
+        is_bde = options.score == "bde"
+        self._columns = np.arange(len(pairs.genes)) if is_bde else self.regulators
+        self._regulator_columns = np.searchsorted(self._columns, self.regulators)
+        itself = self.targets[:, None] == self._columns
+        allowed = np.where(itself, is_bde, np.isin(self._columns, self.regulators))
+        usual = 1 if options.sparsity == "none" else min(USUAL_PARENTS / len(self._columns), 1)
+        self._even_weights = allowed * float(usual)
+        self._learned_weights: np.ndarray | None = None
+        self.possible = int(allowed.sum(axis=1).max())
+        self.candidates = self._candidates_within(max(SET_BUDGET / len(self.targets), FEWEST_SETS))
 
     @property
     def is_screened(self) -> bool:
         return self.candidates < self.possible
 
+    @property
+    def is_adaptive(self) -> bool:
+        return self.options.score == "gaussian" and self.options.dynamics == "adaptive"
+
+    @functools.cached_property
+    def dynamics(self) -> Dynamics:
+        if not self.is_adaptive:
+            return Dynamics()
+        sparse = np.where(self._even_weights > 0, USUAL_PARENTS / len(self._columns), 0)
+        return learn_dynamics(self.transitions, self._columns, self.targets, _log(sparse))
+
     def fit(self, priors: Sequence[np.ndarray], context: Context) -> Fit:
         """Each prior is B as regulators × targets, NaN where it says nothing."""
         options = self.options
-        prior = self._edge_prior(priors)
-        size = max(
-            self._sets(self.candidates), len(self.columns) * len(self.transitions.before) // 4
-        )
-        step = max(1, _BLOCK_VALUES // size // 4)
-        blocks = [slice(start, start + step) for start in range(0, len(self.targets), step)]
-        scoring = context.part(0, 0.3, "Scoring sets of regulators")
-        model = Model(scoring.map(lambda block: self._families(block, prior), blocks), prior)
-        if options.sparsity == "learned":
-            silent = BetaPosterior.fixed(0, len(priors))
-            model = learn_degrees(model, silent, context.part(0.3, 0.55, "Learning out-degrees"))
+        weights = self._edge_weights(context.part(0, 0.45, "Learning dynamics and out-degrees"))
+        leanings = np.zeros((*weights.shape, len(priors)))
+        for k, beliefs in enumerate(priors):
+            beliefs = np.where(self.pairs.distinct(), beliefs, np.nan)
+            leanings[:, self._regulator_columns, k] = np.nan_to_num(2 * beliefs.T - 1)
+        prior = EdgePrior(weights, leanings, keeps_density=options.sparsity == "learned")
+        model = self._model(prior, self.candidates, context.part(0.45, 0.6, "Scoring regulators"))
         beta = BetaPosterior.fixed(options.beta or 0, len(priors))
         if priors and options.beta is None:
-            beta = model.beta_posterior(context.part(0.55, 0.85, "Weighing the priors"))
+            beta = model.beta_posterior(context.part(0.6, 0.85, "Weighing the priors"))
         summing = context.part(0.85, 1, "Summing over networks")
         return Fit(model, beta, model.probabilities(beta, summing))
 
@@ -97,37 +108,60 @@ class Problem:
         """A matrix of the model as `pairs` lays it out, with NaN where a gene meets itself."""
         return np.where(self.pairs.distinct(), matrix[:, self._regulator_columns].T, np.nan)
 
-    def _sets(self, candidates: int) -> int:
-        return count_sets(candidates, self.options.most_parents)
+    def _edge_weights(self, context: Context) -> np.ndarray:
+        """Learned once and without any prior, so that β is judged against the series alone."""
+        if self.options.sparsity != "learned":
+            return self._even_weights
+        if self._learned_weights is None:
+            prior = EdgePrior(self._even_weights, np.zeros((*self._even_weights.shape, 0)), False)
+            usual = self._even_weights.max()
+            for i in range(_DEGREE_PASSES):
+                part = context.part(i / _DEGREE_PASSES, (i + 1) / _DEGREE_PASSES)
+                model = self._model(prior, self._candidates_within(FEWEST_SETS), part.part(0, 0.2))
+                prior = replace(prior, base=learn_degrees(model, usual, part.part(0.2, 1)))
+            self._learned_weights = prior.base
+        return self._learned_weights
 
-    def _edge_prior(self, priors: Sequence[np.ndarray]) -> EdgePrior:
-        sparsity = self.options.sparsity
-        usual = min(USUAL_PARENTS / len(self.columns), 1)
-        leanings = np.zeros((*self.allowed.shape, len(priors)))
-        for k, beliefs in enumerate(priors):
-            beliefs = np.where(self.pairs.distinct(), beliefs, np.nan)
-            leanings[:, self._regulator_columns, k] = np.nan_to_num(2 * beliefs.T - 1)
-        base = self.allowed * (1.0 if sparsity == "none" else usual)
-        return EdgePrior(base, leanings, keeps_density=sparsity == "learned")
+    def _candidates_within(self, sets: float) -> int:
+        most = self.options.most_parents
+        fitting = (m for m in range(self.possible, 0, -1) if count_sets(m, most) <= sets)
+        return next(fitting)
 
-    def _families(self, block: slice, prior: EdgePrior) -> Families:
-        score, most = self._score(self.targets[block]), self.options.most_parents
-        with np.errstate(divide="ignore"):
-            log_weights = np.log(prior.base[block])
-        merit, log_factor, positive = score.screen(log_weights, most)
-        lift = _SCREENING_BETA * prior.leanings[block].clip(min=0).sum(axis=2)
-        ranked = np.argsort(-(merit + log_weights + lift), axis=1, kind="stable")
-        candidates = np.sort(ranked[:, : self.candidates], axis=1)
-        outside = np.exp(np.minimum(log_factor, _LARGEST_LOG_FACTOR)) * self.allowed[block]
-        np.put_along_axis(outside, candidates, 0, axis=1)
-        scores, signs = score.enumerate(candidates, most)
-        return Families(block, most, candidates, *normalised(scores), signs, outside, positive)
+    def _model(self, prior: EdgePrior, candidates: int, context: Context) -> Model:
+        per_target = max(
+            count_sets(candidates, self.options.most_parents),
+            2 * len(self._columns),
+            candidates * len(self.transitions.before) // 4,
+        )
+        step = max(1, _BLOCK_VALUES // per_target)
+        blocks = [slice(start, start + step) for start in range(0, len(self.targets), step)]
+        score_of = self._scorer
+        most = self.options.most_parents
 
-    def _score(self, genes: np.ndarray) -> Score:
-        if self.design:
-            return self.design.regressions(genes)
+        def families(block: slice) -> Families:
+            log_weights = _log(prior.base[block])
+            score = score_of(self.targets[block], log_weights)
+            merit, log_factor, positive = score.screen(log_weights, most)
+            lift = _SCREENING_BETA * prior.leanings[block].clip(min=0).sum(axis=2)
+            ranked = np.argsort(-(merit + log_weights + lift), axis=1, kind="stable")
+            chosen = np.sort(ranked[:, :candidates], axis=1)
+            outside = np.exp(np.minimum(log_factor, _LARGEST_LOG_FACTOR)) * (prior.base[block] > 0)
+            np.put_along_axis(outside, chosen, 0, axis=1)
+            scores, signs = score.enumerate(chosen, most)
+            return Families(block, most, chosen, *normalised(scores), signs, outside, positive)
+
+        return Model(context.map(families, blocks), prior)
+
+    @functools.cached_property
+    def _scorer(self) -> Callable[[np.ndarray, np.ndarray], Score]:
+        if self.options.score == "gaussian":
+            return Design(self.transitions, self._columns, self.dynamics).regressions
         # Only BDe needs numba, which takes a while to import.
         from grn_dash.networks.dbn.bde import Contingencies, tertiles
 
         levels = tertiles(self.transitions.values)
-        return Contingencies.of(self.transitions, levels, self.columns, genes)
+        return lambda genes, _: Contingencies.of(self.transitions, levels, self._columns, genes)
+
+
+def _log(weights: np.ndarray) -> np.ndarray:
+    return np.log(weights, out=np.full_like(weights, -np.inf), where=weights > 0)

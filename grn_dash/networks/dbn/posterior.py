@@ -24,11 +24,15 @@ _CURVE_POINTS = 200
 
 @dataclass(frozen=True)
 class BetaPosterior:
-    """`masses` sums to 1 over `nodes` (nodes × priors); `curves` holds each β and its density."""
+    """`masses` sums to 1 over `nodes` (nodes × priors); `curves` holds each β and its density.
+
+    `peak_over_zero` is the likelihood of the best node over that of every β being 0.
+    """
 
     nodes: np.ndarray
     masses: np.ndarray
     curves: tuple[tuple[np.ndarray, np.ndarray], ...] = ()
+    peak_over_zero: float = 1.0
 
     @classmethod
     def fixed(cls, beta: float, priors: int) -> "BetaPosterior":
@@ -70,12 +74,10 @@ class Model:
         return np.vstack(context.map(of_block, self.blocks))
 
     def beta_posterior(self, context: Context) -> BetaPosterior:
-        return integrate(
-            lambda betas, zoom: self.log_evidence(
-                betas, context.part(1 - 0.6**zoom, 1 - 0.6 ** (zoom + 1))
-            ),
-            self.prior.leanings.shape[2],
-        )
+        def log_evidence(betas: np.ndarray, zoom: int) -> np.ndarray:
+            return self.log_evidence(betas, context.part(1 - 0.6**zoom, 1 - 0.6 ** (zoom + 1)))
+
+        return integrate(log_evidence, priors=self.prior.leanings.shape[2])
 
     def _chunks(self, betas: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
         parts = np.split(betas, range(_NODES_AT_ONCE, len(betas), _NODES_AT_ONCE))
@@ -93,7 +95,10 @@ def integrate(log_evidence: Callable[[np.ndarray, int], np.ndarray], priors: int
         axes = box[:, :1] + unit * np.diff(box)
         grid = np.stack(np.meshgrid(*axes, indexing="ij"), axis=-1)
         nodes = np.expm1(grid.reshape(-1, priors))
-        log_density = log_evidence(nodes, zoom).reshape(grid.shape[:-1]) + grid.sum(axis=-1)
+        evidence = log_evidence(nodes, zoom)
+        if not zoom:
+            at_zero = evidence[0]
+        log_density = evidence.reshape(grid.shape[:-1]) + grid.sum(axis=-1)
         inside = np.argwhere(log_density > log_density.max() - NEGLIGIBLE)
         ends = np.clip([inside.min(axis=0) - 1, inside.max(axis=0) + 1], 0, len(unit) - 1).T
         tighter = np.take_along_axis(axes, ends, axis=1)
@@ -107,7 +112,9 @@ def integrate(log_evidence: Callable[[np.ndarray, int], np.ndarray], priors: int
         _curve(axis, np.moveaxis(masses, k, 0).reshape(len(unit), -1).sum(axis=1) / unit_weights)
         for k, axis in enumerate(axes)
     )
-    return BetaPosterior(nodes, masses.ravel(), curves)
+    return BetaPosterior(
+        nodes, masses.ravel(), curves, math.exp(min(evidence.max() - at_zero, 700))
+    )
 
 
 @functools.cache

@@ -19,12 +19,14 @@ DENSEST_GRID = 4
 class Transitions:
     """`values` is genes × points, by series and then time, with gaps filled; `seen` marks the rest.
 
-    `worth` is the number of measured transitions per transition, below 1 after interpolation.
+    `series` indexes `names`. `worth` is the number of measured transitions per transition,
+    which is below 1 after interpolation.
     """
 
     values: np.ndarray
     seen: np.ndarray
     series: np.ndarray
+    names: pd.Index
     times: np.ndarray
     worth: float = 1.0
 
@@ -38,11 +40,6 @@ class Transitions:
         return self.before + 1
 
     @property
-    def earlier(self) -> np.ndarray:
-        """The point before `before`, which at the start of a series is `before` itself."""
-        return self.before - np.isin(self.before, self.after)
-
-    @property
     def steps(self) -> np.ndarray:
         return self.times[self.after] - self.times[self.before]
 
@@ -50,7 +47,7 @@ class Transitions:
     def is_even(self) -> bool:
         return bool(np.allclose(self.steps, self.steps[0], rtol=0.01, atol=0))
 
-    @property
+    @functools.cached_property
     def usable(self) -> np.ndarray:
         """Genes × transitions: a filled-in value is never predicted, nor a gene's own start."""
         return self.seen[:, self.before] & self.seen[:, self.after]
@@ -82,6 +79,7 @@ def transitions_of(values: pd.DataFrame, *, interpolate: bool = False) -> Transi
         values=np.ascontiguousarray(joined.to_numpy(float).T),
         seen=np.vstack(seen).T,
         series=np.repeat(np.arange(len(parts)), [len(part) for part in filled]),
+        names=values.index.unique(0),
         times=joined.index.to_numpy(float),
         worth=min(1.0, measured / (len(joined) - len(parts))),
     )

@@ -14,9 +14,11 @@ from grn_dash.data.model import Clinical, GeneList, Network, Pathway, TimeSeries
 from grn_dash.networks.cca import analysis as cca
 from grn_dash.networks.cca.layers import LayerScorer, segment_mask
 from grn_dash.networks.curated import known_genes
-from grn_dash.networks.dbn import analysis as dbn
-from grn_dash.networks.dbn.beliefs import describe_betas, layer_priors
+from grn_dash.networks.dbn.agreement import beta_tables
+from grn_dash.networks.dbn.analysis import LIKELY
+from grn_dash.networks.dbn.beliefs import layer_priors
 from grn_dash.networks.dbn.model import Problem
+from grn_dash.networks.dbn.preparation import problem_facts, series_baselines, series_problem
 from grn_dash.networks.declarations import EvaluationOptions, PriorSetting
 from grn_dash.networks.evaluation.accuracy import BASELINES, Comparison, Method
 from grn_dash.networks.pairs import Pairs, mean_of
@@ -51,7 +53,7 @@ def compute(
     found = _Findings(warnings=list(choice.warnings))
     problem = None
     if series:
-        problem, warnings = dbn.series_problem(series, choice, options)
+        problem, warnings = series_problem(series, choice, options)
         found.warnings += warnings
         choice = replace(choice, regulators=problem.pairs.regulators, targets=problem.pairs.targets)
     pairs = Pairs(choice.regulators, choice.targets)
@@ -150,10 +152,10 @@ def _add_dbn(
     for i, (setting, priors) in enumerate(settings.items()):
         fit = problem.fit(list(priors.values()), context.part(i * share, (i + 1) * share))
         found.scores[Method("DBN", setting)] = problem.by_pair(fit.probability)
-        if priors:
-            betas.append(describe_betas(list(priors), fit.beta)["priors"].assign(setting=setting))
-    found.scores |= dbn.series_baselines(problem, context.part(1 - share, 1))
-    found.summary |= dbn.problem_facts(problem)
+        if fit.beta.curves:
+            betas.append(beta_tables(list(priors), fit.beta)["priors"].assign(setting=setting))
+    found.scores |= series_baselines(problem, context.part(1 - share, 1))
+    found.summary |= problem_facts(problem)
     if betas:
         found.tables["priors"] = pd.concat(betas, ignore_index=True)
 
@@ -197,7 +199,7 @@ def _candidates(edges: pd.DataFrame, scores: Mapping[Method, np.ndarray]) -> pd.
     layers = [m.column for m in methods if m.method == "CCA" and m.setting != "mean"]
     supports = pd.DataFrame(index=unknown.index)
     if priors:
-        supports["priors_supporting"] = (values[priors] >= dbn.LIKELY).sum(axis=1)
+        supports["priors_supporting"] = (values[priors] >= LIKELY).sum(axis=1)
     if layers:
         supports["layers_supporting"] = listed[layers].sum(axis=1)
     table = pd.concat([unknown[["regulator", "target", "status"]], supports, values], axis=1)
