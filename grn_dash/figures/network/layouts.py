@@ -1,0 +1,215 @@
+"""Where nodes go. Lengths are in units of the font size, and y points down."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csgraph, csr_array
+from scipy.spatial.distance import cdist
+
+from grn_dash.figures.network.spacing import settle, untangle
+
+ARRANGEMENTS = {"organic": "Organic", "layers": "Layers", "circle": "Circle"}
+
+Positions = Mapping[str, Sequence[float]]
+
+# Room between boxes for an arrow.
+_GAP = np.array([1.3, 0.9])
+# Boxes are wide, so distances are measured on a plane that is then stretched.
+_STRETCH = np.array([1.55, 1.0])
+
+
+def lay_out(
+    sizes: Positions,
+    edges: Sequence[Sequence[str]],
+    arrangement: str = "organic",
+    known: Positions | None = None,
+    aspect: float = 0.6,
+) -> dict[str, list[float]]:
+    """A place for each box of `sizes`. Those that are `known` stay; the rest fit in around them.
+
+    Unconnected parts are packed into a whole whose height over its width is near `aspect`.
+    """
+    if not sizes:
+        return {}
+    names = pd.Index(list(sizes))
+    boxes = np.array(list(sizes.values()), float)
+    pairs = names.get_indexer(np.array(edges, object).ravel()).reshape(-1, 2)
+    pairs = np.unique(pairs[pairs[:, 0] != pairs[:, 1]], axis=0)
+    given = np.array([(known or {}).get(name, (np.nan, np.nan)) for name in names], float)
+    fixed = ~np.isnan(given[:, 0])
+    if arrangement == "circle" and not fixed.any():
+        places = settle(_circle(boxes, pairs), boxes + _GAP / 3, fixed)
+    else:
+        places = _by_component(boxes, pairs, given, arrangement == "layers", aspect)
+    return dict(zip(names, places.round(3).tolist(), strict=True))
+
+
+def _by_component(
+    boxes: np.ndarray, pairs: np.ndarray, given: np.ndarray, layered: bool, aspect: float
+) -> np.ndarray:
+    fixed = ~np.isnan(given[:, 0])
+    count, component = csgraph.connected_components(_graph(pairs, len(boxes)), directed=False)
+    places, loose = given.copy(), []
+    for part in range(count):
+        members = np.flatnonzero(component == part)
+        if fixed[members].all():
+            continue
+        own = np.searchsorted(members, pairs[component[pairs[:, 0]] == part])
+        if fixed[members].any():
+            places[members] = _organic(boxes[members], own, given[members])
+            continue
+        loose.append(members)
+        if layered:
+            places[members] = _layers(boxes[members], own)
+        else:
+            wanted = _organic(boxes[members], own, given[members])
+            places[members] = _spaced(wanted, boxes[members], own, fixed[members])
+    anchored = np.isin(component, component[fixed])
+    if (anchored & ~fixed).any():
+        own = np.searchsorted(np.flatnonzero(anchored), pairs[anchored[pairs[:, 0]]])
+        places[anchored] = _spaced(places[anchored], boxes[anchored], own, fixed[anchored])
+    return _packed(places, boxes, anchored, loose, aspect)
+
+
+def _spaced(
+    wanted: np.ndarray, boxes: np.ndarray, pairs: np.ndarray, fixed: np.ndarray
+) -> np.ndarray:
+    """Hubs settle first, so that it is their leaves that give way."""
+    order = np.argsort(-np.bincount(pairs.ravel(), minlength=len(boxes)), kind="stable")
+    places = settle(wanted[order], boxes[order] + _GAP, fixed[order])[np.argsort(order)]
+    return untangle(places, boxes, _GAP, pairs, fixed)
+
+
+def _packed(
+    places: np.ndarray,
+    boxes: np.ndarray,
+    anchored: np.ndarray,
+    loose: list[np.ndarray],
+    aspect: float,
+) -> np.ndarray:
+    """Move each loose part, largest first, to where it enlarges the picture least."""
+    low, high = (places - boxes / 2 - _GAP)[anchored], (places + boxes / 2 + _GAP)[anchored]
+    for members in sorted(loose, key=len, reverse=True):
+        corner = (places[members] - boxes[members] / 2 - _GAP * 0.6).min(axis=0)
+        size = (places[members] + boxes[members] / 2 + _GAP * 0.6).max(axis=0) - corner
+        spot = _best_corner(low, high, size, aspect) if len(low) else -size / 2
+        places[members] += spot - corner
+        low, high = np.vstack([low, spot]), np.vstack([high, spot + size])
+    return places
+
+
+def _best_corner(low: np.ndarray, high: np.ndarray, size: np.ndarray, aspect: float) -> np.ndarray:
+    """Among the places that touch a recent rectangle or the outside of them all."""
+    least, most = low.min(axis=0), high.max(axis=0)
+    starts, ends = np.vstack([low[-60:], least]), np.vstack([high[-60:], most])
+    beside, below = np.c_[ends[:, 0], starts[:, 1]], np.c_[starts[:, 0], ends[:, 1]]
+    spots = np.vstack([beside, below, starts - size * (1, 0), starts - size * (0, 1)])
+    across, down = (
+        (spots[:, axis, None] < high[:, axis] - 1e-6)
+        & (spots[:, axis, None] + size[axis] > low[:, axis] + 1e-6)
+        for axis in (0, 1)
+    )
+    spots = spots[~(across & down).any(axis=1)]
+    extent = (np.maximum(most, spots + size) - np.minimum(least, spots)) * (aspect, 1)
+    return spots[np.argmin(extent.max(axis=1) + 0.1 * extent.sum(axis=1))]
+
+
+def _organic(boxes: np.ndarray, pairs: np.ndarray, given: np.ndarray) -> np.ndarray:
+    """Stress majorisation (Gansner, Koren and North 2004) of one connected part."""
+    count, moving = len(boxes), np.isnan(given[:, 0])
+    if count == 1:
+        return np.zeros((1, 2))
+    # A hub's edges are longer, to make room for its neighbours.
+    crowd = np.bincount(pairs.ravel())[pairs].max(axis=1)
+    lengths = 1.0 + 0.45 * boxes[pairs, 0].mean(axis=1) + 1.05 * np.sqrt(crowd)
+    ideal = csgraph.shortest_path(_graph(pairs, count, lengths), "D", directed=False)
+    jitter = np.random.default_rng(0).normal(size=(count, 2))
+    if moving.all():
+        points = _spread(ideal) + 0.3 * jitter
+    else:
+        points = given / _STRETCH
+        nearest = ideal[np.ix_(moving, ~moving)].argmin(axis=1)
+        points[moving] = points[~moving][nearest] + 2 * jitter[moving]
+    ideal = ideal[moving].astype(np.float32)
+    pull = np.divide(1, ideal, out=np.zeros_like(ideal), where=ideal > 0)
+    weight = pull**2
+    total = weight.sum(axis=1, keepdims=True)
+    points = points.astype(np.float32)
+    for _ in range(min(10 + 6 * count, 90, 10 + 20_000 // count)):
+        push = pull / (cdist(points[moving], points).astype(np.float32) + 1e-6)
+        away = push.sum(axis=1, keepdims=True) * points[moving] - push @ points
+        # Whole steps would make a pair of nodes swing for ever.
+        points[moving] += 0.85 * ((weight @ points + away) / total - points[moving])
+    return np.where(moving[:, None], points * _STRETCH, given)
+
+
+def _spread(distances: np.ndarray) -> np.ndarray:
+    """Classical scaling from a sample of the nodes, with the longest direction across."""
+    squared = distances[:, :: max(len(distances) // 40, 1)] ** 2
+    centred = squared - squared.mean(axis=0) - squared.mean(axis=1, keepdims=True) + squared.mean()
+    axes, sizes, _ = np.linalg.svd(centred, full_matrices=False)
+    points = axes[:, :2] * np.sqrt(sizes[:2])
+    return points * distances.max() / max(np.ptp(points[:, 0]), 1e-9)
+
+
+def _layers(boxes: np.ndarray, pairs: np.ndarray) -> np.ndarray:
+    """Regulators to the left of their targets; each column is ordered to keep edges short."""
+    count = len(boxes)
+    depth = _depths(pairs, count)
+    linked = _graph(np.vstack([pairs, pairs[:, ::-1]]), count)
+    columns = [np.flatnonzero(depth == level) for level in np.unique(depth)]
+    places = np.c_[np.zeros(count), np.argsort(_walk(pairs, count))]
+    for column in [*columns, *columns[::-1], *columns]:
+        middle = (linked @ places[:, 1])[column] / np.maximum(linked.sum(axis=1)[column], 1)
+        column[:] = column[np.argsort(middle, kind="stable")]
+        heights = boxes[column, 1] + _GAP[1] / 2
+        stacked = heights.cumsum() - heights / 2
+        places[column, 1] = stacked - stacked.mean() + middle.mean()
+    left = 0.0
+    for column in columns:
+        left += 2.5 + 0.12 * np.ptp(places[column, 1])
+        places[column, 0] = left + boxes[column, 0] / 2
+        left += boxes[column, 0].max()
+    return places
+
+
+def _depths(pairs: np.ndarray, count: int) -> np.ndarray:
+    """The longest chain of regulators above each node, ignoring edges that close a loop."""
+    graph = _graph(pairs, count)
+    _, loop = csgraph.connected_components(graph, connection="strong")
+    rank = np.argsort(_walk(pairs, count))
+    source, target = pairs.T
+    source, target = pairs[(loop[source] != loop[target]) | (rank[source] < rank[target])].T
+    depth = np.zeros(count, int)
+    while (depth[target] <= depth[source]).any():
+        np.maximum.at(depth, target, depth[source] + 1)
+    # A node that nothing regulates stands just before its first target.
+    first_target = np.full(count, depth.max() + 1)
+    np.minimum.at(first_target, source, depth[target])
+    return np.where(depth == 0, first_target - 1, depth)
+
+
+def _circle(boxes: np.ndarray, pairs: np.ndarray) -> np.ndarray:
+    """Neighbours sit together; there is more room at the top and bottom, where boxes lie flat."""
+    turn = np.linspace(0, 2 * np.pi, 720)
+    width, height = boxes.mean(axis=0) + _GAP / 2
+    room = np.maximum(np.abs(1.3 * np.sin(turn)) / width, np.abs(np.cos(turn)) / height)
+    held = np.cumsum(room) * turn[1]
+    angles = np.interp(np.argsort(_walk(pairs, len(boxes))) / len(boxes), held / held[-1], turn)
+    return max(len(boxes) / held[-1], 5) * np.c_[1.3 * np.cos(angles), np.sin(angles)]
+
+
+def _walk(pairs: np.ndarray, count: int) -> np.ndarray:
+    """Every node, depth first."""
+    graph, order = _graph(pairs, count), []
+    seen = np.zeros(count, bool)
+    while not seen.all():
+        order.append(csgraph.depth_first_order(graph, seen.argmin(), False, False))
+        seen[order[-1]] = True
+    return np.concatenate(order)
+
+
+def _graph(pairs: np.ndarray, count: int, lengths: np.ndarray | None = None) -> csr_array:
+    values = np.ones(len(pairs)) if lengths is None else lengths
+    return csr_array((values, tuple(pairs.astype(np.int32).T)), shape=(count, count))

@@ -1,0 +1,60 @@
+"""The grouping of samples that the inspector and the pathway network share."""
+
+import functools
+from typing import NamedTuple
+
+import pandas as pd
+
+from grn_dash.core.result import Run
+from grn_dash.data.model import Clinical
+from grn_dash.figures import theme
+from grn_dash.paradigm.stored import view_of
+from grn_dash.ui.components.controls import Select
+from grn_dash.ui.view import View
+
+# A clinical column's option is its name after "column:".
+_CLUSTERS, _SELECTION = "clusters", "selection"
+
+
+class Groups(NamedTuple):
+    """`labels` follows the run's samples, is NaN where unknown and is named after the grouping."""
+
+    labels: pd.Series
+    colours: dict[str, str]
+
+
+def grouping(view: View, run: Run) -> Select:
+    options = {f"column:{name}": name for name in _columns(view.clinical)}
+    if view.runs("cluster", run):
+        options[_CLUSTERS] = "Clusters"
+    if view.many("samples"):
+        options[_SELECTION] = "Selected samples"
+    help = "A clinical column, the clusters on the Patients page, or samples selected in a plot."
+    return Select(view, "groups.by", "Groups", options, help=help)
+
+
+def groups_of(view: View, run: Run) -> Groups:
+    """All samples are one group when there is nothing to divide them by."""
+    chosen, samples = grouping(view, run).value, view_of(run).samples
+    if chosen == _CLUSTERS:
+        clusters = view.require_run("cluster", run).tables["samples"].set_index("sample")
+        labels = "Cluster " + clusters["cluster"].astype(str)
+    elif chosen == _SELECTION:
+        is_selected = pd.Series(samples.isin(view.many("samples")), samples, name="selection")
+        labels = is_selected.map({True: "selected", False: "unselected"})
+    elif chosen:
+        return _by_column(view.clinical, chosen.removeprefix("column:"), run)
+    else:
+        labels = pd.Series("All", samples, name="cohort")
+    return Groups(labels.reindex(samples), theme.group_colours(labels))
+
+
+@functools.lru_cache(maxsize=4)
+def _columns(clinical: Clinical | None) -> list[str]:
+    return clinical.groupings if clinical else []
+
+
+@functools.lru_cache(maxsize=8)
+def _by_column(clinical: Clinical, column: str, run: Run) -> Groups:
+    colours = theme.group_colours(clinical.labels(column).dropna())
+    return Groups(clinical.labels(column, view_of(run).samples).astype(object), colours)

@@ -1,0 +1,120 @@
+"""The pathway network, and the ways to colour it."""
+
+import functools
+from dataclasses import replace
+
+import pandas as pd
+
+from grn_dash.core.result import Run
+from grn_dash.core.text import counted, shortened
+from grn_dash.data.model import GeneSets
+from grn_dash.figures.network.diagram import Diagram
+from grn_dash.figures.network.pathway import pathway_diagram, with_activity
+from grn_dash.paradigm.stored import ASSOCIATED, NO_EVIDENCE, SPECIFIC, UNTESTABLE, view_of
+from grn_dash.ui.components.controls import Select
+from grn_dash.ui.components.groups import grouping, groups_of
+from grn_dash.ui.components.layout import toolbar
+from grn_dash.ui.components.network import network_panel
+from grn_dash.ui.components.network.state import SELECTIONS
+from grn_dash.ui.panels import Content
+from grn_dash.ui.view import Changes, View
+
+_NAME = "links-network"
+_WEAKEST = {
+    UNTESTABLE: "All",
+    NO_EVIDENCE: "Testable",
+    ASSOCIATED: "Supported",
+    SPECIFIC: "Specific",
+}
+
+
+def show_pathway(name: str) -> Changes:
+    return {"page": "links", f"{_NAME}.steps": [f"set:{name}"], **dict.fromkeys(SELECTIONS)}
+
+
+def named_pathways(view: View, run: Run) -> dict[str, list[str]]:
+    return _named(view.part("gene_sets"), run)
+
+
+@functools.lru_cache(maxsize=4)
+def _named(gene_sets: GeneSets | None, run: Run) -> dict[str, list[str]]:
+    if gene_sets is None:
+        return {}
+    members = gene_sets.members[gene_sets.members["gene"].isin(view_of(run).entities)]
+    return members.groupby("gene_set")["gene"].agg(list).to_dict()
+
+
+def _links(view: View) -> Select:
+    help = "Which links are drawn, and followed when expanding or finding paths."
+    return Select(view, f"{_NAME}.links", "Links", _WEAKEST, help=help)
+
+
+def _colouring(view: View, run: Run) -> Select:
+    modes = {"": "Nothing"}
+    if grouping(view, run).options:
+        modes |= {"group": "Group", "difference": "Difference"}
+    help = "Inferred activity (IPL): a group's mean, the difference of two, or one patient's."
+    return Select(
+        view, f"{_NAME}.colour", "Colour nodes by", modes | {"patient": "Patient"}, help=help
+    )
+
+
+def _compared(view: View, run: Run) -> tuple[Select, Select]:
+    labels, colours = groups_of(view, run)
+    sizes = labels.value_counts()
+    names = {name: f"{name} ({sizes[name]:,})" for name in colours if name in sizes}
+    group = Select(view, f"{_NAME}.group", "Group", names)
+    others = {name: text for name, text in names.items() if name != group.value}
+    return group, Select(view, f"{_NAME}.against", "Against", {"": "The rest", **others})
+
+
+def _patient(view: View, run: Run) -> Select:
+    return Select(view, f"{_NAME}.patient", "Patient", list(view_of(run).samples))
+
+
+def _controls(view: View) -> Content:
+    run = view.require_run("paradigm")
+    controls = [_links(view), _colouring(view, run)]
+    mode = controls[-1].value
+    if mode == "patient":
+        controls.append(_patient(view, run))
+    elif mode:
+        controls += [grouping(view, run), *_compared(view, run)[: 1 if mode == "group" else 2]]
+    return toolbar(*(control.field() for control in controls))
+
+
+@functools.lru_cache(maxsize=16)
+def _mean_activity(run: Run, samples: tuple[str, ...]) -> pd.Series:
+    stored = view_of(run)
+    total = stored.ipl @ stored.samples.isin(samples).astype(stored.ipl.dtype)
+    return pd.Series(total, stored.entities, float) / len(samples)
+
+
+def _coloured(view: View, run: Run, diagram: Diagram) -> Diagram:
+    mode = _colouring(view, run).value
+    if mode == "patient":
+        patient = _patient(view, run).value
+        values = _mean_activity(run, (patient,))
+        return with_activity(
+            diagram, values, f"IPL, {shortened(patient)}", f"activity in {patient}"
+        )
+    if not mode:
+        return diagram
+    labels = groups_of(view, run).labels.dropna()
+    group, against = (control.value for control in _compared(view, run))
+    members = tuple(labels.index[labels == group])
+    values, label = _mean_activity(run, members), f"Mean IPL, {shortened(group, 18)}"
+    meaning = f"mean activity in {group} ({counted(len(members), 'sample')})"
+    if mode == "difference":
+        others = tuple(labels.index[labels == against if against else labels != group])
+        values = values - _mean_activity(run, others)
+        label += f" − {shortened(against or 'the rest', 18)}"
+        meaning += f" less that in {against or 'the rest'} ({len(others):,})"
+    return with_activity(diagram, values, label, meaning)
+
+
+@network_panel(_NAME, _controls, close_up=True)
+def network(view: View) -> Diagram:
+    run = view.require_run("paradigm")
+    diagram = replace(pathway_diagram(run, _links(view).value), sets=named_pathways(view, run))
+    return _coloured(view, run, diagram)

@@ -1,0 +1,110 @@
+"""The table of links with its filters, and the wall of their heat maps."""
+
+import functools
+
+import pandas as pd
+
+from grn_dash.core.result import Run
+from grn_dash.core.text import counted, shortened
+from grn_dash.figures.drawing import Drawing
+from grn_dash.figures.link_names import ARROWS, entity_name
+from grn_dash.figures.links.maps import wall
+from grn_dash.figures.links.wording import EXPLAINED, STEPS
+from grn_dash.figures.network.pathway import findings, ranked_links
+from grn_dash.paradigm.stored import AS_CURATED, OPPOSITE, VERDICTS
+from grn_dash.ui.components.controls import Select
+from grn_dash.ui.components.figure import figure_panel
+from grn_dash.ui.components.layout import link, toolbar
+from grn_dash.ui.components.table import Column, Table, table_panel
+from grn_dash.ui.panels import Content
+from grn_dash.ui.view import Missing, View
+
+_KINDS = {
+    "": "Any",
+    AS_CURATED: "Sign as curated",
+    OPPOSITE: "Sign opposite",
+    "activators": "Activators",
+    "inhibitors": "Inhibitors",
+    **{step: f"On {name}" for step, name in STEPS.items()},
+}
+_COLUMNS = [
+    Column("parent", format=entity_name),
+    Column("sign", "Sign", "As curated: → activates, ┤ inhibits.", ARROWS.__getitem__),
+    Column("child", format=entity_name),
+    Column("finding", "Verdict", EXPLAINED["verdict"]),
+    Column("specificity_z", "Specificity z", EXPLAINED["specificity"], ".1f"),
+    Column("specificity_q", "q", f"Of specificity. {EXPLAINED['q']}"),
+    Column("support_z", "Support z", EXPLAINED["support"], ".1f"),
+    Column("support_q", "q", f"Of support. {EXPLAINED['q']}"),
+    Column("g", "G", EXPLAINED["g"], ",.0f"),
+]
+_UNFILTERED = dict.fromkeys(["links.verdict", "links.kind", "links.of"])
+
+
+@functools.lru_cache(maxsize=4)
+def _listed(run: Run) -> pd.DataFrame:
+    links = ranked_links(run)
+    return links.assign(finding=findings(links))
+
+
+def _verdict(view: View) -> Select:
+    counts = view.require_run("paradigm").summary["verdicts"]
+    options = {name: f"{name.capitalize()} {counts.get(name, 0):,}" for name in VERDICTS}
+    return Select(
+        view, "links.verdict", "Verdict", {"": "All", **options}, help=EXPLAINED["verdict"]
+    )
+
+
+def _kind(view: View) -> Select:
+    return Select(view, "links.kind", "Kind of link", _KINDS)
+
+
+def _filtered(view: View) -> pd.DataFrame:
+    links = _listed(view.require_run("paradigm"))
+    if entity := view.get("links.of"):
+        links = links[(links["parent"] == entity) | (links["child"] == entity)]
+    if verdict := _verdict(view).value:
+        links = links[links["verdict"] == verdict]
+    kind = _kind(view).value
+    if kind in STEPS:
+        return links[links["interaction"].str[1] == kind]
+    if kind in ("activators", "inhibitors"):
+        return links[(links["sign"] > 0) == (kind == "activators")]
+    return links[links["direction"] == kind] if kind else links
+
+
+@table_panel("links-table")
+def link_table(view: View) -> Table:
+    entity = shortened(entity_name(view.get("links.of")))
+    only = link(f"Only those of {entity} ×", {"links.of": None}, "") if entity else None
+    return Table(
+        "Links, the most specific first",
+        _filtered(view),
+        _COLUMNS,
+        {"link": "link"},
+        "Click a row to inspect it; Ctrl-click gathers rows for the wall of heat maps. Neither "
+        "test shows causation.",
+        rows=10,
+        controls=toolbar(_verdict(view).buttons(), _kind(view).field(), only),
+    )
+
+
+def _count(view: View) -> Select:
+    return Select(view, "links.maps", "At most", ["8", "16", "32"])
+
+
+def _wall_controls(view: View) -> Content:
+    gathered = counted(len(view.many("links")), "link")
+    clear = link(f"Clear the selection of {gathered}", {"links": None}, "")
+    return toolbar(_count(view).buttons(), clear if view.many("links") else None)
+
+
+@figure_panel("links-wall", _wall_controls)
+def wall_of_maps(view: View) -> Drawing:
+    run, most = view.require_run("paradigm"), int(_count(view).value)
+    gathered = _listed(run)[_listed(run).index.isin(view.many("links"))]
+    if len(gathered):
+        return wall(run, gathered[:most], "selected")
+    if _filtered(view).empty:
+        raise Missing("No link passes the table's filters.", "Show all links", _UNFILTERED)
+    return wall(run, _filtered(view)[:most], "top")
