@@ -8,7 +8,7 @@ from scipy.spatial import ConvexHull
 from grn_dash.core.result import Run
 from grn_dash.figures import theme
 from grn_dash.figures.drawing import Drawing
-from grn_dash.figures.link_names import link_names
+from grn_dash.figures.link_points import LEGEND, NOTHING, Selection, dot, point_figure, point_trace
 from grn_dash.figures.wpmi import wpmi_maps
 from grn_dash.paradigm.joint_statistics import WPMI_COLUMNS
 
@@ -19,12 +19,11 @@ COUNTS = {
     "pass_g_test": "Links passing the G-test",
     "links": "Links",
 }
-_LEGEND = {"orientation": "h", "y": 1, "yanchor": "bottom", "itemsizing": "constant"}
 
 
-def principal_components(run: Run) -> Drawing:
+def principal_components(run: Run, selection: Selection = NOTHING) -> Drawing:
     links, centroids = run.tables["links"], run.tables["centroids"]
-    size, opacity = (3.5, 0.45) if len(links) > 600 else (6, 0.75)
+    points = links.assign(x=links["pc1"], y=links["pc2"])
     hulls = {
         "type": "scatter",
         "mode": "lines",
@@ -35,26 +34,18 @@ def principal_components(run: Run) -> Drawing:
         "hoverinfo": "skip",
         "showlegend": False,
     }
-    points = [
-        {
-            "type": "scatter",
-            "mode": "markers",
-            "name": SIGNS[sign][0],
-            "x": part["pc1"].to_numpy(np.float32),
-            "y": part["pc2"].to_numpy(np.float32),
-            "marker": {"color": SIGNS[sign][1], "size": size, "opacity": opacity},
-            "customdata": part[["link"]].to_numpy(),
-            "hovertext": np.array([theme.label(name, 60) for name in link_names(part, 60)], object),
-            "hoverinfo": "text",
-        }
-        for sign, part in reversed(list(links.groupby("sign")))
+    traces = [
+        point_trace(run, name, points[points["sign"] == sign], dot(points) | {"color": colour})
+        for sign, (name, colour) in SIGNS.items()
     ]
     badge = {"bgcolor": theme.NEUTRAL, "font": {"color": "#fff"}, "showarrow": False}
     first, second = run.summary["explained_variance"]
     layout = {
-        "xaxis": {"title": {"text": f"Component 1 ({first:.0%} of variance)"}},
-        "yaxis": {"title": {"text": f"Component 2 ({second:.0%})"}},
-        "legend": _LEGEND,
+        "xaxis": {
+            "title": {"text": f"Component 1 ({first:.0%} of variance)"},
+            "range": _span(points["x"]),
+        },
+        "yaxis": {"title": {"text": f"Component 2 ({second:.0%})"}, "range": _span(points["y"])},
         "annotations": [
             {"x": row.pc1, "y": row.pc2, "text": f"<b>{row.cluster}</b>", **badge}
             for row in centroids.itertuples()
@@ -67,8 +58,13 @@ def principal_components(run: Run) -> Drawing:
         "activating."
     )
     data = links[["parent", "child", "interaction", "cluster", "pc1", "pc2"]]
-    figure = go.Figure([hulls, *points], layout)
+    figure = point_figure([hulls, *traces], layout, points, selection)
     return Drawing("Map of links", figure, data, caption, aspect=0.85, selects="link")
+
+
+def _span(values: pd.Series) -> list[float]:
+    margin = 0.04 * (values.max() - values.min()) + 1e-6
+    return [values.min() - margin, values.max() + margin]
 
 
 def _hulls(links: pd.DataFrame) -> np.ndarray:
@@ -107,7 +103,7 @@ def membership(run: Run, counted: str = "supported") -> Drawing:
             "title": {"text": COUNTS[counted]},
             "range": [0, 1.12 * max(table[counted].max(), 1)],
         },
-        "legend": _LEGEND,
+        "legend": LEGEND,
     }
     test = "" if counted == "links" else " (Benjamini–Hochberg q < 0.05)"
     caption = f"{COUNTS[counted]}{test} in each cluster, by curated sign, among {_scope(run)}."

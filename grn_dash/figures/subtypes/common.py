@@ -57,6 +57,14 @@ def labels(links: pd.DataFrame, most: int = 26) -> list[str]:
     return [theme.label(name, most) for name in link_names(links, most)]
 
 
+def with_bold(names: list[str], links: pd.DataFrame, link: str) -> list[str]:
+    """The names of `links`, with that of the selected link in bold."""
+    keys = links["link"]
+    return [
+        f"<b>{name}</b>" if key == link else name for name, key in zip(names, keys, strict=True)
+    ]
+
+
 def plotted(run: Run, links: pd.DataFrame, *statistics: str) -> pd.DataFrame:
     """A figure's source data: the links, their per-group statistics and both tests."""
     per_group = [group_column(name, group) for name in statistics for group in group_sizes(run)]

@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 
 from grn_dash.core.result import Run
 from grn_dash.core.statistics import SIGNIFICANCE
 from grn_dash.figures import theme
 from grn_dash.figures.drawing import Drawing
+from grn_dash.figures.link_points import NOTHING, Selection, dot, point_figure, point_trace
 from grn_dash.figures.subtypes import common
 from grn_dash.paradigm.groups.shortlist import LEADING_GROUP, Q_VALUE, Question, top_movers
 from grn_dash.paradigm.groups.stored import group_column, group_sizes
@@ -21,39 +20,27 @@ LABEL_HEIGHT = 0.055
 
 
 def group_scatter(
-    run: Run, links: pd.DataFrame, question: Question = "usage", pair: Sequence[str] = ()
+    run: Run,
+    links: pd.DataFrame,
+    question: Question = "usage",
+    pair: Sequence[str] = (),
+    selection: Selection = NOTHING,
 ) -> Drawing:
     """`links` is a shortlist. `pair` names the groups on y and x; by default the first two."""
     measure = common.MEASURES[question]
     pair = pair or list(group_sizes(run))[:2]
     y, x = (group_column(measure.statistic, group) for group in pair)
     links = links.dropna(subset=[x, y])
-    points = links.assign(x=links[x], y=links[y], name=common.labels(links, 60))
+    points = links.assign(x=links[x], y=links[y])
     if question == "usage":
         span = (run.summary["ranked_links"] * 1.02, run.summary["ranked_links"] * -0.02)
     else:
         values = points[["x", "y"]].to_numpy()
         span = (values.min(initial=0) - 0.06, values.max(initial=0) + 0.06)
     names = [theme.label(common.group_name(run, group)) for group in pair]
-    hover = (
-        f"%{{text}}<br>{names[0]}: %{{y:{measure.format}}}<br>{names[1]}: %{{x:{measure.format}}}"
-        "<extra>%{fullData.name}</extra>"
-    )
-    traces = [
-        {
-            "type": "scatter",
-            "mode": "markers",
-            "name": name,
-            "x": part["x"].to_numpy(np.float32),
-            "y": part["y"].to_numpy(np.float32),
-            "text": part["name"].to_numpy(),
-            "customdata": part[["link"]].to_numpy(),
-            "marker": marker,
-            "hovertemplate": hover,
-        }
-        for name, part, marker in _layers(run, points, question)
-        if len(part)
-    ]
+    hover = f"<br>{names[0]}: %{{y:{measure.format}}}<br>{names[1]}: %{{x:{measure.format}}}"
+    layers = _layers(run, points, question)
+    traces = [point_trace(run, *layer, hover) for layer in layers if len(layer[1])]
     axis = {"range": span, "tickformat": ",~r", "nticks": 6}
     diagonal = dict(zip(("x0", "x1", "y0", "y1"), span * 2, strict=True))
     layout = {
@@ -63,8 +50,6 @@ def group_scatter(
         | {"title": {"text": f"{measure.name} in {common.sized_label(run, pair[1])}"}},
         "shapes": [{"type": "line", "line": {"color": theme.NEUTRAL, "width": 0.7}, **diagonal}],
         "annotations": _annotations(top_movers(points, question, 5 * LABELLED), question, span),
-        "legend": {"orientation": "h", "y": 1, "yanchor": "bottom", "itemsizing": "constant"},
-        "showlegend": True,
     }
     caption = (
         f"{measure.name} of {len(links):,} links in two groups; colour marks q < 0.05. "
@@ -74,7 +59,7 @@ def group_scatter(
         caption += " Diamonds are the links that the separate rewiring test finds at q < 0.05."
     return Drawing(
         "Rank against rank" if question == "usage" else "Coupling against coupling",
-        go.Figure(traces, layout),
+        point_figure(traces, layout, points, selection),
         common.plotted(run, links, measure.statistic),
         caption,
         aspect=0.98,
@@ -86,20 +71,18 @@ def _layers(
     run: Run, points: pd.DataFrame, question: Question
 ) -> list[tuple[str, pd.DataFrame, dict]]:
     """Each link once, the least notable at the back."""
-    size, opacity = (3.5, 0.55) if len(points) > 600 else (6, 0.85)
-    dot: dict = {"size": size, "opacity": opacity}
-    diamond: dict = {
-        "symbol": "diamond",
-        "size": size + 2.5,
-        "line": {"color": "#fff", "width": 0.4},
-    }
+    plain = dot(points)
+    outline = {"color": "#fff", "width": 0.4}
+    diamond = {"symbol": "diamond", "size": plain["size"] + 2.5, "line": outline}
     differs = points[Q_VALUE[question]] < SIGNIFICANCE
     is_apart = (points["rewiring_q"] < SIGNIFICANCE) & (question == "usage")
-    layers = [("Not significant", points[~differs & ~is_apart], dot | {"color": theme.NO_EVIDENCE})]
+    layers = [
+        ("Not significant", points[~differs & ~is_apart], plain | {"color": theme.NO_EVIDENCE})
+    ]
     for group, colour in common.colours(run).items():
         name = f"{common.MEASURES[question].finding} {theme.label(common.group_name(run, group))}"
         part = points[differs & ~is_apart & (points[LEADING_GROUP[question]] == group)]
-        layers.append((name, part, (dot if question == "usage" else diamond) | {"color": colour}))
+        layers.append((name, part, (plain if question == "usage" else diamond) | {"color": colour}))
     return [*layers, ("Rewired", points[is_apart], diamond | {"color": theme.NEUTRAL})]
 
 
@@ -121,5 +104,6 @@ def _annotations(points: pd.DataFrame, question: Question, span: tuple[float, fl
             continue
         taken.append((left, left + width, y))
         side = {"xanchor": "left", "xshift": 4} if x < 0.5 else {"xanchor": "right", "xshift": -4}
-        annotations.append({"x": point.x, "y": point.y, "text": text, "showarrow": False, **side})
+        place = {"x": point.x, "y": point.y, "showarrow": False}
+        annotations.append({"name": point.link, "text": text, **place, **side})
     return annotations

@@ -15,8 +15,13 @@ from grn_dash.paradigm.groups.stored import by_group, group_sizes
 MOVERS = 16
 
 
-def slope_chart(run: Run, links: pd.DataFrame, question: Question = "usage") -> Drawing:
-    """One line per link. Names are spread evenly down the right, each tied to its line's end."""
+def slope_chart(
+    run: Run, links: pd.DataFrame, question: Question = "usage", link: str = ""
+) -> Drawing:
+    """One line per link. Names are spread evenly down the right, each tied to its line's end.
+
+    `link` is drawn heavier.
+    """
     measure = common.MEASURES[question]
     groups = list(group_sizes(run))
     values = by_group(run, links, measure.statistic)
@@ -48,14 +53,14 @@ def slope_chart(run: Run, links: pd.DataFrame, question: Question = "usage") -> 
             "type": "scatter",
             "mode": "lines+markers",
             "y": row,
-            "customdata": [[link]] * len(groups),
-            "line": {"color": colour, "width": 1.4},
+            "customdata": [[key]] * len(groups),
+            "line": {"color": colour, "width": 3.5 if key == link else 1.4},
             "marker": {"size": 6},
             "connectgaps": True,
             "hovertemplate": f"%{{meta}}<br>{measure.name} %{{y:{measure.format}}}<extra></extra>",
             "meta": name,
         }
-        for row, link, colour, name in zip(values, links["link"], colours, names, strict=True)
+        for row, key, colour, name in zip(values, links["link"], colours, names, strict=True)
     ]
     handles = {
         "type": "scatter",
@@ -70,6 +75,10 @@ def slope_chart(run: Run, links: pd.DataFrame, question: Question = "usage") -> 
     }
     span = [bottom + (bottom - top) * 0.04, top - (bottom - top) * 0.04]
     is_marked = (links["rewiring_q"] < SIGNIFICANCE) & (question == "usage")
+    ticks = [
+        f"{name} *" if marked else name
+        for name, marked in zip(common.labels(links, 22), is_marked, strict=True)
+    ]
     layout = {
         "showlegend": False,
         "xaxis": common.group_axis(run) | {"range": [-0.08 * edge, 1.04 * edge], "showgrid": True},
@@ -80,10 +89,7 @@ def slope_chart(run: Run, links: pd.DataFrame, question: Question = "usage") -> 
             "range": span,
             "tickmode": "array",
             "tickvals": slots,
-            "ticktext": [
-                f"{name} *" if marked else name
-                for name, marked in zip(common.labels(links, 22), is_marked, strict=True)
-            ],
+            "ticktext": common.with_bold(ticks, links, link),
             "ticks": "",
             "showline": False,
         },

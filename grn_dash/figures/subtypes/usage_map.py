@@ -15,7 +15,7 @@ from grn_dash.paradigm.groups.stored import by_group, group_column, group_sizes
 MOST_NAMES = 30
 
 
-def usage_map(run: Run, links: pd.DataFrame) -> Drawing:
+def usage_map(run: Run, links: pd.DataFrame, link: str = "") -> Drawing:
     """Rows are gathered by the group that uses them most, and then by parent."""
     groups = list(group_sizes(run))
     links = links.iloc[np.lexsort([links["parent"], by_group(run, links, "rank").argmin(axis=1)])]
@@ -38,9 +38,14 @@ def usage_map(run: Run, links: pd.DataFrame) -> Drawing:
             for i, j in zip(row, column, strict=True)
         ],
     }
-    ticks = _link_ticks(links) if len(links) <= MOST_NAMES else _parent_ticks(links)
+    ticks = _link_ticks(links, link) if len(links) <= MOST_NAMES else _parent_ticks(links)
+    outline = {"color": theme.HIGHLIGHT, "width": 2}
     layout = {
         "barmode": "overlay",
+        "shapes": [
+            {"x0": -0.5, "x1": len(groups) - 0.5, "y0": at - 0.5, "y1": at + 0.5, "line": outline}
+            for at in np.flatnonzero(links["link"] == link)
+        ],
         "xaxis": common.group_axis(run) | {"ticks": "", "showline": False},
         "yaxis": ticks | {"range": [len(links) - 0.5, -0.5], "showline": False},
         "coloraxis": {
@@ -67,8 +72,9 @@ def usage_map(run: Run, links: pd.DataFrame) -> Drawing:
     return Drawing("Links × groups", figure, data, caption, aspect=aspect, selects="link")
 
 
-def _link_ticks(links: pd.DataFrame) -> dict:
-    return {"tickvals": list(range(len(links))), "ticktext": common.labels(links, 24), "ticks": ""}
+def _link_ticks(links: pd.DataFrame, link: str) -> dict:
+    names = common.with_bold(common.labels(links, 24), links, link)
+    return {"tickvals": list(range(len(links))), "ticktext": names, "ticks": ""}
 
 
 def _parent_ticks(links: pd.DataFrame) -> dict:

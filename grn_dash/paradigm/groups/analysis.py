@@ -14,7 +14,7 @@ from grn_dash.paradigm import joint_statistics, states
 from grn_dash.paradigm.covariates import covariate_design
 from grn_dash.paradigm.groups.declarations import CompareOptions
 from grn_dash.paradigm.groups.grouping import SMALLEST_GROUP, Grouping, choose_groups
-from grn_dash.paradigm.groups.rewiring import coupling, rewiring_test
+from grn_dash.paradigm.groups.rewiring import coupling, null_cohorts, rewiring_test
 from grn_dash.paradigm.groups.stored import group_column
 from grn_dash.paradigm.groups.usage import ranks, usage_p
 from grn_dash.paradigm.stored import UNTESTABLE, ParadigmView, view_of
@@ -36,16 +36,11 @@ def compute(
     grouping = choose_groups(options, view.samples, clinical, clusters)
     designs = _designs(options, clinical, view.samples, grouping)
     is_compared = grouping.codes >= 0
-    split = 0.3 if options.rewiring else 1.0
+    split = 0.28 if options.rewiring else 1.0
 
     sums = _group_sums(view.joints, grouping)
-    rank_p = usage_p(
-        view.joints.compress(is_compared, axis=-1),
-        grouping.codes[is_compared],
-        options.permutations,
-        options.seed,
-        context.part(0, split, "Permuting the groups"),
-    )
+    permuting = context.part(0, split, "Permuting the groups")
+    rank_p = usage_p(view.joints, grouping.codes, options.permutations, options.seed, permuting)
     couplings = np.full((2, len(grouping.names), len(view.kept)), np.nan)
     if options.rewiring and len(view.testable):
         testing = context.part(split, 1, "Testing for rewiring")
@@ -57,6 +52,7 @@ def compute(
     tables = {
         "links": links.reset_index(drop=True),
         "wpmi": _wpmi_table(links, names, sums),
+        "activity": _activity_table(view, grouping, links),
         "groups": pd.DataFrame({"group": names, "samples": grouping.sizes}),
         "samples": pd.DataFrame(
             {"sample": view.samples[is_compared], "group": names[grouping.codes[is_compared]]}
@@ -83,10 +79,10 @@ def _designs(
     return designs
 
 
-def _group_sums(joints: np.ndarray, grouping: Grouping) -> np.ndarray:
-    """Groups × links × 3 × 3, summed in double precision a few links at a time."""
+def _group_sums(values: np.ndarray, grouping: Grouping) -> np.ndarray:
+    """The samples' last axis becomes a first axis of groups; summed in double precision."""
     members = (grouping.codes[:, None] == np.arange(len(grouping.names))).astype(float)
-    chunks = np.array_split(joints, len(joints) // 256 + 1)
+    chunks = np.array_split(values, len(values) // 256 + 1)
     return np.moveaxis(np.concatenate([chunk @ members for chunk in chunks]), -1, 0)
 
 
@@ -94,13 +90,13 @@ def _couplings(
     view: ParadigmView, grouping: Grouping, designs: list[np.ndarray], seed: int, context: Context
 ) -> np.ndarray:
     """Estimate and variance × groups × testable links."""
-    shares = np.cumsum([0, *grouping.sizes]) / grouping.sizes.sum()
+    work = np.cumsum([0, *(size * (1 + null_cohorts(size)) for size in grouping.sizes)])
     couplings = []
     for code, design in enumerate(designs):
         members = np.flatnonzero(grouping.codes == code)
         # Seeded by its members, a group gets the same nulls wherever it stands in the comparison.
         random = np.random.default_rng([seed, *members])
-        part = context.part(shares[code], shares[code + 1])
+        part = context.part(work[code] / work[-1], work[code + 1] / work[-1])
         evidence = _evidence_within(view, members)
         couplings.append(coupling(view.link_messages, evidence, design, random, part))
     return np.stack(couplings, axis=1)
@@ -165,6 +161,15 @@ def _wpmi_table(links: pd.DataFrame, names: np.ndarray, sums: np.ndarray) -> pd.
     labels = links.loc[links.index.repeat(len(names)), ["link", "parent", "child"]]
     labels = labels.assign(group=np.tile(names, len(links))).reset_index(drop=True)
     return labels.join(pd.DataFrame(values, columns=joint_statistics.WPMI_COLUMNS))
+
+
+def _activity_table(view: ParadigmView, grouping: Grouping, links: pd.DataFrame) -> pd.DataFrame:
+    means = _group_sums(view.ipl, grouping) / grouping.sizes[:, None]
+    columns = [group_column("ipl", name) for name in grouping.names]
+    table = pd.DataFrame(means.T, columns=columns)
+    table.insert(0, "entity", view.entities)
+    table.insert(1, "type", view.pathway.entities["type"].to_numpy())
+    return table[view.entities.isin({*links["parent"], *links["child"]})].reset_index(drop=True)
 
 
 def _summary(links: pd.DataFrame, grouping: Grouping) -> dict[str, object]:

@@ -7,14 +7,14 @@ import pandas as pd
 
 from grn_dash.core.errors import InputError
 from grn_dash.core.result import Run
-from grn_dash.core.text import counted, examples
+from grn_dash.core.text import counted, examples, sorted_levels
 from grn_dash.data.model import Clinical
 from grn_dash.paradigm.covariates import checked_column
 from grn_dash.paradigm.groups.declarations import CompareOptions
 
 SMALLEST_GROUP = 10
 MOST_GROUPS = 40
-SELECTED = "selected"
+SELECTION = ("selected", "unselected")
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ def choose_groups(
 ) -> Grouping:
     source, labels, levels = _labels(options, samples, clinical, clusters)
     sizes = labels.value_counts()
-    names = [SELECTED] if options.selected else list(dict.fromkeys(options.groups))
+    names = list(dict.fromkeys(SELECTION if options.selected else options.groups))
     if unknown := [name for name in names if name not in sizes]:
         raise InputError(
             f"No analysed sample has {examples(map(repr, unknown))} as its {source}. "
@@ -83,18 +83,14 @@ def _labels(
                 f"The run has no sample named {examples(unknown)}. It has {examples(samples, 3)}."
             )
         source = "selection"
-        labels = pd.Series(
-            np.where(samples.isin(options.selected), SELECTED, "unselected"), samples
-        )
+        labels = pd.Series(np.where(samples.isin(options.selected), *SELECTION), samples)
     known = labels.dropna()
     if not known.index.isin(samples).any():
         raise InputError(
             f"None of the run's samples ({examples(samples, 3)}) has a {source}; those that have "
             f"one are {examples(known.index, 3) or 'none'}."
         )
-    # Shorter numbers first puts cluster 2 before cluster 10.
-    levels = sorted(set(known), key=lambda level: level.zfill(9) if level.isdigit() else level)
-    return source, labels.reindex(samples), levels
+    return source, labels.reindex(samples), sorted_levels(known)
 
 
 def _check_sizes(grouping: Grouping) -> None:

@@ -1,7 +1,7 @@
 """The methods paragraph of a comparison."""
 
 from grn_dash.core.result import Run
-from grn_dash.paradigm.groups.rewiring import NULL_COHORTS
+from grn_dash.paradigm.groups.rewiring import null_cohorts
 from grn_dash.paradigm.groups.stored import group_sizes
 
 
@@ -19,12 +19,13 @@ def describe(run: Run) -> str:
     if run.parameters["rewiring"]:
         covariates = ", ".join(run.parameters["covariates"])
         adjusted = f", adjusted for {covariates}" if covariates else ""
+        nulls = ", ".join(f"{null_cohorts(size)} for {name}" for name, size in sizes.items())
         test = "a two-sided z-test" if len(sizes) == 2 else "Cochran's Q"
         text += (
             "To test for rewiring, expression was discretised by tertiles within each group and "
             "the belief-propagation messages entering each link from its two ends were "
-            f"correlated{adjusted}. Fisher-transformed correlations, less those of {NULL_COHORTS} "
-            "pooled cohorts with each gene permuted within its group, were compared between groups "
+            f"correlated{adjusted}. Fisher-transformed correlations, less those of pooled cohorts "
+            f"with each gene permuted within its group ({nulls}), were compared between groups "
             f"by {test} for {run.summary['tested_for_rewiring']:,} testable links. "
         )
     return text + "P-values were adjusted by the Benjamini–Hochberg procedure."

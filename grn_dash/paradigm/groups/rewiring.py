@@ -5,6 +5,7 @@ with each gene shuffled. Fisher's transform of the first, less that of the secon
 coupling in that group. The test asks whether the couplings are equal.
 """
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -14,10 +15,10 @@ from scipy.special import chdtrc, ndtri
 from grn_dash.core.context import Context
 from grn_dash.paradigm.covariates import residuals
 from grn_dash.paradigm.joint_statistics import fisher
-from grn_dash.paradigm.states import shuffled
+from grn_dash.paradigm.significance import SMALLEST_DEVIATION, null_cohort
 
-NULL_COHORTS = 4
-SMALLEST_DEVIATION = 0.001
+NULL_SAMPLES = 1600
+FEWEST_NULL_COHORTS, MOST_NULL_COHORTS = 4, 16
 LINKS_PER_CHUNK = 256
 
 # From evidence to the messages from parent and from child, each links × samples.
@@ -31,6 +32,11 @@ class Coupling(NamedTuple):
     variance: np.ndarray
 
 
+def null_cohorts(size: int) -> int:
+    """A small group's null is the noisiest and the cheapest, so it is repeated most often."""
+    return min(max(math.ceil(NULL_SAMPLES / size), FEWEST_NULL_COHORTS), MOST_NULL_COHORTS)
+
+
 def coupling(
     messages: Messages,
     states: np.ndarray,
@@ -40,11 +46,13 @@ def coupling(
 ) -> Coupling:
     """One group's couplings, from its evidence and its covariates (samples × terms)."""
     size = states.shape[-1]
-    cohorts = [states, *(shuffled(states, random) for _ in range(NULL_COHORTS))]
-    parent, child = messages(np.concatenate(cohorts, axis=-1), context)
+    nulls = [null_cohort(states, design, random) for _ in range(null_cohorts(size))]
+    parent, child = messages(np.concatenate([states, *nulls], axis=-1), context)
     data = _correlation(parent[:, :size], child[:, :size], design)
-    null = _correlation(parent[:, size:], child[:, size:], np.ones((NULL_COHORTS * size, 1)))
-    return Coupling(data.estimate - null.estimate, data.variance + null.variance)
+    null = _correlation(parent[:, size:], child[:, size:], np.tile(design, (len(nulls), 1)))
+    # A group may by luck lack the rare, extreme messages that the larger null shows to be possible.
+    variance = np.maximum(data.variance, len(nulls) * null.variance)
+    return Coupling(data.estimate - null.estimate, variance + null.variance)
 
 
 def _correlation(parent: np.ndarray, child: np.ndarray, design: np.ndarray) -> Coupling:

@@ -42,11 +42,14 @@ def shortlist(
     return links[is_kept].drop_duplicates("parent") if best_per_parent else links[is_kept]
 
 
-def top_movers(links: pd.DataFrame, question: Question, count: int) -> pd.DataFrame:
-    """The head of a shortlist. For usage the groups take turns, so that one cannot fill it."""
+def taking_turns(links: pd.DataFrame, question: Question) -> pd.DataFrame:
+    """A shortlist in which, for usage, the groups take turns, so that one cannot fill its head."""
     if question == "rewiring":
-        return links.head(count)
+        return links
     turn = links.groupby(LEADING_GROUP[question]).cumcount()
     # A link that does not differ is not promoted past those that do.
-    turn += len(links) * (links[Q_VALUE[question]] >= SIGNIFICANCE)
-    return links[links.index.isin(turn.nsmallest(count).index)]
+    return links.iloc[np.lexsort([turn, links[Q_VALUE[question]] >= SIGNIFICANCE])]
+
+
+def top_movers(links: pd.DataFrame, question: Question, count: int) -> pd.DataFrame:
+    return taking_turns(links, question).head(count)

@@ -38,7 +38,7 @@ def test_p_converges_to_that_of_enumerating_every_labelling(codes):
 
 
 def test_random_labels_are_calibrated_and_a_planted_link_reaches_the_floor():
-    joints, codes = random_joints(1000, 80), np.arange(80) % 4 // 3
+    joints, codes = random_joints(1000, 120), np.arange(120) % 3 // 2
     joints[0] = 1 / 9
     joints[0][..., codes == 1] = np.eye(3)[..., None] / 3
     p = usage_p(joints, codes, 999, 0, Context())

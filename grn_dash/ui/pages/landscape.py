@@ -1,0 +1,167 @@
+"""The Link landscape page: what kinds of link did the run learn?"""
+
+import pandas as pd
+
+from grn_dash.core.result import Run
+from grn_dash.core.text import counted
+from grn_dash.figures.drawing import Drawing
+from grn_dash.figures.landscape import kinds
+from grn_dash.figures.link_names import ARROWS, entity_name
+from grn_dash.figures.link_points import Selection
+from grn_dash.figures.patients.enrichment import enrichment_dots
+from grn_dash.ui.components.controls import Select
+from grn_dash.ui.components.figure import figure_panel
+from grn_dash.ui.components.forms import RunForm, Setup
+from grn_dash.ui.components.layout import columns, heading, link, stack, toolbar
+from grn_dash.ui.components.table import Column, Table, table_panel
+from grn_dash.ui.panels import Content, Page, panel
+from grn_dash.ui.view import View
+
+ENDS = [
+    Column("parent", format=entity_name),
+    Column("sign", "Curated", "→ activates, ┤ inhibits.", ARROWS.get),
+    Column("child", format=entity_name),
+]
+G = Column("g", "G", "The fitted link's strength. It is large even with no evidence.", ",.1f")
+CORRELATION = Column("correlation", help="Of the fitted parent and child states.", format=".2f")
+VERDICT = Column("verdict", help="What the support and specificity tests found in the data.")
+
+form = RunForm("landscape", verb="Map the links")
+
+
+def _landscape(view: View) -> Run:
+    return view.require_run("landscape", view.require_run("paradigm"))
+
+
+def _selection_tools(view: View) -> Content:
+    gathered = len(view.many("links"))
+    clear = link(f"Clear the selection of {counted(gathered, 'link')}", {"links": None}, "")
+    return toolbar(clear) if gathered else None
+
+
+@figure_panel("landscape-map", _selection_tools)
+def _map(view: View) -> Drawing:
+    selection = Selection(view.get("link"), tuple(view.many("links")))
+    return kinds.principal_components(_landscape(view), selection)
+
+
+def _counted(view: View) -> Select:
+    options = {"supported": "Supported", "pass_g_test": "Passing the G-test", "links": "All"}
+    help = "The paper counts links that pass its G-test, which most do on shuffled data too."
+    return Select(view, "landscape.count", "Count", options, help=help)
+
+
+@figure_panel("landscape-membership", lambda view: toolbar(_counted(view).buttons()))
+def _membership(view: View) -> Drawing:
+    return kinds.membership(_landscape(view), _counted(view).value)
+
+
+@figure_panel("landscape-centroids")
+def _centroids(view: View) -> Drawing:
+    return kinds.centroid_maps(_landscape(view))
+
+
+@table_panel("landscape-strongest")
+def _strongest(view: View) -> Table:
+    run = _landscape(view)
+    links: pd.DataFrame = run.tables["links"]
+    options = {"": "All"} | {
+        str(number): str(number) for number in run.tables["centroids"]["cluster"]
+    }
+    if view.many("links"):
+        options["selected"] = "Selected"
+    among = Select(view, "landscape.among", "Cluster", options)
+    if among.value == "selected":
+        links = links[links["link"].isin(view.many("links"))]
+    elif among.value:
+        links = links[links["cluster"] == int(among.value)]
+    shown = [*ENDS, G, CORRELATION, Column("cluster"), VERDICT, Column("direction")]
+    caption = "By G, as in the paper's Table 1. The verdict, not G, says whether the data agree."
+    controls = toolbar(among.buttons())
+    return Table("Strongest links", links, shown, {"link": "link"}, caption, 10, controls)
+
+
+@table_panel("landscape-contradicted")
+def _contradicted(view: View) -> Table:
+    run = _landscape(view)
+    by = "data: the support test finds the opposite sign. fit: the learned table has it."
+    shown = [
+        *ENDS,
+        Column("support_z", help="Positive if the two ends move together.", format=".1f"),
+        Column("support_q", help="Whether the two ends are associated at all."),
+        CORRELATION,
+        Column("contradicted_by", help=by),
+        VERDICT,
+    ]
+    caption = (
+        f"{run.summary['contradicted_by_data']:,} of {run.summary['supported']:,} supported links "
+        f"have the opposite of their curated sign in the data, and "
+        f"{run.summary['contradicted_by_fit']:,} in the fit. Feedback and shared causes can do "
+        "this too, so each is a question about the curation and no proof against it."
+    )
+    contradicted = run.tables["contradicted"]
+    return Table("Contradicted links", contradicted, shown, {"link": "link"}, caption, 10)
+
+
+def _enrichment_setup(view: View) -> Setup:
+    gathered = view.many("links")
+    if not gathered:
+        return Setup(fixed={"link": ()})
+    options = {"selected": f"The {len(gathered):,} selected", "top": "The best"}
+    source = Select(view, "enrich.source", "Links", options)
+    if source.value == "top":
+        return Setup(fixed={"link": ()}, extra=source.buttons())
+    return Setup(fixed={"link": gathered, "top": "", "rank_by": ""}, extra=source.buttons())
+
+
+enrichment_form = RunForm("enrich", _enrichment_setup, verb="Find gene sets")
+
+
+def _enrichment(view: View) -> Run:
+    return view.require_run("enrich", view.require_run("paradigm"))
+
+
+@figure_panel("landscape-enrichment")
+def _enrichment_dots(view: View) -> Drawing:
+    return enrichment_dots(_enrichment(view))
+
+
+@table_panel("landscape-gene-sets")
+def _gene_sets(view: View) -> Table:
+    shown = [
+        Column("gene_set"),
+        Column("source", "Genes of", "The links, or as many genes from the most correlated pairs."),
+        Column("overlap", help="Genes of the set among them."),
+        Column("size", help="Genes of the set in the pathway."),
+        Column("q", "q", "Hypergeometric test, Benjamini–Hochberg."),
+    ]
+    return Table("Gene sets", _enrichment(view).tables["enrichment"], shown)
+
+
+def _kinds(view: View) -> Content:
+    return columns(_map(view), stack(_membership(view), _centroids(view)))
+
+
+@panel("landscape-tab")
+def _tab(view: View) -> Content:
+    parent = view.require_run("paradigm")
+    options = {"kinds": "Kinds of link", "contradicted": "Contradicted links", "sets": "Gene sets"}
+    tabs = Select(view, "landscape.tab", "View", options)
+    if tabs.value == "sets":
+        content = [enrichment_form(view)]
+        if view.run("enrich", parent):
+            content.append(columns(_enrichment_dots(view), _gene_sets(view)))
+    else:
+        content = [form(view)]
+        if view.run("landscape", parent):
+            is_kinds = tabs.value == "kinds"
+            content += [_kinds(view), _strongest(view)] if is_kinds else [_contradicted(view)]
+    return stack(tabs.buttons("tabs"), *content)
+
+
+def _layout(view: View) -> Content:
+    question = "What kinds of link were learned, which are strongest, and which are contradicted?"
+    return [heading("Link landscape", question), _tab(view)]
+
+
+PAGE = Page("landscape", "Link landscape", 50, _layout)

@@ -1,0 +1,98 @@
+"""The Subtypes page: which links differ between groups of samples?"""
+
+from dash import html
+
+from grn_dash.core.result import Run
+from grn_dash.core.text import counted
+from grn_dash.figures.subtypes.common import colours, group_name
+from grn_dash.paradigm.groups.stored import group_sizes
+from grn_dash.ui.components.controls import Select
+from grn_dash.ui.components.layout import columns, facts, heading, link, stack, toolbar
+from grn_dash.ui.pages.subtypes import charts, state
+from grn_dash.ui.pages.subtypes.form import form, picker
+from grn_dash.ui.pages.subtypes.networks import networks
+from grn_dash.ui.pages.subtypes.table import compared_links
+from grn_dash.ui.panels import Content, Page, panel
+from grn_dash.ui.view import View
+
+TABS = {
+    "ranks": "Link by link",
+    "regulators": "Links × groups and regulators",
+    "network": "Network",
+}
+HELP = {
+    "Differ in usage": "Testable links whose rank differs at q < 0.05. This follows mostly how "
+    "active the parent is, so it can be most links.",
+    "Rewired": "Links whose two ends move together more tightly in one group, at q < 0.05.",
+}
+
+
+def _findings(run: Run) -> Content:
+    summary = run.summary
+    groups = [
+        html.Span(
+            [
+                html.I(style={"background": colour}),
+                f"{group_name(run, group)} ",
+                html.Small(f"n = {size:,}"),
+            ]
+        )
+        for (group, size), colour in zip(
+            group_sizes(run).items(), colours(run).values(), strict=True
+        )
+    ]
+    used = f"{summary['testable_differ_in_usage']:,} of {summary['testable_links']:,}"
+    values = {f"Groups by {summary['source']}": groups, "Differ in usage": used}
+    if run.parameters["rewiring"]:
+        rewired = f"{summary['rewired']:,} of {summary['tested_for_rewiring']:,}"
+        listing = {"subtypes.question": "rewiring", "subtypes.scope": "significant"}
+        values["Rewired"] = link(rewired, listing) if summary["rewired"] else rewired
+    return facts(values, HELP)
+
+
+@panel("subtypes-filters")
+def _filters(view: View) -> Content:
+    gathered = len(view.many("links"))
+    clear = link(f"Clear the selection of {counted(gathered, 'link')}", {"links": None}, "")
+    return toolbar(
+        state.question(view).buttons(),
+        state.scope(view).field(),
+        state.best_per_parent(view).field(),
+        clear if gathered else None,
+    )
+
+
+@panel("subtypes-tab")
+def _tab(view: View) -> Content:
+    tabs = Select(view, "subtypes.tab", "View", TABS)
+    if tabs.value == "regulators":
+        content = columns(charts.links_by_groups(view), charts.regulator(view))
+    elif tabs.value == "network":
+        content = networks(view)
+    else:
+        content = columns(charts.scatter(view), charts.slopes(view))
+    return stack(tabs.buttons("tabs"), content)
+
+
+@panel("subtypes-results")
+def _results(view: View) -> Content:
+    run = view.run("compare", view.require_run("paradigm"))
+    if run is None:
+        return None
+    coupling = [charts.coupling(view)] if run.parameters["rewiring"] else []
+    return stack(
+        html.Div([_findings(run), _filters(view)], className="card findings"),
+        _tab(view),
+        columns(charts.maps(view), *coupling),
+        compared_links(view),
+    )
+
+
+def _layout(view: View) -> Content:
+    title = heading("Subtypes", "Which links are used differently, or rewired, between groups?")
+    if view.run("paradigm") is None:
+        return [title, form(view)]
+    return [title, form(view), picker(view), _results(view)]
+
+
+PAGE = Page("subtypes", "Subtypes", 60, _layout)

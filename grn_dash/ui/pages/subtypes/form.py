@@ -1,0 +1,78 @@
+"""Choosing the groups: by a clinical column, by clusters, or by drawing round samples."""
+
+import pandas as pd
+
+from grn_dash.api.provenance import run_label
+from grn_dash.core.text import sorted_levels
+from grn_dash.figures.drawing import Drawing
+from grn_dash.figures.subtypes.sample_map import sample_map
+from grn_dash.ui.components.controls import Select
+from grn_dash.ui.components.figure import figure_panel
+from grn_dash.ui.components.forms import RunForm, Setup
+from grn_dash.ui.components.layout import link, note, toolbar
+from grn_dash.ui.panels import Content, panel
+from grn_dash.ui.view import View
+
+SOURCES = {"column": "Clinical column", "clusters": "Clusters", "selection": "Selected samples"}
+
+
+def _source(view: View) -> Select:
+    default = "column" if _groupings(view) else "selection"
+    return Select(view, "compare.source", "Groups from", SOURCES, default)
+
+
+def _groupings(view: View) -> list[str]:
+    return view.clinical.groupings if view.clinical else []
+
+
+def _setup(view: View) -> Setup:
+    source = _source(view)
+    unused = {"column": None, "clusters": None, "selected": ()}
+    if source.value == "selection":
+        fixed = unused | {"selected": view.many("samples"), "groups": ()}
+        return Setup(fixed=fixed, extra=source.buttons())
+    if source.value == "column":
+        del unused["column"]
+        defaults = {"column": next(iter(_groupings(view)), None)}
+        return Setup(defaults=defaults, fixed=unused, extra=source.buttons())
+    parent = view.require_run("paradigm")
+    clusters = view.run("cluster", parent)
+    if clusters is None:
+        offer = link("Cluster the patients first", {"page": "patients"})
+        return Setup(fixed=unused | {"groups": ()}, extra=[source.buttons(), offer])
+    labels = {run.id: run_label(run) for run in view.runs("cluster", parent)}
+    sizes = clusters.tables["samples"]["cluster"].astype(str).value_counts()
+    return Setup(
+        fixed=unused | {"clusters": [clusters.id]},
+        choices={
+            "groups": {name: f"{name} ({sizes[name]:,})" for name in sorted_levels(sizes.index)}
+        },
+        extra=[source.buttons(), Select(view, "cluster", "Clustering", labels).field()],
+    )
+
+
+form = RunForm("compare", _setup, verb="Compare")
+
+
+def _colouring(view: View) -> Select:
+    return Select(view, "subtypes.colour", "Colour by", _groupings(view))
+
+
+def _sample_controls(view: View) -> Content:
+    colouring = _colouring(view).field() if _groupings(view) else None
+    advice = note("Drag round some samples, then press Compare to set them against the others.")
+    return toolbar(colouring, advice)
+
+
+@figure_panel("subtypes-samples", _sample_controls)
+def _samples(view: View) -> Drawing:
+    column = _colouring(view).value
+    labels = view.clinical.labels(column) if view.clinical and column else pd.Series(dtype=object)
+    return sample_map(view.require_run("paradigm"), labels, view.many("samples"))
+
+
+@panel("subtypes-picker")
+def picker(view: View) -> Content:
+    """The map of samples, while the form is open and asks for a selection."""
+    is_open = view.get("compare.open") or not view.run("compare", view.require_run("paradigm"))
+    return _samples(view) if is_open and _source(view).value == "selection" else None
