@@ -1,14 +1,19 @@
 """A dataset: a study as it was read, the files that it came from, and the runs made on it."""
 
 import functools
+import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from grn_dash.core.context import Context
 from grn_dash.core.errors import StorageError
 from grn_dash.data.model import Part, Study
+from grn_dash.data.overview import Overview, overview_of
+from grn_dash.data.reading import Choice, FileReport
 from grn_dash.workspace.files import Lazy, child, read_manifest, reading, remove, write_manifest
 from grn_dash.workspace.parts import part_hash, read_part, write_part
 
@@ -38,6 +43,9 @@ class Dataset:
     hashes: Mapping[str, str]
     files: Sequence[File]
     derived: Mapping[str, str]
+    # False while a file has a problem, so that the study is not all that `files` describe.
+    is_complete: bool
+    details: str
 
     @property
     def id(self) -> str:
@@ -61,32 +69,46 @@ class Dataset:
             self.folder / MANIFEST, read_manifest(self.folder / MANIFEST) | {"name": name}
         )
 
-    def read(self, files: Sequence[File], context: Context) -> None:
-        """Read the dataset anew from these files. If that fails, it stays as it was."""
-        from grn_dash.data.study import Source, load_study
+    def add(self, files: Sequence[File], context: Context) -> None:
+        paths = {file.path for file in files}
+        self.read([*(file for file in self.files if file.path not in paths), *files], context)
 
-        sources = [
-            Source(_stored_part(self.folder, key), role) for role, key in self.derived.items()
-        ]
-        sources += [Source(Path(file.path), file.role, file.choices) for file in files]
-        study = load_study(sources, context.part(0, 0.9, "Reading")) if sources else Study({})
+    def read(self, files: Sequence[File], context: Context) -> None:
+        """Read the dataset anew from these files; `reports` says why any was left out."""
+        from grn_dash.data.inspection import review
+        from grn_dash.data.study import Source
+
+        sources = [Source(Path(file.path), file.role, file.choices) for file in files]
+        base = Study({role: _stored_part(self.folder, key) for role, key in self.derived.items()})
+        study, reports = review([*sources, Source(base)], context.part(0, 0.9, "Reading"))
         context.part(0.9, 1, "Saving")
         # The name is read again because the user may have changed it meanwhile.
         kept = read_manifest(self.folder / MANIFEST)
-        simulated = study.simulated or (bool(self.derived) and self.study.simulated)
-        changes = _store(replace(study, simulated=simulated), self.folder)
+        study = replace(
+            study,
+            notes=[*kept["origin"], *study.notes],
+            simulated=study.simulated or (bool(self.derived) and self.study.simulated),
+        )
+        changes = _store(study, reports, self.folder)
         write_manifest(self.folder / MANIFEST, kept | changes | {"files": list(files)})
-        in_use = {*changes["hashes"].values(), *self.derived.values()}
-        for part in self.folder.glob("parts/*"):
+        in_use = {*changes["hashes"].values(), *self.derived.values(), changes["details"]}
+        for part in [*self.folder.glob("parts/*"), *self.folder.glob("details/*")]:
             if part.name not in in_use:
                 remove(part)
 
+    @property
+    def reports(self) -> list[FileReport]:
+        return _details(self.folder / "details" / self.details)[0]
+
+    @property
+    def overview(self) -> Overview:
+        return _details(self.folder / "details" / self.details)[1]
+
 
 def write_dataset(folder: Path, name: str, study: Study) -> None:
-    stored = _store(study, folder)
-    write_manifest(
-        folder / MANIFEST, stored | {"name": name, "files": [], "derived": stored["hashes"]}
-    )
+    stored = _store(study, [], folder)
+    own = {"name": name, "files": [], "derived": stored["hashes"], "origin": stored["notes"]}
+    write_manifest(folder / MANIFEST, stored | own)
 
 
 def open_dataset(folder: Path) -> Dataset:
@@ -98,7 +120,8 @@ def open_dataset(folder: Path) -> Dataset:
             parts=parts, **{key: manifest[key] for key in ("notes", "sources", "simulated")}
         )
         files = [File(**file) for file in manifest["files"]]
-        return Dataset(folder, manifest["name"], study, hashes, files, manifest["derived"])
+        rest = (manifest[key] for key in ("derived", "is_complete", "details"))
+        return Dataset(folder, manifest["name"], study, hashes, files, *rest)
 
 
 # Parts are named by their content, so a cached one is never out of date.
@@ -107,7 +130,22 @@ def _stored_part(folder: Path, key: str) -> Part:
     return read_part(child(folder / "parts", key))
 
 
-def _store(study: Study, folder: Path) -> dict[str, Any]:
+@functools.lru_cache(maxsize=4)
+def _details(path: Path) -> tuple[list[FileReport], Overview]:
+    """Kept apart from the manifest, which is read on every click."""
+    details = read_manifest(path)
+    with reading(path):
+        reports = [
+            FileReport(**report | {"choices": [Choice(**choice) for choice in report["choices"]]})
+            for report in details["reports"]
+        ]
+        return reports, Overview(**{k: pd.DataFrame(v) for k, v in details["overview"].items()})
+
+
+def _store(study: Study, reports: Sequence[FileReport], folder: Path) -> dict[str, Any]:
+    tables = {name: table.to_dict("list") for name, table in vars(overview_of(study)).items()}
+    details = f"{secrets.token_hex(4)}.json"
+    write_manifest(folder / "details" / details, {"reports": reports, "overview": tables})
     hashes = {role: part_hash(part) for role, part in study.parts.items()}
     for role, key in hashes.items():
         try:
@@ -120,4 +158,6 @@ def _store(study: Study, folder: Path) -> dict[str, Any]:
         "notes": list(study.notes),
         "sources": {role: list(names) for role, names in study.sources.items()},
         "simulated": study.simulated,
+        "is_complete": not any(report.problem for report in reports),
+        "details": details,
     }

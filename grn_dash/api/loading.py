@@ -1,0 +1,72 @@
+"""The dashboard's jobs that make datasets: from files, by filtering and by combining."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from grn_dash.api.sample import SAMPLE_ID
+from grn_dash.api.tasks import Outcome
+from grn_dash.core.context import Context
+from grn_dash.data import cohorts
+from grn_dash.data.readers.table import distinct
+from grn_dash.workspace.datasets import Dataset, File
+from grn_dash.workspace.store import Workspace
+
+
+def load_files(
+    workspace: Workspace,
+    context: Context,
+    *,
+    paths: Sequence[Path],
+    dataset_id: str | None,
+    only_if_they_fit: bool,
+) -> Outcome:
+    """Add files to a dataset, or to a new one if there is none or they are another study."""
+    context.part(0, 0, "Looking at the files")
+    dataset = workspace.dataset(dataset_id) if dataset_id else None
+    if dataset is None or (only_if_they_fit and not _fit(paths, dataset)):
+        dataset = new_dataset(workspace, _name_for(paths))
+    dataset.add([File(str(path)) for path in paths], context)
+    return {"dataset": dataset.id}
+
+
+def filter_dataset(
+    workspace: Workspace, context: Context, *, dataset_id: str, samples: Sequence[str], rule: str
+) -> Outcome:
+    dataset = workspace.dataset(dataset_id)
+    study = cohorts.filter_samples(dataset.study, samples, rule)
+    return {"dataset": workspace.create_dataset(f"{dataset.name}, {rule}", study).id}
+
+
+def combine_datasets(
+    workspace: Workspace, context: Context, *, dataset_ids: Sequence[str], same_platform: bool
+) -> Outcome:
+    datasets = [workspace.dataset(dataset_id) for dataset_id in dataset_ids]
+    names = distinct([dataset.name for dataset in datasets])
+    studies = {name: dataset.study for name, dataset in zip(names, datasets, strict=True)}
+    study = cohorts.combine(studies, same_platform=same_platform)
+    return {"dataset": workspace.create_dataset(" + ".join(names), study).id}
+
+
+def new_dataset(workspace: Workspace, name: str) -> Dataset:
+    taken = {dataset.name for dataset in workspace.datasets()}
+    names = distinct([name] * (len(taken) + 1))
+    return workspace.create_dataset(next(name for name in names if name not in taken))
+
+
+def _fit(paths: Sequence[Path], dataset: Dataset) -> bool:
+    """A second expression matrix or time series is another study, and nothing joins the sample."""
+    from grn_dash.data.sources import Source, opened
+
+    if dataset.id == SAMPLE_ID:
+        return False
+    with opened([Source(path) for path in paths]) as items:
+        roles = {item.reading.role for item in items}
+    return not roles & {"expression", "series"} & dataset.hashes.keys()
+
+
+def _name_for(paths: Sequence[Path]) -> str:
+    """The name of a lone file or folder, or else of the largest."""
+    from grn_dash.data.files import file_stem
+
+    largest = max(paths, key=lambda path: (path.is_dir(), path.stat().st_size))
+    return file_stem(largest.name) or "Dataset"
