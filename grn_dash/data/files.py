@@ -1,5 +1,6 @@
 """The files inside a folder or an archive."""
 
+import re
 import shutil
 import tarfile
 import zipfile
@@ -13,6 +14,15 @@ from grn_dash.data.readers.opening import is_workbook
 
 # Folders that accompany a study without being part of it.
 SIDE_FOLDERS = {"truth", "case_lists", "logs", "normals", "__MACOSX", "__pycache__"}
+
+
+def file_stem(name: str) -> str:
+    """A file's name without its folder and its format's suffixes."""
+    return re.sub(
+        r"(\.(txt|tsv|csv|tab|gz|xlsx?|parquet|zip|tar|tgz|gct|gmt|sif))+$",
+        "",
+        PurePosixPath(name).name,
+    )
 
 
 def is_archive(path: Path) -> bool:

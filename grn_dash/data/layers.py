@@ -3,19 +3,20 @@
 import os
 import re
 from collections.abc import Sequence
-from pathlib import PurePosixPath
 
 import numpy as np
 import pandas as pd
 
 from grn_dash.core.context import Context
 from grn_dash.core.errors import InputError
-from grn_dash.data.readers.layout import Rows, find_layout
+from grn_dash.data import limits
+from grn_dash.data.files import file_stem
+from grn_dash.data.readers.layout import Rows, find_layout, read_rows
 from grn_dash.data.readers.matrix import Known, long_columns, name_genes, read_long, read_matrix
 from grn_dash.data.readers.probes import BestProbes, are_probes, read_probes, reduced
 from grn_dash.data.readers.segments import gene_copy_number, is_segments, read_segments
 from grn_dash.data.readers.table import Table
-from grn_dash.data.reading import Reading
+from grn_dash.data.reading import NeedsCompanion, Reading
 from grn_dash.data.samples import is_normal
 from grn_dash.data.sources import Item
 
@@ -30,9 +31,11 @@ def read_layer_file(
     """One file's matrix by gene, in the file's own units."""
     if is_segments(table):
         if known.coordinates is None:
-            raise InputError(
+            raise NeedsCompanion(
                 "Segments need gene coordinates of the same genome build: a table of gene, "
-                "chromosome, start and end. Add one, or download it under Public data."
+                "chromosome, start and end. Add one (--gene-coordinates), or download "
+                "genes-hg19 or genes-hg38.",
+                "gene_coordinates",
             )
         matrix = gene_copy_number(read_segments(table, reading), known.coordinates, reading)
     elif columns := long_columns(table):
@@ -49,9 +52,31 @@ def read_layer_file(
     return name_genes(matrix, known, reading)
 
 
-def file_stem(name: str) -> str:
-    """A file's name without its folder and its format's suffixes."""
-    return re.sub(r"(\.(txt|tsv|csv|tab|gz|xlsx?|parquet))+$", "", PurePosixPath(name).name)
+def counts_without_companion(table: Table, reading: Reading) -> dict[str, int]:
+    """The size of segments or of a matrix of probes, neither of which is yet by gene."""
+    if is_segments(table):
+        segments = read_segments(table, reading)
+        return {"n_samples": segments["sample"].nunique(), "n_segments": len(segments)}
+    layout = find_layout(table, reading, "")
+    probes = sum(
+        len(rows.values) for rows in read_rows(table, layout, reading, limits.PROBE_VALUES)
+    )
+    return {"n_features": probes, "n_samples": len(set(layout.names))}
+
+
+def preference(item: Item) -> tuple:
+    """Of several files for one layer: no z-scores, genes before segments, calls before ratios."""
+    name = item.reading.name.lower()
+    return (
+        item.table is None,
+        not item.role_is_given,
+        bool(re.search("z.?score|mirna|normals", name)),
+        item.table is not None and is_segments(item.table),
+        not re.search("expr|rna|count|cna|copy|gistic|thresholded|meth|rppa|protein", name),
+        item.reading.role == "copy_number" and bool(re.search("log2|linear|all_data", name)),
+        len(name),
+        name,
+    )
 
 
 def holds_one_sample(item: Item) -> bool:
@@ -74,7 +99,7 @@ def gather_samples(
     names = [name.removesuffix(ending) for name in names]
     matrix = pd.concat(matrices, axis=1).set_axis(names, axis=1)
     reading.note(f"{len(names):,} files of one sample each were joined, named after their files.")
-    return matrix.sort_index().sort_index(axis=1)
+    return matrix.sort_index().sort_index(axis=1).rename_axis(index="gene")
 
 
 def without_normals(matrix: pd.DataFrame, reading: Reading) -> pd.DataFrame:

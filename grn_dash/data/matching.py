@@ -1,6 +1,6 @@
 """Giving each sample and each gene one name across the parts of a study."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 import pandas as pd
 
@@ -14,6 +14,14 @@ from grn_dash.data.samples import match_samples
 
 MEASURED = ("expression", "series", "copy_number", "methylation", "protein")
 CURATED = ("pathway", "gold", "gene_sets", "genes")
+
+
+class Mismatch(InputError):
+    """The part in `role` has nothing in common with the others."""
+
+    def __init__(self, role: str, message: str) -> None:
+        super().__init__(message)
+        self.role = role
 
 
 def genes_of(part: Part) -> list[str]:
@@ -93,12 +101,15 @@ def _report_samples(
     names: Mapping[str, str], own: list[str], others: set[str], role: str, reading: Reading
 ) -> None:
     if not names:
-        raise InputError(
+        raise Mismatch(
+            role,
             f"{ROLES[role].label} has no sample in common with the other files: it has "
-            f"{examples(own, 3)}, and they have {examples(sorted(others), 3)}."
+            f"{examples(own, 3)}, and they have {examples(sorted(others), 3)}.",
         )
     respelled = sorted((old, new) for old, new in names.items() if old != new)
-    how = f"; {len(respelled):,} under another name, such as {' for '.join(respelled[0])}" if respelled else ""  # fmt: skip
+    how = ""
+    if respelled:
+        how = f"; {len(respelled):,} under another name, such as {' for '.join(respelled[0])}"
     reading.note(f"{len(names):,} of its {counted(len(own), 'sample')} match the other files{how}.")
 
 
@@ -115,9 +126,10 @@ def _report_genes(
         f"{examples(sorted(own), 3) or 'none'}, against {examples(sorted(others), 3)}."
     )
     if refuse:
-        raise InputError(
+        raise Mismatch(
+            role,
             f"{message} If these are different kinds of name, add a table of gene aliases or a "
-            "probe map."
+            "probe map.",
         )
     reading.note(message)
 
@@ -130,8 +142,7 @@ def _renamed(table: pd.DataFrame, names: Mapping[str, str]) -> pd.DataFrame:
 
 def _with_genes_renamed(part: Part, names: Mapping[str, str]) -> Part:
     def changed(table: pd.DataFrame, *columns: str) -> pd.DataFrame:
-        rename: Callable[[str], str] = lambda name: names.get(name, name)  # noqa: E731
-        table = table.assign(**{column: table[column].map(rename) for column in columns})
+        table = table.assign(**{c: table[c].map(names).fillna(table[c]) for c in columns})
         return table.sort_values(list(table.columns), ignore_index=True)
 
     match part:

@@ -92,11 +92,15 @@ class Pathway:
 
     The type of a gene is "protein"; others include "complex", "family" and "abstract". An
     interaction is -t>, -t|, -a>, -a|, -r>, -r| (transcription, activity, translation; activating
-    or inhibiting), component> or member>. Both tables are sorted and free of repeats.
+    or inhibiting), component> or member>. Both tables are sorted and free of repeats. If it
+    was merged from named pathways, `members` has each `pathway` with its every `entity`.
     """
 
     entities: pd.DataFrame
     edges: pd.DataFrame
+    members: pd.DataFrame = field(
+        default_factory=lambda: pd.DataFrame(columns=["pathway", "entity"], dtype=object)
+    )
 
 
 @dataclass(frozen=True, eq=False)

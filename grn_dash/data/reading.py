@@ -1,7 +1,7 @@
 """The record of how one file was understood: its role, every choice made, and the notes."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from grn_dash.core.errors import InputError
@@ -42,8 +42,7 @@ class Reading:
     given: Mapping[str, str] = field(default_factory=dict)
     choices: dict[str, Choice] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
-    # Genes and samples as read, before any were left out.
-    shape: tuple[int, int] | None = None
+    counts: dict[str, int] = field(default_factory=dict)
 
     def answer(self, key: str) -> str | None:
         answer = self.given.get(f"{self.role}.{key}", self.given.get(key))
@@ -75,6 +74,24 @@ class Reading:
             self.note(f"{what.format(counted(len(listed), noun))}: {examples(listed, 8)}.")
 
 
+@dataclass(frozen=True)
+class FileReport:
+    """One file as it was read. `source` is the position of the source that holds it.
+
+    `problem` says why the file is not used; `needs` is the role of a file that would settle it.
+    """
+
+    name: str
+    source: int
+    role: str | None
+    counts: Mapping[str, int]
+    choices: Sequence[Choice]
+    notes: Sequence[str]
+    preview: Sequence[Sequence[str]]
+    problem: str = ""
+    needs: str = ""
+
+
 class Question(InputError):
     """A file can be read in several ways, and only the user knows which is right."""
 
@@ -85,7 +102,14 @@ class Question(InputError):
             f"{examples(choice.options, 12)}."
         )
         self.doubt = doubt
-        self.choice = choice
+
+
+class NeedsCompanion(InputError):
+    """A file can be read only together with one in another `role`."""
+
+    def __init__(self, message: str, role: str) -> None:
+        super().__init__(message)
+        self.role = role
 
 
 def require_known_choices(given: Mapping[str, str]) -> None:

@@ -48,7 +48,7 @@ def is_about_data(path: Path) -> bool:
 
 
 def cbioportal_roles(folder: Path) -> dict[str, str | None]:
-    """The role of each file that a cBioPortal meta file describes; None if we have no use for it."""
+    """The role of each file that a cBioPortal meta file describes; None if it has no use here."""
     roles = {}
     for meta in sorted(folder.glob("meta_*.txt")):
         with meta.open(encoding="utf_8_sig", errors="replace") as file:
@@ -97,7 +97,9 @@ def _edge_role(table: Table, name: str) -> str:
     is_signalling = find_column(table.header, "entitya|isstimulation|interaction|effect")
     is_sif = not edges.has_edge_header(table) and edges.relation_position(table) == 1
     is_named = re.search("pathway|signor|omnipath", name, re.I)
-    signed = any(edges.sign_of(cell) for row in table.body for cell in row.cells[1:12])
+    cells = [cell for row in table.head for cell in row.cells[1:12]]
+    # A SIF file is sorted by relation, so its signed ones may all lie further down.
+    signed = any(map(edges.sign_of, cells)) or (is_sif and any(c.endswith("ates") for c in cells))
     return "pathway" if (is_signalling or is_sif or is_named) and signed else "gold"
 
 

@@ -32,3 +32,6 @@ ROLES = {
 }
 
 LAYERS = ("expression", "copy_number", "methylation", "protein")
+
+# In place of a role: the file is not to be used.
+SKIP = "skip"

@@ -3,7 +3,7 @@
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, is_dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -13,27 +13,43 @@ import pandas as pd
 from grn_dash.core.errors import InputError
 from grn_dash.core.text import examples
 from grn_dash.data.files import files_in, is_archive, unpack
-from grn_dash.data.model import Part
+from grn_dash.data.model import (
+    Clinical,
+    GeneList,
+    GeneSets,
+    Network,
+    Part,
+    Pathway,
+    Study,
+    TimeSeries,
+)
 from grn_dash.data.readers.opening import damage_reported, open_tables
 from grn_dash.data.readers.table import FrameTable, Table
 from grn_dash.data.reading import Reading, require_known_choices
 from grn_dash.data.recognition import cbioportal_roles, is_about_data, recognise
-from grn_dash.data.roles import LAYERS, ROLES
+from grn_dash.data.roles import LAYERS, ROLES, SKIP
 
-SKIP = "skip"
+_READY_ROLES = {
+    Clinical: "clinical",
+    TimeSeries: "series",
+    Pathway: "pathway",
+    Network: "gold",
+    GeneSets: "gene_sets",
+    GeneList: "genes",
+}
 # Roles that one file can serve alike, when a folder is given for one of them.
 _KINDRED = ({"pathway", "gold"}, {"series", "expression"}, {"clinical", "samples"})
 
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    """A file, folder or archive; or a DataFrame, a list of genes or a part of another study.
+    """A file, folder or archive; or a DataFrame, a list of genes, a ready part or a Study.
 
     A `role` of None is worked out. `choices` are the user's corrections, under `key` or
     `role.key`. For one file of a folder they are under `name:key`, where the key may be "role".
     """
 
-    content: Path | pd.DataFrame | Sequence[str] | Part
+    content: Path | pd.DataFrame | Sequence[str] | Part | Study
     role: str | None = None
     choices: Mapping[str, str] = field(default_factory=dict)
 
@@ -49,6 +65,10 @@ class Item:
     path: Path | None = None
     role_is_given: bool = False
     error: InputError | None = None
+
+    @property
+    def size(self) -> int:
+        return self.path.stat().st_size if self.path else 1
 
     @property
     def is_simulated(self) -> bool:
@@ -79,38 +99,47 @@ def opened(sources: Sequence[Source]) -> Iterator[list[Item]]:
             if source.role is not None and source.role not in ROLES:
                 raise InputError(f"There is no role “{source.role}”; use {', '.join(ROLES)}.")
             require_known_choices(source.choices)
-            items += _items(source, index, Path(scratch))
+            whole = Item(Reading(_name_of(source), source.role, source.choices), index)
+            try:
+                with whole.blamed():
+                    items += _items(source, whole, Path(scratch))
+            except InputError:
+                items.append(whole)
         yield items
 
 
-def _items(source: Source, index: int, scratch: Path) -> list[Item]:
+def _name_of(source: Source) -> str:
+    if isinstance(source.content, str | Path):
+        return Path(source.content).name or str(source.content)
+    return ROLES[source.role].label if source.role else "Table"
+
+
+def _items(source: Source, whole: Item, scratch: Path) -> list[Item]:
     content: Any = source.content
     if isinstance(content, str | Path):
-        return _path_items(Path(content).expanduser(), source, index, scratch)
-    reading = Reading(ROLES[source.role].label if source.role else "Table", source.role)
-    reading.given = source.choices
-    item = Item(reading, index, role_is_given=True)
-    with item.blamed():
-        if isinstance(content, pd.DataFrame):
-            item.table = FrameTable(content)
-            reading.role = source.role or recognise(item.table, "")
-        elif is_dataclass(content):
-            item.ready = content
-        elif source.role == "genes" and pd.api.types.is_list_like(content):
-            item.table = FrameTable(pd.DataFrame({"gene": [str(name) for name in content]}))
-        else:
-            raise InputError(f"A path or a DataFrame is needed, not {type(content).__name__}.")
-        if reading.role is None:
-            raise InputError("Its role could not be worked out; name it.")
-    return [item]
+        return _path_items(Path(content).expanduser(), source, whole.source, scratch)
+    if isinstance(content, Study):
+        parts = content.parts.items()
+        return [Item(Reading(ROLES[r].label, r), whole.source, ready=part) for r, part in parts]
+    reading, whole.role_is_given = whole.reading, True
+    if isinstance(content, pd.DataFrame):
+        whole.table = FrameTable(content)
+        reading.role = source.role or recognise(whole.table, "")
+    elif type(content) in _READY_ROLES and source.role in (None, _READY_ROLES[type(content)]):
+        whole.ready, reading.role = content, _READY_ROLES[type(content)]
+    elif source.role == "genes" and pd.api.types.is_list_like(content):
+        whole.table = FrameTable(pd.DataFrame({"gene": [str(name) for name in content]}))
+    else:
+        raise InputError(f"A path or a DataFrame is needed, not {type(content).__name__}.")
+    if reading.role is None:
+        raise InputError("Its role could not be worked out; name it.")
+    return [whole]
 
 
 def _path_items(path: Path, source: Source, index: int, scratch: Path) -> list[Item]:
-    whole = Item(Reading(path.name or str(path)), index, path=path)
-    with whole.blamed():
-        if not path.is_dir() and not path.is_file():
-            raise InputError(f"There is no file or folder at {path}.")
-        found = list(_files(path, "", scratch, depth=0))
+    if not path.is_dir() and not path.is_file():
+        raise InputError(f"There is no file or folder at {path}.")
+    found = list(_files(path, "", scratch, depth=0))
     is_alone = found == [(path.name, path)]
     described = cache(cbioportal_roles)
     items = []
@@ -123,6 +152,8 @@ def _path_items(path: Path, source: Source, index: int, scratch: Path) -> list[I
         role = given.pop("role", source.role if is_alone else None)
         item = Item(Reading(name, role, given), index, path=file, role_is_given=role is not None)
         items.append(item)
+        if role not in (None, SKIP, *ROLES):
+            raise InputError(f"There is no role “{role}”; use {', '.join(ROLES)}.")
         if role == SKIP:
             item.skip("as chosen.")
         elif file is None or (role is None and not is_alone and is_about_data(file)):
@@ -130,8 +161,7 @@ def _path_items(path: Path, source: Source, index: int, scratch: Path) -> list[I
         else:
             _open(item, file, described(file.parent), must=is_alone or role is not None)
     if source.role and not is_alone:
-        with whole.blamed():
-            _keep_role(items, source.role)
+        _keep_role(items, source.role)
     return items
 
 

@@ -26,7 +26,7 @@ PATIENT_COLUMN = (
 )
 
 
-def read_clinical(table: Table, known_samples: set[str], reading: Reading) -> Clinical:
+def read_clinical(known_samples: set[str], table: Table, reading: Reading) -> Clinical:
     return clinical_from(table.records(reading), table, known_samples, reading)
 
 
@@ -68,7 +68,7 @@ def headed_column(header: Sequence[str]) -> str:
 
 
 def sample_column(records: pd.DataFrame, known_samples: set[str], reading: Reading) -> str:
-    """The column that names the most samples of the measurements, or else is headed as if it did."""
+    """The column headed as the samples' names, unless only another has the measured ones."""
     best = headed_column(list(records))
     if known_samples and not match_samples(records[best], known_samples):
         varied = [name for name in records if 2 * records[name].nunique() > len(records)]
@@ -108,7 +108,8 @@ def join_clinical(tables: Sequence[Clinical], reading: Reading) -> Clinical:
 def _join(first: Clinical, second: Clinical, reading: Reading) -> Clinical:
     left = first.table
     rows = second.rows_of(list(left.index))
-    by_patient = match_samples(left["patient"], second.table.index[second.table.index == second.table["patient"]])  # fmt: skip
+    patients = second.table.index[second.table.index == second.table["patient"]]
+    by_patient = match_samples(left["patient"], patients)
     for sample, patient in left["patient"].items():
         if patient in by_patient and barcode(sample) is None:
             rows.setdefault(sample, by_patient[patient])

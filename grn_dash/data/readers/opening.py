@@ -107,7 +107,7 @@ def _sheets(path: Path) -> dict[str, Table]:
     with path.open("rb") as file:
         workbook = CalamineWorkbook.from_filelike(file)
     for name in workbook.sheet_names:
-        rows = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+        rows = workbook.get_sheet_by_name(name, load_merged_cells=False).to_python()
         text = io.StringIO()
         csv.writer(text, delimiter="\t").writerows(map(as_text, row) for row in rows)
         if text.getvalue().strip():

@@ -2,14 +2,20 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
 
 import pandas as pd
 
 from grn_dash.core.errors import InputError
 from grn_dash.core.text import counted
+from grn_dash.data.files import file_stem
 from grn_dash.data.model import Pathway
 from grn_dash.data.readers.cells import find_column
 from grn_dash.data.readers.edges import ARROW, has_edge_header, read_edges, sign_of
+from grn_dash.data.readers.opening import damage_reported, open_tables
 from grn_dash.data.readers.table import Table, trimmed
 from grn_dash.data.reading import Reading
 
@@ -48,6 +54,9 @@ def read_pathway(table: Table, reading: Reading) -> Pathway:
 def tidy_pathway(pieces: Sequence[Pathway], reading: Reading) -> Pathway:
     entities = pd.concat([piece.entities for piece in pieces]).drop_duplicates()
     edges = pd.concat([piece.edges for piece in pieces])
+    members = pd.concat([piece.members for piece in pieces])
+    if len(pieces) > 1:
+        reading.note(f"{len(pieces):,} pathways were merged, and each can be found by its name.")
     if repeats := int(edges.duplicated().sum()):
         reading.note(f"Repeated links were merged: {repeats:,}.")
     edges = edges.drop_duplicates()
@@ -67,7 +76,41 @@ def tidy_pathway(pieces: Sequence[Pathway], reading: Reading) -> Pathway:
     return Pathway(
         entities.sort_values("name", ignore_index=True),
         edges.sort_values(EDGE_COLUMNS, ignore_index=True),
+        members.drop_duplicates().sort_values(["pathway", "entity"], ignore_index=True),
     )
+
+
+def with_names(
+    pieces: Sequence[Pathway], files: Sequence[tuple[str, Path | None]]
+) -> list[Pathway]:
+    """Name each piece from an INFO file or an index beside it, or else after its own file."""
+    indexes = cache(_index_in)
+    named = []
+    for piece, (file, path) in zip(pieces, files, strict=True):
+        name = file_stem(file.removesuffix("/graph"))
+        if path is not None:
+            name = _described(path.with_name("INFO")) or indexes(path.parent).get(path.name, name)
+        entities = {*piece.entities["name"], *piece.edges["parent"], *piece.edges["child"]}
+        members = pd.DataFrame({"pathway": name, "entity": sorted(entities)}, dtype=object)
+        named.append(replace(piece, members=members) if piece.members.empty else piece)
+    return named
+
+
+def _described(info: Path) -> str:
+    if not info.is_file():
+        return ""
+    with info.open(encoding="utf_8", errors="replace") as file:
+        match = re.search(r"^DESC:(.*(\n[ \t].*)*)", file.read(100_000), re.M)
+    return " ".join(match[1].split()) if match else ""
+
+
+def _index_in(folder: Path) -> dict[str, str]:
+    """The columns `file` and `name` of a folder's index table."""
+    for path in folder.glob("index.*"):
+        with suppress(InputError, KeyError), damage_reported():
+            records = next(iter(open_tables(path).values())).records(Reading(""))
+            return dict(zip(records["file"], records["name"], strict=True))
+    return {}
 
 
 def _one_type_each(entities: pd.DataFrame, edges: pd.DataFrame, reading: Reading) -> pd.DataFrame:

@@ -9,14 +9,14 @@ from grn_dash.core.context import Context
 from grn_dash.core.errors import InputError
 from grn_dash.core.text import examples
 from grn_dash.data import limits
+from grn_dash.data.correlation import centred, correlations
 from grn_dash.data.readers.cells import is_missing
 from grn_dash.data.readers.layout import Layout, Rows, read_rows
 from grn_dash.data.readers.matrix import Known
 from grn_dash.data.readers.table import Table
-from grn_dash.data.reading import Reading
+from grn_dash.data.reading import NeedsCompanion, Reading
 from grn_dash.data.samples import is_normal, match_samples
 
-FEWEST_PAIRS = 5
 _PROBE = re.compile(r"cg\d{8}.*|ch\.\w+\.\d+[FR]?|rs\d+")
 
 
@@ -79,7 +79,7 @@ class BestProbes:
     def _merits(self, values: np.ndarray, genes: list[str]) -> np.ndarray:
         """1 + |r|; or a variance mapped into [0, 1); or, if mostly missing, below 0."""
         present = ~np.isnan(values)
-        variance = (_centred(values, present) ** 2).sum(axis=1) / np.maximum(present.sum(axis=1), 1)
+        variance = (centred(values, present) ** 2).sum(axis=1) / np.maximum(present.sum(axis=1), 1)
         merits = variance / (1 + variance)
         key = self.known.aliases.key
         rows = np.array([self.row_of.get(g, self.row_of.get(key(g), -1)) for g in genes])
@@ -101,9 +101,10 @@ def read_probes(
 ) -> pd.DataFrame:
     names = table.column(layout.identifier)
     if layout.symbol is None and not known.probes:
-        raise InputError(
+        raise NeedsCompanion(
             f"Its rows are probes ({examples(names[:3])}), so it needs a probe map: a table of "
-            "each probe's gene. Add one, or download it under Public data."
+            "each probe's gene. Add one (--probe-map), or download probes-450k.",
+            "probe_map",
         )
     best = BestProbes(layout.names, expression, known)
     for rows in read_rows(table, layout, reading, limits.PROBE_VALUES):
@@ -119,19 +120,3 @@ def reduced(best: BestProbes, probes: list[str], reading: Reading) -> pd.DataFra
             f"{examples(best.known.probes, 3)}, and the matrix has {examples(probes[:3])}."
         )
     return best.matrix(reading)
-
-
-def correlations(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """Pearson's r of each pair of rows over the values that both have; NaN if undefined."""
-    both = ~(np.isnan(first) | np.isnan(second))
-    x, y = _centred(first, both), _centred(second, both)
-    xx, yy = np.einsum("ij,ij->i", x, x), np.einsum("ij,ij->i", y, y)
-    defined = (both.sum(axis=1) >= FEWEST_PAIRS) & (xx > 1e-20) & (yy > 1e-20)
-    return np.einsum("ij,ij->i", x, y) / np.sqrt(np.where(defined, xx * yy, np.nan))
-
-
-def _centred(values: np.ndarray, present: np.ndarray) -> np.ndarray:
-    filled = np.where(present, values, 0.0)
-    filled -= filled.sum(axis=1, keepdims=True) / np.maximum(present.sum(axis=1, keepdims=True), 1)
-    filled *= present
-    return filled

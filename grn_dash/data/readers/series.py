@@ -15,7 +15,7 @@ from grn_dash.data.readers.clinical import geo_samples, sample_column
 from grn_dash.data.readers.columns import numbers_of
 from grn_dash.data.readers.layout import SAMPLE, SYMBOL
 from grn_dash.data.readers.matrix import LONG_VALUE
-from grn_dash.data.readers.table import Table
+from grn_dash.data.readers.table import Table, distinct
 from grn_dash.data.reading import Reading
 from grn_dash.data.samples import match_samples
 
@@ -35,6 +35,8 @@ _TIME_IN_NAME = [
     re.compile(rf"(?<![a-z])(?P<unit>time|tp|t|day|hour|week|d|h)[ _=]?{_AMOUNT}(?![a-z\d])", re.I),
     re.compile(rf"^X?{_AMOUNT}(?P<unit>)(?=$|[_ -])"),
 ]
+
+_UNTREATED = re.compile("control|untreated|baseline|unstimulated", re.I)
 
 
 def time_column(table: Table) -> str | None:
@@ -135,8 +137,9 @@ def implied_design(matrix: pd.DataFrame, table: Table, reading: Reading) -> pd.D
     design = design_from_names(list(samples), reading)
     if design is None:
         raise InputError(
-            f"No times were found. The table has no time column, and the names {examples(samples, 3)} "
-            "hold none. Add a sample sheet with columns sample, time and series."
+            f"No times were found: there is no time column, and names such as "
+            f"{examples(samples, 3)} hold none. Add a sample sheet (--samples) with columns "
+            "sample, time and series."
         )
     return design.rename(index=samples)
 
@@ -168,6 +171,12 @@ def design_from_names(names: Sequence[str], reading: Reading) -> pd.DataFrame | 
         for rest in rests
     ]
     design = pd.DataFrame({"series": [s or "1" for s in series], "time": times}, list(found))
+    controls = [name for name in names if name not in found and _UNTREATED.search(name)]
+    if controls and design["time"].min() > 0:
+        starts = [(name, one) for name in controls for one in design["series"].unique()]
+        start = pd.DataFrame(starts, columns=["name", "series"]).set_index("name").assign(time=0.0)
+        design = pd.concat([start, design])
+        reading.count(controls, "untreated sample", "Took {} as time 0 of every series")
     shown = design.sort_values("time").drop_duplicates("time")["time"]
     reading.note(
         "Times were read from the samples' names: "
@@ -185,8 +194,9 @@ def series_from(matrix: pd.DataFrame, design: pd.DataFrame, reading: Reading) ->
             f", and the matrix has {examples(matrix.columns, 3)}."
         )
     reading.count(matrix.columns.difference(list(rows)), "sample", "Left out {} without a time")
-    points = pd.MultiIndex.from_frame(design.loc[list(rows.values()), ["series", "time"]])
-    values = matrix[list(rows)].T.set_axis(points).sort_index()
+    design = design.loc[list(rows.values())].rename(index={row: name for name, row in rows.items()})
+    points = pd.MultiIndex.from_frame(design[["series", "time"]])
+    values = matrix[design.index].T.set_axis(points).sort_index()
     if repeats := int(values.index.duplicated().sum()):
         reading.note(f"Averaged {counted(repeats, 'sample')} with others of their series and time.")
         values = values.groupby(level=["series", "time"]).mean()
@@ -197,14 +207,15 @@ def series_from(matrix: pd.DataFrame, design: pd.DataFrame, reading: Reading) ->
     return TimeSeries(values.drop(lengths.index[lengths < 2], level="series"))
 
 
-def join_series(named: dict[str, TimeSeries], reading: Reading) -> TimeSeries:
+def join_series(named: Sequence[tuple[str, TimeSeries]], reading: Reading) -> TimeSeries:
     """Files of one experiment as separate series, under the files' names where theirs clash."""
-    frames = [series.values for series in named.values()]
+    frames = [series.values for _, series in named]
+    names = distinct([name for name, _ in named])
     labels = [label for frame in frames for label in frame.index.unique("series")]
     if len(set(labels)) < len(labels):
         frames = [
             frame.rename(lambda label, name=name: f"{name} {label}", level="series")
-            for name, frame in zip(named, frames, strict=True)
+            for name, frame in zip(names, frames, strict=True)
         ]
     joined = pd.concat(frames, join="inner").sort_index().sort_index(axis=1)
     everywhere = {gene for frame in frames for gene in frame}

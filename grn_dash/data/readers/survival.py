@@ -57,9 +57,11 @@ def find_endpoints(table: pd.DataFrame) -> dict[str, Candidates]:
             continue
         candidates = found[ENDPOINTS.get(name, name.replace(" ", "_") or "os")]
         if words & _TIME_WORDS or (is_bare and not is_flag):
-            if mostly_numbers(cells) and not find_column([column], _DEATH_DAYS, _FOLLOW_UP_DAYS):
+            # "Year of death" is a date, and days to death are only half of a survival time.
+            is_partial = words & {"death", "dead", "died"} or find_column([column], _FOLLOW_UP_DAYS)
+            if mostly_numbers(cells) and not is_partial and not {"year", "of"} <= words:
                 candidates.times.append(column)
-        elif is_flag and cells and (name in ENDPOINTS or not name or "event" in words):
+        elif is_flag and cells and (name in ENDPOINTS or not name or _is_named_event(column)):
             candidates.events.append(column)
     return found
 
@@ -119,7 +121,9 @@ def _endpoint_columns(
         f"{counted(int(event[usable].sum()), 'event')} in {counted(int(usable.sum()), 'row')}"
         + (f"; left out {' and '.join(left_out)}." if left_out else ".")
     )
-    if not usable.any():
+    # Times known only for those with an event would make everybody seem to have had one.
+    if not usable.any() or (event[usable].all() and (event == 0).any()):
+        reading.note(f"{name.upper()} is not used, because no censored sample has a time.")
         return {}
     return {f"{name}_days": days.where(usable), f"{name}_event": event.where(usable)}
 
@@ -163,6 +167,11 @@ def _days(cells: pd.Series, table: Table, reading: Reading) -> pd.Series:
     elif unit != "days":
         reading.note(f"“{cells.name}” was converted from {unit} to days.")
     return times * DAYS_IN[unit]
+
+
+def _is_named_event(column: str) -> bool:
+    """An endpoint of the user's own, such as relapse_event beside relapse_days."""
+    return _words(column)[1:] == ["event"]
 
 
 def _is_status(cell: str) -> bool:

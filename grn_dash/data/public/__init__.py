@@ -1,0 +1,1 @@
+"""Public data: what can be downloaded, and downloading it."""

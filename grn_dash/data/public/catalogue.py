@@ -1,0 +1,292 @@
+"""The public cohorts, pathways and annotations on offer. Nothing heavy is imported here."""
+
+import re
+from dataclasses import dataclass
+
+from grn_dash.core.errors import InputError
+
+
+@dataclass(frozen=True)
+class Remote:
+    """One file. Its `urls` are tried in turn; a `role` of None is worked out on reading."""
+
+    name: str
+    role: str | None
+    urls: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Entry:
+    """`gives` is the role that it mainly fills; a cohort or a time series starts a new dataset."""
+
+    key: str
+    title: str
+    gives: str
+    about: str
+    size: str
+    terms: str
+    citation: str
+    files: tuple[Remote, ...]
+
+
+TCGA_COHORTS = {
+    "ACC": "Adrenocortical", "BLCA": "Bladder", "BRCA": "Breast", "CESC": "Cervix",
+    "CHOL": "Bile duct", "COAD": "Colon", "COADREAD": "Colon and rectum",
+    "DLBC": "Large B-cell lymphoma", "ESCA": "Oesophagus", "GBM": "Glioblastoma",
+    "GBMLGG": "Glioblastoma and lower-grade glioma", "HNSC": "Head and neck",
+    "KICH": "Kidney, chromophobe", "KIRC": "Kidney, clear cell", "KIRP": "Kidney, papillary",
+    "LAML": "Acute myeloid leukaemia", "LGG": "Lower-grade glioma", "LIHC": "Liver",
+    "LUAD": "Lung adenocarcinoma", "LUNG": "Lung", "LUSC": "Lung, squamous",
+    "MESO": "Mesothelioma", "OV": "Ovary", "PAAD": "Pancreas",
+    "PCPG": "Phaeochromocytoma and paraganglioma", "PRAD": "Prostate", "READ": "Rectum",
+    "SARC": "Sarcoma", "SKCM": "Melanoma", "STAD": "Stomach", "TGCT": "Testis",
+    "THCA": "Thyroid", "THYM": "Thymoma", "UCEC": "Endometrium", "UCS": "Uterine carcinosarcoma",
+    "UVM": "Uveal melanoma",
+}  # fmt: skip
+
+_XENA_TERMS = "Open-tier TCGA data; acknowledge the TCGA Research Network."
+_XENA_CITATION = (
+    "Goldman et al. 2020, Nature Biotechnology (Xena); Liu et al. 2018, Cell (survival)."
+)
+_SUPERPATHWAY_COMMIT = "2042df4cff3f5294c5dcb49cf786c6dbf7d122cd"
+_GEO = "https://ftp.ncbi.nlm.nih.gov/geo"
+
+
+def _xena(name: str, role: str, path: str) -> Remote:
+    """Xena has some files gzipped and some plain, and keeps a second copy of its hub."""
+    hubs = (
+        f"https://tcga.xenahubs.net/download/{path}",
+        f"https://tcga-xena-hub.s3.us-east-1.amazonaws.com/download/{path.replace('/', '%2F')}",
+    )
+    endings = (".gz", "") if name.endswith(".gz") else ("", ".gz")
+    return Remote(name, role, tuple(hub + ending for hub in hubs for ending in endings))
+
+
+def _one(name: str, role: str, url: str) -> tuple[Remote]:
+    return (Remote(name, role, (url,)),)
+
+
+_PROBE_MAP = _xena(
+    "probe_map_450k.tsv", "probe_map", "probeMap/illuminaMethyl450_hg19_GPL16304_TCGAlegacy"
+)
+
+FIXED = (
+    Entry(
+        "superpathway",
+        "UCSC SuperPathway",
+        "pathway",
+        "1,232 named pathways from NCI-PID, Reactome, BioCarta and KEGG, merged into one.",
+        "1 MB",
+        "The repository states no licence.",
+        "Vaske et al. 2010, Bioinformatics; github.com/ucscCancer/superpathway_db.",
+        _one(
+            "superpathway.tar.gz",
+            "pathway",
+            f"https://github.com/ucscCancer/superpathway_db/archive/{_SUPERPATHWAY_COMMIT}.tar.gz",
+        ),
+    ),
+    Entry(
+        "collectri",
+        "CollecTRI",
+        "gold",
+        "About 43,000 signed links from transcription factors to their targets.",
+        "a few MB",
+        "CC BY 4.0; its source databases have their own terms.",
+        "Müller-Dott et al. 2023, Nucleic Acids Research.",
+        _one(
+            "collectri.csv",
+            "gold",
+            "https://zenodo.org/records/8192729/files/CollecTRI_regulons.csv?download=1",
+        ),
+    ),
+    Entry(
+        "trrust",
+        "TRRUST",
+        "gold",
+        "About 8,400 links from transcription factors to their targets, from the literature.",
+        "0.3 MB",
+        "CC BY-SA 4.0.",
+        "Han et al. 2018, Nucleic Acids Research.",
+        _one("trrust.tsv", "gold", "https://www.grnpedia.org/trrust/data/trrust_rawdata.human.tsv"),
+    ),
+    Entry(
+        "hallmark",
+        "MSigDB Hallmark",
+        "gene_sets",
+        "50 gene sets of well-defined biological states.",
+        "0.05 MB",
+        "CC BY 4.0.",
+        "Liberzon et al. 2015, Cell Systems.",
+        _one(
+            "hallmark.gmt",
+            "gene_sets",
+            "https://data.broadinstitute.org/gsea-msigdb/msigdb/release/2025.1.Hs/"
+            "h.all.v2025.1.Hs.symbols.gmt",
+        ),
+    ),
+    Entry(
+        "reactome",
+        "Reactome",
+        "gene_sets",
+        "The genes of every human Reactome pathway, in its current release.",
+        "0.3 MB",
+        "CC0.",
+        "The Reactome Knowledgebase, reactome.org.",
+        _one(
+            "reactome.gmt.zip",
+            "gene_sets",
+            "https://reactome.org/download/current/ReactomePathways.gmt.zip",
+        ),
+    ),
+    Entry(
+        "hgnc",
+        "HGNC gene names",
+        "aliases",
+        "Matches Ensembl and Entrez ids and old symbols to current symbols.",
+        "under 20 MB",
+        "Free of restrictions.",
+        "HUGO Gene Nomenclature Committee, genenames.org.",
+        _one(
+            "hgnc.tsv",
+            "aliases",
+            "https://storage.googleapis.com/public-download-files/hgnc/tsv/tsv/"
+            "hgnc_complete_set.txt",
+        ),
+    ),
+    Entry(
+        "genes-hg19",
+        "Gene coordinates, hg19",
+        "gene_coordinates",
+        "Turns copy-number segments on hg19 (GRCh37) into genes.",
+        "5 MB",
+        "Open access.",
+        "GENCODE v24, through UCSC Xena.",
+        (
+            _xena(
+                "genes_hg19.tsv",
+                "gene_coordinates",
+                "probeMap/hugo_gencode_good_hg19_V24lift37_probemap",
+            ),
+        ),
+    ),
+    Entry(
+        "genes-hg38",
+        "Gene coordinates, hg38",
+        "gene_coordinates",
+        "Turns copy-number segments on hg38 (GRCh38) into genes.",
+        "a few MB",
+        "Open access.",
+        "GENCODE v23, through UCSC Xena.",
+        _one(
+            "genes_hg38.tsv",
+            "gene_coordinates",
+            "https://toil-xena-hub.s3.us-east-1.amazonaws.com/download/"
+            "probeMap%2Fgencode.v23.annotation.gene.probemap",
+        ),
+    ),
+    Entry(
+        "probes-450k",
+        "Methylation 450k probe map",
+        "probe_map",
+        "The gene of each Illumina 450k probe, which covers most 27k probes too.",
+        "tens of MB",
+        "Open access.",
+        "GEO platform GPL16304, through UCSC Xena.",
+        (_PROBE_MAP,),
+    ),
+    Entry(
+        "gse6462",
+        "MCF-7 time course (GSE6462)",
+        "series",
+        "Breast cancer cells after EGF or heregulin, as used by Baur and Bozdag.",
+        "tens of MB",
+        "Public in GEO.",
+        "Nagashima et al. 2007, Journal of Biological Chemistry.",
+        (
+            *_one(
+                "GSE6462_series_matrix.txt.gz",
+                "series",
+                f"{_GEO}/series/GSE6nnn/GSE6462/matrix/GSE6462_series_matrix.txt.gz",
+            ),
+            *_one(
+                "GPL570.annot.gz",
+                "probe_map",
+                f"{_GEO}/platforms/GPLnnn/GPL570/annot/GPL570.annot.gz",
+            ),
+        ),
+    ),
+)
+
+
+def tcga(cohort: str) -> Entry:
+    folder = f"TCGA.{cohort}.sampleMap"
+    calls = f"{folder}/Gistic2_CopyNumber_Gistic2_all_thresholded.by_genes"
+    return Entry(
+        f"tcga-{cohort.lower()}",
+        f"TCGA {cohort} ({TCGA_COHORTS[cohort]})",
+        "expression",
+        "Expression, copy number, clinical data and survival, from UCSC Xena.",
+        "up to about 70 MB",
+        _XENA_TERMS,
+        _XENA_CITATION,
+        (
+            _xena("expression.tsv.gz", "expression", f"{folder}/HiSeqV2"),
+            _xena("copy_number.tsv.gz", "copy_number", calls),
+            _xena("survival.tsv", "clinical", f"survival/{cohort}_survival.txt"),
+            _xena("clinical.tsv", "clinical", f"{folder}/{cohort}_clinicalMatrix"),
+        ),
+    )
+
+
+def tcga_methylation(cohort: str) -> Entry:
+    probes = f"TCGA.{cohort}.sampleMap/HumanMethylation450"
+    return Entry(
+        f"tcga-{cohort.lower()}-methylation",
+        f"TCGA {cohort} methylation",
+        "methylation",
+        "450k methylation with its probe map, from UCSC Xena.",
+        "up to about 700 MB",
+        _XENA_TERMS,
+        _XENA_CITATION,
+        (_xena("methylation.tsv.gz", "methylation", probes), _PROBE_MAP),
+    )
+
+
+def cbioportal(study: str) -> Entry:
+    if not re.fullmatch(r"[A-Za-z0-9_]{2,100}", study):
+        raise InputError(
+            f"“{study}” is not a cBioPortal study id. An id, such as brca_metabric, ends the "
+            "address of the study's page."
+        )
+    url = f"https://datahub.assets.cbioportal.org/{study}.tar.gz"
+    return Entry(
+        f"cbioportal-{study}",
+        study,
+        "expression",
+        "Any cBioPortal study, by the id that ends the address of its page.",
+        "from 1 MB to about 1 GB",
+        "Each study has its own LICENSE file; many are ODbL.",
+        "Cerami et al. 2012, Cancer Discovery; and the study's own paper.",
+        (Remote(f"{study}.tar.gz", None, (url,)),),
+    )
+
+
+def find_entry(key: str) -> Entry:
+    """By a fixed key, or as tcga-brca, tcga-brca-methylation or cbioportal-STUDY."""
+    if found := [entry for entry in FIXED if entry.key == key.lower()]:
+        return found[0]
+    if key.lower().startswith("cbioportal-"):
+        return cbioportal(key.partition("-")[2])
+    match = re.fullmatch(r"TCGA-([A-Z]+)(-METHYLATION)?", key.upper())
+    if match and match[1] in TCGA_COHORTS:
+        return tcga_methylation(match[1]) if match[2] else tcga(match[1])
+    raise InputError(
+        f"There is no public data named “{key}”. Choose from {', '.join(e.key for e in FIXED)}, "
+        "cbioportal-STUDY, tcga-COHORT and tcga-COHORT-methylation, where COHORT is one of "
+        f"{', '.join(TCGA_COHORTS).lower()}."
+    )
+
+
+def listing() -> list[Entry]:
+    """Every kind of entry, with one example each of those that take a name."""
+    return [tcga("BRCA"), tcga_methylation("BRCA"), cbioportal("brca_metabric"), *FIXED]

@@ -1,0 +1,162 @@
+"""What a dataset holds: which samples and genes each file has, and what its values look like."""
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from grn_dash.core.text import counted, sorted_levels
+from grn_dash.data.roles import ROLES
+from grn_dash.figures import theme
+from grn_dash.figures.drawing import Drawing
+
+_FAINT = "rgba(111, 119, 130, 0.2)"
+_MEDIUM = "rgba(111, 119, 130, 0.45)"
+LEGEND_ABOVE = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"}
+
+
+def sample_overlap(combinations: pd.DataFrame) -> Drawing:
+    return _overlap("Samples in each file", combinations, "sample", "Samples")
+
+
+def gene_overlap(combinations: pd.DataFrame, *, of_pathway: bool) -> Drawing:
+    if of_pathway:
+        return _overlap("Coverage of the pathway", combinations, "gene", "Genes of the pathway")
+    return _overlap("Genes in each file", combinations, "gene", "Genes")
+
+
+def distributions(values: pd.DataFrame, role: str) -> Drawing:
+    """`values` has each sample's quantiles in one layer."""
+    data = values.sort_values(["median", "sample"]).drop(columns=["role", "missing"])
+    x = np.arange(1, len(data) + 1)
+    bands = [
+        go.Scatter(
+            x=np.concatenate([x, x[::-1]]),
+            y=np.concatenate([data[high], data[low][::-1]]),
+            name=name,
+            mode="none",
+            fill="toself",
+            fillcolor=colour,
+            hoverinfo="skip",
+        )
+        for low, high, name, colour in (
+            ("p05", "p95", "5–95%", _FAINT),
+            ("p25", "p75", "25–75%", _MEDIUM),
+        )
+    ]
+    median = _by_sample(x, data["median"], data["sample"], ".3g").update(name="Median")
+    layout = {
+        "xaxis": {"title": "Samples, by median"},
+        "yaxis": {"title": ROLES[role].label},
+        "legend": LEGEND_ABOVE,
+    }
+    return Drawing(
+        f"Distribution of {ROLES[role].label.lower()}",
+        go.Figure([median, *bands[::-1]], layout),
+        data,
+        f"Quantiles of up to 2,000 evenly spaced genes in each of {counted(len(data), 'sample')}. "
+        "A step, or a sample far from the rest, suggests a batch or another scale.",
+        aspect=0.55,
+    )
+
+
+def missing_values(values: pd.DataFrame, role: str) -> Drawing:
+    data = values.sort_values(["missing", "sample"])[["sample", "missing"]]
+    trace = _by_sample(np.arange(1, len(data) + 1), data["missing"], data["sample"], ".1%")
+    layout = {
+        "xaxis": {"title": "Samples, by missing values"},
+        "yaxis": {"title": "Genes missing", "tickformat": ".2~%", "rangemode": "tozero"},
+    }
+    return Drawing(
+        f"Missing values of {ROLES[role].label.lower()}",
+        go.Figure([trace], layout),
+        data,
+        f"{data['missing'].mean():.2%} of all values are missing, in "
+        f"{int((data['missing'] > 0).sum()):,} of {counted(len(data), 'sample')}.",
+        aspect=0.55,
+    )
+
+
+def events_per_group(counts: pd.DataFrame, endpoint: str) -> Drawing:
+    data = counts.set_index("group").loc[sorted_levels(counts["group"])].reset_index()
+    kinds = {"events": theme.HIGHLIGHT, "censored": theme.NEUTRAL, "unknown": _FAINT}
+    rows = np.arange(len(data))
+    bars = [
+        go.Bar(
+            x=data[kind],
+            y=rows,
+            name=kind.capitalize(),
+            orientation="h",
+            marker_color=colour,
+            hovertemplate="%{x:,}",
+        )
+        for kind, colour in kinds.items()
+        if data[kind].any()
+    ]
+    totals = data["events"] + data["censored"]
+    names = [
+        f"{theme.label(group, 20)} ({events:,}/{total:,})"
+        for group, events, total in zip(data["group"], data["events"], totals, strict=True)
+    ]
+    layout = {
+        "barmode": "stack",
+        "xaxis": {"title": "Samples"},
+        "yaxis": {"tickvals": rows, "ticktext": names, "autorange": "reversed", "ticks": ""},
+        "legend": LEGEND_ABOVE,
+    }
+    return Drawing(
+        f"Events in each group ({endpoint.upper()})",
+        go.Figure(bars, layout),
+        data,
+        f"{counted(int(data['events'].sum()), 'event')} in {counted(int(totals.sum()), 'sample')} "
+        "with follow-up. The power of a survival test comes from events, not from samples.",
+        aspect=max(0.55, 0.04 * len(data)),
+    )
+
+
+def _overlap(title: str, combinations: pd.DataFrame, noun: str, axis: str) -> Drawing:
+    roles = list(combinations.columns.drop("count"))
+    counts = combinations["count"].to_numpy()
+    starts = np.cumsum(counts) - counts
+    blocks, rows = np.nonzero(combinations[roles].to_numpy(bool))
+    everywhere = combinations[roles].all(axis=1).to_numpy()
+    bars = go.Bar(
+        base=starts[blocks],
+        x=counts[blocks],
+        y=rows,
+        width=0.6,
+        orientation="h",
+        marker_color=[theme.NEUTRAL if everywhere[block] else _MEDIUM for block in blocks],
+        text=[counted(int(counts[block]), noun) for block in blocks],
+        textposition="none",
+        hovertemplate="%{text}<extra></extra>",
+    )
+    names = [f"{ROLES[role].label} ({counts[combinations[role]].sum():,})" for role in roles]
+    layout = {
+        "barmode": "overlay",
+        "xaxis": {"title": axis, "range": [0, counts.sum()]},
+        "yaxis": {
+            "tickvals": list(range(len(roles))),
+            "ticktext": names,
+            "range": [len(roles) - 0.5, -0.5],
+            "ticks": "",
+        },
+    }
+    return Drawing(
+        title,
+        go.Figure([bars], layout),
+        combinations,
+        f"{counts[everywhere].sum():,} of {counted(int(counts.sum()), noun)} are in every file "
+        f"(dark). Bars that lie above one another are the same {noun}s.",
+        aspect=0.45,
+    )
+
+
+def _by_sample(x: np.ndarray, y: pd.Series, samples: pd.Series, form: str) -> go.Scatter:
+    return go.Scatter(
+        x=x,
+        y=y,
+        text=[theme.label(name, 40) for name in samples],
+        mode="lines" if len(x) > 60 else "lines+markers",
+        line_color=theme.NEUTRAL,
+        hovertemplate=f"%{{text}}: %{{y:{form}}}<extra></extra>",
+    )

@@ -1,0 +1,208 @@
+"""Each file of the dataset: what it was taken for, why, and the controls that correct it."""
+
+import json
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from dash import html
+
+from grn_dash.api.tasks import read_files
+from grn_dash.core.errors import InputError
+from grn_dash.core.text import counted, shortened
+from grn_dash.data.public.catalogue import FIXED
+from grn_dash.data.reading import CHOICES, Choice, FileReport
+from grn_dash.data.roles import ROLES, SKIP
+from grn_dash.ui.components.controls import flag
+from grn_dash.ui.components.layout import button, card, folded, link, note, toolbar
+from grn_dash.ui.pages.data.current import open_dataset
+from grn_dash.ui.pages.data.public import fetch
+from grn_dash.ui.panels import Content, Reply, action, panel
+from grn_dash.ui.view import View
+from grn_dash.workspace.datasets import Dataset, File
+
+MOST_LISTED = 25
+# More files of one role than this, from one folder, are shown as one.
+MOST_APART = 5
+_NOUNS = {
+    "n_features": ("gene", ""),
+    "n_samples": ("sample", ""),
+    "n_series": ("series", "series"),
+    "n_events": ("event", ""),
+    "n_entities": ("entity", "entities"),
+    "n_edges": ("link", ""),
+    "n_sets": ("set", ""),
+    "n_probes": ("probe", ""),
+}
+_ROLE_NAMES = {role: declared.label for role, declared in ROLES.items()} | {SKIP: "Not used"}
+
+
+@panel("data-files")
+def file_list(view: View) -> Content:
+    dataset = open_dataset(view)
+    if dataset is None or not (dataset.files or dataset.derived):
+        return None
+    groups = _grouped(dataset.reports)
+    used = [group for group in groups if group[0].role or group[0].problem]
+    skipped = [group for group in groups if group not in used]
+    chosen = view.get("data.file")
+    unused = folded(
+        f"{counted(sum(map(len, skipped)), 'file')} not used",
+        *(_file(dataset, group, chosen) for group in skipped[:MOST_LISTED]),
+        open=not used or any(_key(group[0]) == chosen for group in skipped),
+    )
+    origin = folded("How it was made", html.Ul([html.Li(text) for text in dataset.study.notes]))
+    return card(
+        "Files",
+        html.Div([_file(dataset, group, chosen) for group in used[: 4 * MOST_LISTED]]),
+        unused if skipped else None,
+        origin if dataset.derived else None,
+        help="Open a file to see its first rows and all that was inferred, merged or left out.",
+    )
+
+
+def _grouped(reports: Sequence[FileReport]) -> list[list[FileReport]]:
+    """Problems first, then by role."""
+    alike = defaultdict(list)
+    for report in reports:
+        reason = report.role or "".join(report.notes[-1:])
+        alike[report.source, reason, bool(report.problem)].append(report)
+    groups = []
+    for same in alike.values():
+        groups += [same] if len(same) > MOST_APART else [[report] for report in same]
+    order = list(_ROLE_NAMES)
+    return sorted(groups, key=lambda g: (not g[0].problem, order.index(g[0].role or SKIP)))
+
+
+def _key(report: FileReport) -> str:
+    return f"{report.source}:{report.name}"
+
+
+def _file(dataset: Dataset, group: list[FileReport], chosen: str) -> Content:
+    first, many = group[0], len(group) > 1
+    is_open = _key(first) == chosen or bool(first.problem)
+    target = {"source": first.source, "names": [report.name for report in group]}
+    whole = Path(dataset.files[first.source].path).name
+    name = f"{whole}: {counted(len(group), 'file')}" if many else first.name
+    toggle = link("Hide" if is_open else "Details", {"data.file": None if is_open else _key(first)})
+    line = [
+        html.Strong(name, className="name"),
+        _menu("Role of " + name, "role", first.role or SKIP, _ROLE_NAMES, target),
+        note("" if many and first.role else _summary(first)),
+        None if first.problem else toggle,
+    ]
+    details = _details(group, target, whole) if is_open else None
+    return html.Div([html.Div(line, className="line"), details], className="file")
+
+
+def _summary(report: FileReport) -> str:
+    if report.role is None:
+        return shortened(report.notes[-1].removeprefix("Skipped: "), 70) if report.notes else ""
+    counts = [counted(n, *_NOUNS[key]) for key, n in report.counts.items() if key in _NOUNS and n]
+    chosen = {choice.key: choice.value for choice in report.choices}
+    units = {"log": "log scale", "counts": "raw counts, normalised", "linear": "linear, logged"}
+    facts = [
+        units.get(chosen.get("units") or "", chosen.get("units")),
+        "transposed" if chosen.get("orientation") == "columns" else None,
+        "some left out" if any("Left out" in text for text in report.notes) else None,
+    ]
+    return " · ".join([*counts, *filter(None, facts)])
+
+
+def _details(group: list[FileReport], target: dict[str, Any], whole: str) -> Content:
+    first = group[0]
+    notes = list(dict.fromkeys(text for report in group for text in report.notes))
+    fixes = [
+        button(f"Download {entry.title}", fetch, keys=[entry.key])
+        for entry in FIXED
+        if entry.gives == first.needs
+    ]
+    question = f"Take “{whole}” out of this dataset? The original is not deleted."
+    rows = [html.Tr([html.Td(cell) for cell in cells]) for cells in first.preview]
+    content = [
+        html.P(first.problem, className="problem", role="alert") if first.problem else None,
+        toolbar(*fixes, *(_choice(choice, target) for choice in first.choices)),
+        html.Div(html.Table(html.Tbody(rows)), className="table preview") if rows else None,
+        html.Ul([html.Li(text) for text in notes[:MOST_LISTED]]),
+        toolbar(button(f"Remove {whole}", remove, style="quiet", confirm=question, **target)),
+    ]
+    return html.Div(content, className="stack details")
+
+
+def _choice(choice: Choice, target: dict[str, Any]) -> Content:
+    label = CHOICES[choice.key]
+    if len(choice.options) > 4:
+        options = {option: option or "(first column)" for option in choice.options}
+        control = _menu(label, choice.key, choice.value, options, target)
+    else:
+        buttons = [
+            button(option or "(first column)", correct, key=choice.key, value=option, **target)
+            for option in choice.options
+        ]
+        for option, one in zip(choice.options, buttons, strict=True):
+            setattr(one, "aria-pressed", flag(option == choice.value))
+        control = html.Div(buttons, className="segments", role="group", **{"aria-label": label})
+    return html.Div([html.Span(label, className="caption"), control], className="field")
+
+
+def _menu(
+    label: str, key: str, value: str | None, options: Mapping[str, str], target: dict[str, Any]
+) -> Content:
+    """A menu that corrects a file at once. It shows the present value, which is listed first."""
+    present = options.get(value, "Choose…") if value is not None else "Choose…"
+    listed = [
+        html.Option(text, value=option) for option, text in options.items() if option != value
+    ]
+    request = json.dumps({"name": correct.name, "payload": {"key": key, **target}})
+    return html.Select(
+        [html.Option(present), *listed],
+        key=f"{target['source']} {target['names'][0]} {key} {value}",
+        **{"data-correct": request, "aria-label": label},
+    )
+
+
+def _reread(view: View, files: list[File]) -> Reply:
+    dataset = view.dataset
+    job = view.workspace.jobs.submit(
+        f"Reading {shortened(dataset.name)}", read_files, dataset_id=dataset.id, files=files
+    )
+    return Reply(job=job)
+
+
+def _files_with(view: View, source: int, name: str) -> list[File]:
+    """The dataset's files, provided that the one clicked is still where the page showed it."""
+    dataset = view.dataset
+    if not any((report.source, report.name) == (source, name) for report in dataset.reports):
+        raise InputError("The dataset's files have changed meanwhile. Look again, and repeat.")
+    return list(dataset.files)
+
+
+def _without(files: list[File], ending: str) -> list[File]:
+    return [
+        replace(file, choices={k: v for k, v in file.choices.items() if not k.endswith(ending)})
+        for file in files
+    ]
+
+
+@action("correct-file")
+def correct(view: View, source: int, names: list[str], key: str, value: str) -> Reply:
+    files = _files_with(view, source, names[0])
+    # An earlier choice among files may name one that is no longer on offer.
+    if key in ("role", "file"):
+        files = _without(files, ":file")
+    choices = dict(files[source].choices)
+    for name in names:
+        if key == "role":
+            choices = {k: v for k, v in choices.items() if not k.startswith(f"{name}:")}
+        choices[f"{name}:{key}"] = value
+    files[source] = replace(files[source], choices=choices)
+    return _reread(view, files)
+
+
+@action("remove-file")
+def remove(view: View, source: int, names: list[str]) -> Reply:
+    files = _without(_files_with(view, source, names[0]), ":file")
+    del files[source]
+    return _reread(view, files)

@@ -1,0 +1,189 @@
+"""The open dataset: what it is ready for, and renaming, filtering, combining and deleting it."""
+
+import math
+
+from dash import html
+
+from grn_dash.api.catalogue import ANALYSES
+from grn_dash.api.loading import combine_datasets, filter_dataset
+from grn_dash.core.errors import InputError
+from grn_dash.core.text import counted, examples, sorted_levels
+from grn_dash.data import cohorts
+from grn_dash.data.model import Clinical
+from grn_dash.data.roles import ROLES
+from grn_dash.ui.components.controls import MultiSelect, Select, Text
+from grn_dash.ui.components.layout import badge, button, card, link, note, notices, toolbar
+from grn_dash.ui.pages.data.current import open_dataset
+from grn_dash.ui.panels import Content, Reply, action, panel
+from grn_dash.ui.view import View, number_or
+from grn_dash.workspace.datasets import Dataset
+
+# The analyses to show, with the page that runs each and the roles that would add to it.
+_QUESTIONS = {
+    "paradigm": ("Pathway links", "links", ("copy_number",)),
+    "compare": ("Subtypes", "subtypes", ("clinical",)),
+    "cluster": ("Patient clusters", "patients", ()),
+    "survival": ("Survival", "patients", ()),
+    "cca": ("Network from the cohort", "inference", ("methylation", "copy_number")),
+    "dbn": ("Network from time series", "inference", ()),
+    "evaluate": ("Evaluation", "evaluation", ()),
+}
+_SHELF_OF = {"pathway": "pathways", "gold": "pathways"}
+
+
+@panel("data-summary")
+def summary(view: View) -> Content:
+    dataset = open_dataset(view)
+    if dataset is None:
+        return None
+    chosen = view.get("data.tool")
+    question = f"Delete “{dataset.name}” with its runs? Files loaded by path are not deleted."
+    tools = [
+        link(name, {"data.tool": None if chosen == key else key}, "quiet")
+        for key, name in (("filter", "Filter"), ("combine", "Combine"), ("rename", "Rename"))
+    ]
+    forms = {"filter": _filter_form, "combine": _combine_form, "rename": _rename_form}
+    problems = sum(bool(report.problem) for report in dataset.reports)
+    return card(
+        [dataset.name, badge("Simulated", "simulated") if dataset.study.simulated else None],
+        forms[chosen](view) if chosen in forms else None,
+        notices(
+            [f"{counted(problems, 'file')} could not be used yet; see below."] * bool(problems)
+        ),
+        html.Ul([_readiness(view, dataset, name) for name in _QUESTIONS], className="readiness"),
+        tools=[*tools, button("Delete", delete, style="quiet", confirm=question)],
+    )
+
+
+def _required(analysis: str) -> list[str]:
+    """The roles that an analysis needs, with those of the run that it builds on."""
+    needed = [wanted for wanted in ANALYSES[analysis].inputs if wanted.required]
+    return [role for w in needed for role in (_required(w.runs[0]) if w.runs else [w.name])]
+
+
+def _readiness(view: View, dataset: Dataset, analysis: str) -> Content:
+    title, page, helpful = _QUESTIONS[analysis]
+    lacking = [role for role in _required(analysis) if role not in dataset.hashes]
+    needs = [ROLES[role].label.lower() for role in lacking]
+    if analysis == "survival" and view.clinical and not view.clinical.endpoints:
+        needs.append("survival times")
+    if analysis == "evaluate" and not {"expression", "series"} & dataset.hashes.keys():
+        needs.append("expression or time series")
+    if needs:
+        shelf = next((_SHELF_OF[role] for role in lacking if role in _SHELF_OF), None)
+        offer = link("Get one", {"data.from": "public", "data.shelf": shelf}) if shelf else None
+        return html.Li([html.Span(title), note([f"Needs {' and '.join(needs)}. ", offer])])
+    extra = [ROLES[role].label.lower() for role in helpful if role not in dataset.hashes]
+    remark = f"Ready; {' or '.join(extra)} would add to it." if extra else "Ready."
+    return html.Li([link(title, {"page": page}), note(remark)], className="ready")
+
+
+def _name(view: View) -> Text:
+    return Text(view, "data.name", "Name", view.dataset.name)
+
+
+def _rename_form(view: View) -> Content:
+    return toolbar(_name(view).field(), button("Save", rename, style="primary"))
+
+
+def _filter_column(view: View, clinical: Clinical) -> Select:
+    numbers = clinical.table.select_dtypes("number").columns
+    columns = dict.fromkeys([*clinical.groupings, *numbers])
+    return Select(view, "data.column", "Keep samples by", list(columns))
+
+
+def _levels(view: View, clinical: Clinical, column: str) -> MultiSelect:
+    counts = clinical.labels(column).value_counts()
+    options = {level: f"{level} ({counts[level]:,})" for level in sorted_levels(counts.index)}
+    return MultiSelect(view, "data.levels", "Groups", options, placeholder="Choose")
+
+
+def _bounds(view: View) -> list[Text]:
+    ends = {"data.low": "From", "data.high": "To"}
+    return [Text(view, key, label, placeholder="any") for key, label in ends.items()]
+
+
+def _filter_form(view: View) -> Content:
+    clinical = view.clinical
+    if clinical is None or not (column := _filter_column(view, clinical)).options:
+        return note("Filtering needs a clinical table with groups or numbers.")
+    by_level = column.value in clinical.groupings
+    controls = [_levels(view, clinical, column.value)] if by_level else _bounds(view)
+    make = button("Make a filtered copy", keep_samples, style="primary")
+    return toolbar(column.field(), *(control.field() for control in controls), make)
+
+
+def _others(view: View) -> MultiSelect:
+    usable = [d for d in view.workspace.datasets() if "expression" in d.hashes]
+    options = {other.id: other.name for other in usable if other.id != view.dataset.id}
+    return MultiSelect(view, "data.others", "Combine with", options, placeholder="Choose")
+
+
+def _platform(view: View) -> Select:
+    about = (
+        "Only values from one platform and pipeline can be pooled. Otherwise each gene is ranked "
+        "within its own cohort."
+    )
+    options = {"different": "Different", "same": "The same"}
+    return Select(view, "data.platform", "Their platforms are", options, help=about)
+
+
+def _combine_form(view: View) -> Content:
+    if not _others(view).options:
+        return note("Load a second cohort first. The two can then be compared as groups.")
+    make = button("Make a combined dataset", combine, style="primary")
+    return toolbar(_others(view).field(), _platform(view).buttons(), make)
+
+
+@action("rename-dataset")
+def rename(view: View) -> Reply:
+    if not (name := " ".join(_name(view).value.split())[:100]):
+        raise InputError("A dataset needs a name.")
+    view.dataset.rename(name)
+    return Reply({"data.tool": None, "data.name": None}, "Renamed.")
+
+
+@action("delete-dataset")
+def delete(view: View) -> Reply:
+    view.workspace.delete_dataset(view.dataset.id)
+    return Reply({"dataset": None}, "Deleted.")
+
+
+@action("filter-dataset")
+def keep_samples(view: View) -> Reply:
+    clinical = view.require_part("clinical")
+    column = _filter_column(view, clinical).value
+    if column in clinical.groupings:
+        if not (levels := _levels(view, clinical, column).value):
+            raise InputError("Choose the groups to keep.")
+        samples, rule = (
+            cohorts.with_levels(clinical, column, levels),
+            f"{column} {examples(levels)}",
+        )
+    else:
+        low, high = (number_or(bound.value, math.nan) for bound in _bounds(view))
+        typed = [bound.value.strip() for bound in _bounds(view)]
+        if not any(typed) or any(
+            t and math.isnan(n) for t, n in zip(typed, (low, high), strict=True)
+        ):
+            raise InputError("Give a number to filter from, to, or both.")
+        low, high = (low if typed[0] else -math.inf), (high if typed[1] else math.inf)
+        samples = cohorts.within_range(clinical, column, low, high)
+        rule = column + f" from {low:g}" * bool(typed[0]) + f" to {high:g}" * bool(typed[1])
+    job = view.workspace.jobs.submit(
+        "Filtering", filter_dataset, dataset_id=view.dataset.id, samples=list(samples), rule=rule
+    )
+    return Reply(job=job)
+
+
+@action("combine-datasets")
+def combine(view: View) -> Reply:
+    if not (others := _others(view).value):
+        raise InputError("Choose the datasets to combine with this one.")
+    job = view.workspace.jobs.submit(
+        "Combining",
+        combine_datasets,
+        dataset_ids=[view.dataset.id, *others],
+        same_platform=_platform(view).value == "same",
+    )
+    return Reply(job=job)
