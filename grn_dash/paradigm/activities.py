@@ -43,7 +43,7 @@ def infer_activities(
         engine.no_evidence,
         Context(),
         lambda block, _: np.copyto(prior, block.beliefs(graph.active)),
-        onward=True,
+        whole=True,
     )
     ipl = context.array("ipl", (len(graph.active), size), np.float32)
     joints = context.array("joints", (len(kept), 3, 3, size), np.float32)
@@ -53,7 +53,7 @@ def infer_activities(
         ipl[:, samples] = integrated_level(block.beliefs(graph.active), prior)
         joints[..., samples] = block.joints(factors, rows, len(kept))
 
-    expectation = engine.expect(parameters, states, context, read, onward=True)
+    expectation = engine.expect(parameters, states, context, read, whole=True)
     scores = context.array("link_scores", (len(kept), size), np.float32)
     for start in range(0, len(kept), _LINKS_AT_ONCE):
         some = slice(start, start + _LINKS_AT_ONCE)

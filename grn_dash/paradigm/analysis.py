@@ -2,6 +2,7 @@
 
 import functools
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,34 +11,34 @@ import psutil
 from grn_dash.core.context import Context
 from grn_dash.core.errors import InputError
 from grn_dash.core.result import Result, Run
-from grn_dash.core.text import examples
 from grn_dash.data.entities import entity_genes
 from grn_dash.data.model import Clinical, Pathway
 from grn_dash.paradigm import baseline, coregulators, summary
-from grn_dash.paradigm.activities import infer_activities
+from grn_dash.paradigm.activities import Activities, infer_activities
 from grn_dash.paradigm.covariates import covariate_design
 from grn_dash.paradigm.declarations import ParadigmOptions
 from grn_dash.paradigm.engine.cohort import Engine
-from grn_dash.paradigm.evidence import discretise
+from grn_dash.paradigm.evidence import Evidence, discretise
 from grn_dash.paradigm.graph import FactorGraph, build_graph
-from grn_dash.paradigm.learning import learn
+from grn_dash.paradigm.learning import Fit, learn
 from grn_dash.paradigm.links import (
     count_table,
-    fitted_statistics,
     link_counts,
+    links_table,
     most_specific_first,
 )
-from grn_dash.paradigm.scope import chosen_pathway, chosen_samples
+from grn_dash.paradigm.scope import chosen_pathway, chosen_samples, learned_part
 from grn_dash.paradigm.significance import FEWEST_SAMPLES, LinkTests, null_cohort
 from grn_dash.paradigm.states import measured, relabelled
-from grn_dash.paradigm.stored import UNTESTABLE, link_ids, view_of
+from grn_dash.paradigm.stored import UNTESTABLE, view_of
 from grn_dash.paradigm.tables import starting_parameters
 
 # Beyond this, only the testable links keep their joint beliefs per sample.
 MOST_JOINT_BYTES = 2**30
 _JOINT_BYTES = 9 * 4
-# The G-test's count on the control cohorts is estimated from this many samples.
+# On the control cohorts, G is estimated by learning from this many samples.
 _CONTROL_SAMPLES = 256
+_INHERITED = ("model", "start", "chain_start")
 
 
 def compute(
@@ -51,7 +52,7 @@ def compute(
     clinical: Clinical | None = None,
     learned: Run | None = None,
 ) -> Result:
-    context.part(0, 0.03, "Building the factor graph")
+    context.part(0, 0.04, "Building the factor graph")
     given = {"expression": expression, "copy_number": copy_number, "protein": protein}
     layers = {name: layer for name, layer in given.items() if layer is not None}
     available = functools.reduce(pd.Index.union, (layer.columns for layer in layers.values()))
@@ -59,125 +60,121 @@ def compute(
     design = covariate_design(clinical, options.covariates, samples)
     pathway = chosen_pathway(pathway, options)
     if learned:
-        pathway = _learned_pathway(learned, pathway)
-        options = replace(options, model=learned.summary["model"], start=learned.summary["start"])
+        pathway = learned_part(view_of(learned).pathway, pathway)
+        options = replace(options, **{name: learned.summary[name] for name in _INHERITED})
     if learned or len(samples) < FEWEST_SAMPLES:
         options = replace(options, rounds=0)
+
     graph = build_graph(pathway)
     _require_memory(graph, len(samples), context)
     evidence = discretise(layers, graph.genes, samples, controls, options.copy_number_threshold)
     engine = Engine(graph, evidence.genes, measured(evidence.states))
-    start = starting_parameters(graph, options.model, options.start)
-    if learned:
-        start = np.asarray(learned.arrays["parameters"])
-
-    rng = np.random.default_rng(options.seed)
+    curated = starting_parameters(graph, options.model, options.start, options.chain_start)
+    start = np.asarray(learned.arrays["parameters"]) if learned else curated
     tests = LinkTests(engine, design)
-    reference = tests.reference(
-        evidence.states, rng, context.part(0.03, 0.35, "Relabelling genes for the specificity test")
-    )
-    tested = tests.run(evidence.states, reference, rng, context.part(0.35, 0.43, "Testing links"))
-    order = most_specific_first(tested)
-    fits = _JOINT_BYTES * len(order) * len(samples) <= MOST_JOINT_BYTES
-    is_kept = ((tested["verdict"] != UNTESTABLE) | fits).to_numpy()
-
-    fit = learn(engine, evidence.states, start, options, context.part(0.43, 0.57, "Learning"))
-    activities = infer_activities(
-        engine,
-        fit.parameters,
-        evidence.states,
-        order[is_kept[order]],
-        context.part(0.57, 0.67, "Inferring activities"),
-    )
-    final = activities.expectation
-    links = _links_table(graph, tested, final.counts, len(samples))
-
-    cohorts = {"real": links}
-    for name, at in (("shuffled", 0.67), ("relabelled", 0.82)):
-        part = context.part(at, at + 0.15, f"Repeating the analysis on {name} data")
-        is_shuffled = name == "shuffled"
-        states = (
-            null_cohort(evidence.states, design, rng)
-            if is_shuffled
-            else relabelled(evidence.states, rng)
-        )
-        control = tests.run(states, reference, rng, part.part(0, 0.5))
-        refit = learn(engine, states, start, options, part.part(0.5, 0.9))
-        some = states[:, :, rng.permutation(len(samples))[:_CONTROL_SAMPLES]]
-        counts = engine.expect(refit.parameters, some, part.part(0.9, 1), onward=True).counts
-        cohorts[name] = _links_table(graph, control, counts, len(samples))
+    found = _analyse(tests, evidence.states, start, options, context.part(0.04, 0.97))
 
     context.part(0.97, 1, "Correlating linked genes")
-    genes_within = entity_genes(pathway)
-    pairs = baseline.gene_pairs(
-        graph.links, genes_within, evidence.genes, evidence.values["expression"]
-    )
-    was_learned = options.model != "original" and (options.rounds > 0 or learned is not None)
-    links = links.assign(
-        expression_correlation=baseline.direct_correlation(links, pairs),
-        learned=engine.informed_links & was_learned,
-        per_sample=is_kept,
-    )
-    every_link = np.ones(len(links), bool)
-    triplets = coregulators.coregulator_pairs(graph, final.counts, len(samples), every_link)
-    ipl = pd.DataFrame(activities.ipl, columns=samples, copy=False)
-    ipl.insert(0, "entity", pathway.entities["name"].to_numpy(), allow_duplicates=True)
-    tables = {
-        "links": links.iloc[order].reset_index(drop=True),
-        "ipl": ipl,
-        "entities": pathway.entities,
-        "edges": pathway.edges,
-        "entity_genes": genes_within,
-        "genes": pd.DataFrame({"gene": evidence.genes}),
-        "samples": summary.sample_table(evidence, final),
-        "rounds": summary.round_table(engine, [*fit.rounds, final]),
-        "counts": count_table(cohorts),
-        "coregulators": coregulators.labelled_pairs(triplets, links),
-        "gene_pairs": pairs,
-        "baseline": baseline.sign_agreement(links, pairs),
-        "shared_tables": summary.shared_table_rows(graph, fit.parameters),
-    }
-    arrays = {
-        "ipl": activities.ipl,
-        "joints": activities.joints,
-        "link_scores": activities.link_scores,
-        "states": evidence.states,
-        "parameters": fit.parameters,
-        **evidence.values,
-    }
+    tables = _tables(pathway, engine, evidence, curated, found)
     facts = summary.facts(tables, evidence, graph) | {
-        "model": options.model,
-        "start": options.start,
-        "rounds": options.rounds,
+        **{name: getattr(options, name) for name in (*_INHERITED, "rounds")},
         "applied": learned is not None,
         "controls": len(controls),
         "relabellings": tests.relabellings,
+    }
+    arrays = {
+        "ipl": found.activities.ipl,
+        "joints": found.activities.joints,
+        "link_scores": found.activities.link_scores,
+        "states": evidence.states,
+        "parameters": found.fit.parameters,
+        **evidence.values,
     }
     return Result(
         tables=tables, arrays=arrays, summary=facts, warnings=summary.warnings(tables, facts)
     )
 
 
-def _links_table(
-    graph: FactorGraph, tested: pd.DataFrame, counts: np.ndarray, samples: int
-) -> pd.DataFrame:
-    fitted = fitted_statistics(link_counts(graph, counts), graph.links["sign"], samples)
-    ids = pd.DataFrame({"link": link_ids(graph.links)}, dtype=object)
-    return pd.concat([ids, graph.links, tested, fitted], axis=1)
+class _Findings(NamedTuple):
+    """`links` is in the graph's order; `order` lists its rows as they are to be stored."""
+
+    links: pd.DataFrame
+    order: np.ndarray
+    counts: pd.DataFrame
+    fit: Fit
+    activities: Activities
 
 
-def _learned_pathway(learned: Run, given: Pathway) -> Pathway:
-    """The pathway that the tables belong to, which may be a part of the given one."""
-    pathway = view_of(learned).pathway
-    both = pathway.edges.merge(given.edges, "left", indicator=True)
-    lacking = both[both["_merge"] == "left_only"]
-    if len(lacking):
-        names = lacking["parent"] + " " + lacking["interaction"] + " " + lacking["child"]
-        raise InputError(
-            f"The model was learned on edges that this pathway lacks: {examples(names, 3)}. "
-            "Give the pathway that it was learned on, uncut."
-        )
-    return pathway
+def _analyse(
+    tests: LinkTests,
+    states: np.ndarray,
+    start: np.ndarray,
+    options: ParadigmOptions,
+    context: Context,
+) -> _Findings:
+    engine, samples = tests.engine, states.shape[2]
+    rng = np.random.default_rng(options.seed)
+    reference = tests.reference(states, rng, context.part(0, 0.2, "Testing random genes"))
+    tested = tests.run(states, reference, rng, context.part(0.2, 0.25, "Testing the links"))
+    order = most_specific_first(tested)
+    all_fit = _JOINT_BYTES * len(order) * samples <= MOST_JOINT_BYTES
+    is_kept = ((tested["verdict"] != UNTESTABLE) | all_fit).to_numpy()
+
+    fit = learn(engine, states, start, options, context.part(0.25, 0.55, "Learning the tables"))
+    inferring = context.part(0.55, 0.67, "Inferring activities")
+    activities = infer_activities(engine, fit.parameters, states, order[is_kept[order]], inferring)
+    links = links_table(engine.graph, tested, activities.expectation.counts, samples)
+
+    def repeat_on(control: np.ndarray, part: Context) -> pd.DataFrame:
+        tested = tests.run(control, reference, rng, part.part(0, 0.3))
+        some = control[:, :, rng.permutation(samples)[:_CONTROL_SAMPLES]]
+        parameters = learn(engine, some, start, options, part.part(0.3, 0.85)).parameters
+        counts = engine.expect(parameters, some, part.part(0.85, 1), whole=True).counts
+        return links_table(engine.graph, tested, counts, samples)
+
+    cohorts = {
+        "real": links,
+        "shuffled": repeat_on(
+            null_cohort(states, tests.design, rng),
+            context.part(0.67, 0.83, "Repeating on shuffled data"),
+        ),
+        "relabelled": repeat_on(
+            relabelled(states, rng), context.part(0.83, 1, "Repeating on relabelled data")
+        ),
+    }
+    return _Findings(links.assign(per_sample=is_kept), order, count_table(cohorts), fit, activities)
+
+
+def _tables(
+    pathway: Pathway, engine: Engine, evidence: Evidence, curated: np.ndarray, found: _Findings
+) -> dict[str, pd.DataFrame]:
+    graph, final = engine.graph, found.activities.expectation
+    genes_within = entity_genes(pathway)
+    expression = evidence.values["expression"]
+    pairs = baseline.gene_pairs(graph.links, genes_within, evidence.genes, expression)
+    links = found.links.assign(
+        learned=link_counts(graph, found.fit.parameters != curated).any(axis=(1, 2)),
+        expression_correlation=baseline.direct_correlation(found.links, pairs),
+    )
+    every_link = np.ones(len(links), bool)
+    triplets = coregulators.coregulator_pairs(graph, final.counts, len(final.sweeps), every_link)
+    ipl = pd.DataFrame(found.activities.ipl, columns=evidence.samples, copy=False)
+    ipl.insert(0, "entity", pathway.entities["name"].to_numpy())
+    return {
+        "links": links.iloc[found.order].reset_index(drop=True),
+        "ipl": ipl,
+        "counts": found.counts,
+        "samples": summary.sample_table(evidence, final),
+        "rounds": summary.round_table(engine, [*found.fit.rounds, final]),
+        "shared_tables": summary.shared_table_rows(curated, found.fit.parameters),
+        "coregulators": coregulators.labelled_pairs(triplets, links),
+        "baseline": baseline.sign_agreement(links, pairs),
+        "gene_pairs": pairs,
+        "entities": pathway.entities,
+        "edges": pathway.edges,
+        "entity_genes": genes_within,
+        "genes": pd.DataFrame({"gene": evidence.genes}),
+    }
 
 
 def _require_memory(graph: FactorGraph, samples: int, context: Context) -> None:

@@ -67,7 +67,14 @@ class ParadigmOptions(Options):
     start: Literal["curated", "flat"] = option(
         "curated",
         "Start each link from its curated sign, or knowing nothing (flat).",
-        label="Starting tables",
+        label="Start of the links",
+        advanced=True,
+    )
+    chain_start: Literal["graded", "vote"] = option(
+        "graded",
+        "Start the steps from genome to activity as graded responses, which learn better, or as "
+        "the paper's vote.",
+        label="Start of the gene chain",
         advanced=True,
     )
     complex_regulation: bool = option(

@@ -34,7 +34,7 @@ def learn(
     parameters, rounds = start, []
     for number in range(options.rounds):
         part = context.part(number / options.rounds, (number + 1) / options.rounds)
-        rounds.append(engine.expect(parameters, states[:, :, number % 6 :: 6], part))
+        rounds.append(engine.expect(parameters, states, part))
         parameters = maximise(engine, rounds[-1].counts, parameters, start, options)
     return Fit(parameters, rounds)
 

@@ -8,7 +8,7 @@ import pandas as pd
 from grn_dash.core.statistics import SIGNIFICANCE, benjamini_hochberg
 from grn_dash.paradigm import joint_statistics
 from grn_dash.paradigm.graph import FactorGraph
-from grn_dash.paradigm.stored import AS_CURATED, SPECIFIC, UNTESTABLE, VERDICTS
+from grn_dash.paradigm.stored import AS_CURATED, SPECIFIC, UNTESTABLE, VERDICTS, link_ids
 from grn_dash.paradigm.tables import margin
 
 KINDS = {1: "activators", -1: "inhibitors"}
@@ -23,6 +23,15 @@ def link_counts(graph: FactorGraph, counts: np.ndarray) -> np.ndarray:
         for parent, links in enumerate(group.links[is_curated].T):
             joints[links] = margin(tables, parent)
     return joints
+
+
+def links_table(
+    graph: FactorGraph, tested: pd.DataFrame, counts: np.ndarray, samples: int
+) -> pd.DataFrame:
+    """Each link's name, its tests and the statistics of these expected counts."""
+    ids = pd.DataFrame({"link": link_ids(graph.links)}, dtype=object)
+    fitted = fitted_statistics(link_counts(graph, counts), graph.links["sign"], samples)
+    return pd.concat([ids, graph.links, tested, fitted], axis=1)
 
 
 def fitted_statistics(joints: np.ndarray, signs: pd.Series, samples: int) -> pd.DataFrame:

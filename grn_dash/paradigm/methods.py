@@ -48,7 +48,8 @@ def _learning(run: Run) -> str:
         return f"The {summary['start']} starting tables were used without learning."
     what = "The shared and evidence tables" if summary["model"] == "original" else "Tables"
     return (
-        f"{what} were learned from a {summary['start']} start by "
+        f"{what} were learned, from {summary['start']} links and "
+        f"{'graded' if summary['chain_start'] == 'graded' else 'voting'} gene chains, by "
         f"{counted(summary['rounds'], 'round')} of expectation–maximisation (pseudo-count "
         f"{run.parameters['pseudo_count']:g})."
     )

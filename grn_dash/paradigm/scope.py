@@ -23,6 +23,19 @@ def chosen_pathway(pathway: Pathway, options: ParadigmOptions) -> Pathway:
     return Pathway(entities, edges[kept].reset_index(drop=True))
 
 
+def learned_part(learned: Pathway, given: Pathway) -> Pathway:
+    """The pathway that a learned model belongs to, which may be a part of the given one."""
+    both = learned.edges.merge(given.edges, "left", indicator=True)
+    lacking = both[both["_merge"] == "left_only"]
+    if len(lacking):
+        names = lacking["parent"] + " " + lacking["interaction"] + " " + lacking["child"]
+        raise InputError(
+            f"The model was learned on edges that this pathway lacks: {examples(names, 3)}. "
+            "Give the pathway that it was learned on, uncut."
+        )
+    return learned
+
+
 def neighbourhood(pathway: Pathway, names: Sequence[str], steps: int) -> Pathway:
     """All within `steps` edges upstream or downstream. A complex or family keeps all its parts."""
     entities, edges = pathway.entities, pathway.edges
@@ -70,6 +83,8 @@ def chosen_samples(
     samples = wanted.difference(controls)
     if samples.empty:
         raise InputError("No sample is left to analyse once the controls are set aside.")
+    if "entity" in samples:
+        raise InputError("No sample can be named 'entity', which heads the table of activities.")
     if len(controls) == 1:
         raise InputError("One control cannot show how much a gene varies. Give at least two.")
     return samples.sort_values(), controls.sort_values()

@@ -17,7 +17,7 @@ from grn_dash.paradigm.joint_statistics import STATES
 from grn_dash.paradigm.significance import FEWEST_SAMPLES
 from grn_dash.paradigm.states import LAYERS, MISSING, measured
 from grn_dash.paradigm.stored import UNTESTABLE, VERDICTS
-from grn_dash.paradigm.tables import shared_table, starting_parameters
+from grn_dash.paradigm.tables import shared_table
 
 _LOW_COVERAGE = 0.2
 
@@ -44,9 +44,7 @@ def round_table(engine: Engine, expectations: Sequence[Expectation]) -> pd.DataF
     rows = [
         {
             "round": number,
-            "samples": len(found.sweeps),
             "log_likelihood": found.log_likelihood.mean(),
-            "unconverged": int((found.largest_change > TOLERANCE).sum()),
             **failure_shares(engine.graph, found.counts, len(found.sweeps), engine.informed_links),
         }
         for number, found in enumerate(expectations)
@@ -54,9 +52,8 @@ def round_table(engine: Engine, expectations: Sequence[Expectation]) -> pd.DataF
     return pd.DataFrame(rows)
 
 
-def shared_table_rows(graph: FactorGraph, parameters: np.ndarray) -> pd.DataFrame:
+def shared_table_rows(start: np.ndarray, parameters: np.ndarray) -> pd.DataFrame:
     """One row per probability of the tables that all genes share."""
-    start = starting_parameters(graph)
     rows = []
     for name, axes in SHARED_TABLES.items():
         settings = itertools.product(STATES, repeat=len(axes))

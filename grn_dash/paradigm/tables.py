@@ -4,16 +4,34 @@ import numpy as np
 
 from grn_dash.paradigm.graph import SHARED_AT, SHARED_TABLES, FactorGraph
 from grn_dash.paradigm.joint_statistics import LEVELS
-from grn_dash.paradigm.states import LAYERS
+from grn_dash.paradigm.states import COPY_NUMBER, LAYERS, MISSING
 
 WINNER, LOSER = 0.999, 0.0005
 AGREEMENT = np.full((3, 3), 0.1) + 0.7 * np.eye(3)
+# Each input's pull on the child's level, then the preference for normal. Learning barely moves
+# a near-certain vote, in which a lost copy overrules any regulator; from these it gets much further.
+_GRADED_STEPS = {
+    "unregulated transcription": ((1,), 0.3),
+    "transcription": ((1, 3), 1),
+    "translation": ((2, 2), 1),
+    "activation": ((2, 2), 1),
+}
+_GRADED_AGREEMENT = np.full((3, 3), 0.05) + 0.85 * np.eye(3)
 
 
 def shared_table(parameters: np.ndarray, name: str) -> np.ndarray:
     """A view of one shared table, with an axis per variable."""
     axes = len(SHARED_TABLES[name])
     return parameters[SHARED_AT[name] : SHARED_AT[name] + 3**axes].reshape((3,) * axes)
+
+
+def evidence_likelihoods(parameters: np.ndarray) -> np.ndarray:
+    """Layers × observed state × hidden state, the genome's prior included."""
+    likelihoods = np.ones((len(LAYERS), MISSING + 1, 3), parameters.dtype)
+    for layer, name in enumerate(LAYERS):
+        likelihoods[layer, :MISSING] = shared_table(parameters, name).T
+    likelihoods[COPY_NUMBER] *= shared_table(parameters, "genome")
+    return likelihoods
 
 
 def noisy(winner: np.ndarray) -> np.ndarray:
@@ -33,6 +51,13 @@ def vote(signs: np.ndarray) -> np.ndarray:
     return noisy(np.where(balance > 0, 1, np.where(levels.any(axis=-1), -1, 0)))
 
 
+def graded(pulls: tuple[float, ...], towards_normal: float) -> np.ndarray:
+    """A table in which the child's level follows a weighted sum of its parents' levels."""
+    drive = parent_levels(len(pulls)) @ pulls
+    table = np.exp(drive[..., None] * LEVELS - towards_normal * LEVELS**2)
+    return table / table.sum(axis=-1, keepdims=True)
+
+
 def naive_bayes(prior: np.ndarray, links: np.ndarray) -> np.ndarray:
     """P(Y | X₁ … Xₖ) from P(Y), factors × 3, and P(Xᵢ | Y), factors × k × X × Y."""
     table = prior
@@ -47,17 +72,18 @@ def starting_links(signs: np.ndarray) -> np.ndarray:
 
 
 def starting_parameters(
-    graph: FactorGraph, model: str = "independent", start: str = "curated"
+    graph: FactorGraph, model: str = "independent", start: str = "curated", chain: str = "vote"
 ) -> np.ndarray:
+    """By default the paper's curated tables, under which the two tests are made."""
     parameters = np.empty(graph.parameter_count)
-    for name, axes in SHARED_TABLES.items():
-        if name in LAYERS:
-            table = AGREEMENT
-        elif name == "genome":
-            table = np.full(3, 1 / 3)
-        else:
-            table = vote(np.ones((1, len(axes) - 1)))[0]
-        shared_table(parameters, name)[:] = table
+    shared_table(parameters, "genome")[:] = 1 / 3
+    for layer in LAYERS:
+        is_sharp = chain == "graded" and layer != "copy_number"
+        shared_table(parameters, layer)[:] = _GRADED_AGREEMENT if is_sharp else AGREEMENT
+    for step, (pulls, towards_normal) in _GRADED_STEPS.items():
+        shared_table(parameters, step)[:] = (
+            graded(pulls, towards_normal) if chain == "graded" else vote(np.ones((1, len(pulls))))
+        )
     for group in graph.regulations:
         if model == "independent":
             tables = naive_bayes(np.full((len(group.signs), 3), 1 / 3), starting_links(group.signs))

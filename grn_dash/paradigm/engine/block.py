@@ -8,9 +8,9 @@ from grn_dash.paradigm.engine import readout, sweeps
 from grn_dash.paradigm.engine.factors import WORK_SIZE
 from grn_dash.paradigm.engine.lanes import ALL_LANES, LANES
 from grn_dash.paradigm.engine.plan import Plan
-from grn_dash.paradigm.engine.schedule import TOLERANCE, Attempt, Schedule, Stage
+from grn_dash.paradigm.engine.schedule import FULL_SWEEP, QUICK, TOLERANCE, Attempt, Schedule, Stage
 from grn_dash.paradigm.states import COPY_NUMBER, LAYERS, MISSING
-from grn_dash.paradigm.tables import shared_table
+from grn_dash.paradigm.tables import evidence_likelihoods, shared_table
 
 
 class Block:
@@ -19,14 +19,13 @@ class Block:
     def __init__(self, plan: Plan, schedule: Schedule) -> None:
         self.plan, self.wiring, self.schedule = plan, plan.wiring, schedule
         wiring = plan.wiring
-        variables = len(wiring.first_neighbour) - 1
+        variables = len(wiring.incoming.first) - 1
         self.memory = sweeps.Memory(
             messages=_aligned(len(wiring.variable), 3, LANES),
             beliefs=_aligned(variables, 3, LANES),
             announced=_aligned(variables, 3, LANES),
             checked=_aligned(variables, 3, LANES),
-            # The last entry takes the news meant for observations, which have no factor.
-            waiting=np.zeros(len(wiring.kind) + 1, np.uint16),
+            waiting=np.zeros(len(wiring.kind), np.uint16),
             work=_aligned(WORK_SIZE, 3, LANES),
         )
         self.observed = wiring.variable[wiring.first_edge[-1] :]
@@ -43,20 +42,28 @@ class Block:
         self.memory.messages.fill(1)
         self.memory.beliefs.fill(1 / 3)
         self.memory.announced.fill(1 / 3)
-        sweeps.enter_evidence(self.wiring, self.memory, _likelihoods(self.parameters), self.states)
+        sweeps.enter_evidence(
+            self.wiring, self.memory, evidence_likelihoods(self.parameters), self.states
+        )
         sweeps.multiply_messages(self.wiring, self.memory, self.observed, ALL_LANES)
 
-    def propagate(self, *, onward: bool) -> None:
-        """Reach a fixed point; without `onward`, only as far as evidence lies downstream."""
-        self.full_sweep(self.schedule.inwards)
-        self._settle(self.schedule.loops)
-        self.full_sweep(self.schedule.outwards)
-        if onward:
-            self._settle(self.schedule.onward)
+    def propagate(self, *, whole: bool) -> None:
+        """Reach a checked fixed point of the `whole` graph, or else come near one upstream of
+        the evidence, which is all that learning and the tests look at."""
+        schedule = self.schedule
+        self.full_sweep(schedule.inwards)
+        if whole:
+            self._settle(schedule.loops)
+        else:
+            self.memory.waiting[schedule.loops.factors] = ALL_LANES
+            self._relax(schedule.loops, schedule.loops.runs, QUICK)
+        self.full_sweep(schedule.outwards)
+        if whole:
+            self._settle(schedule.onward)
 
     def full_sweep(self, stage: Stage, lanes: int = ALL_LANES) -> None:
         self.memory.waiting[stage.factors] = lanes
-        self._relax(stage, stage.runs[[0, -1]], Attempt(1, 0.0, stage.attempts[0].threshold))
+        self._relax(stage, stage.runs[[0, -1]], FULL_SWEEP)
 
     def checking_sweep(self, stage: Stage, lanes: int = ALL_LANES) -> np.ndarray:
         """Each lane's largest change of belief in one full, undamped sweep."""
@@ -82,7 +89,16 @@ class Block:
 
     def _relax(self, stage: Stage, runs: np.ndarray, attempt: Attempt) -> np.ndarray:
         used = np.zeros(LANES, np.int32)
-        sweeps.relax(self.wiring, self.parameters, self.memory, stage.orders, runs, *attempt, used)
+        sweeps.relax(
+            self.wiring,
+            self.parameters,
+            self.memory,
+            stage.orders,
+            runs,
+            stage.hubs,
+            *attempt,
+            used,
+        )
         return used
 
     def beliefs(self, variables: np.ndarray) -> np.ndarray:
@@ -95,11 +111,11 @@ class Block:
         down, normal, up = cavity.swapaxes(0, 1)
         return ((up - down) / (down + normal + up))[:, : self.size]
 
-    def tally(self, counts: np.ndarray, *, onward: bool) -> np.ndarray:
+    def tally(self, counts: np.ndarray, *, whole: bool) -> np.ndarray:
         """Add the expected counts, laid out like the parameters; return each sample's ln Z."""
         weights = (np.arange(LANES) < self.size).astype(np.float32)
         partition = np.empty((2, LANES), np.float32)
-        factors = len(self.wiring.kind) if onward else self.wiring.two_way
+        factors = len(self.wiring.kind) if whole else self.wiring.two_way
         readout.tally(
             self.wiring, self.parameters, self.memory, factors, weights, counts, partition
         )
@@ -127,15 +143,6 @@ class Block:
         )
         joints = joints[:count, ..., : self.size].swapaxes(1, 2)
         return joints / joints.sum(axis=(1, 2), keepdims=True)
-
-
-def _likelihoods(parameters: np.ndarray) -> np.ndarray:
-    """Layers × observed state × hidden state, the genome's prior included."""
-    likelihoods = np.ones((len(LAYERS), MISSING + 1, 3), np.float32)
-    for layer, name in enumerate(LAYERS):
-        likelihoods[layer, :MISSING] = shared_table(parameters, name).T
-    likelihoods[COPY_NUMBER] *= shared_table(parameters, "genome")
-    return likelihoods
 
 
 def _aligned(*shape: int) -> np.ndarray:

@@ -65,12 +65,12 @@ class Engine:
         context: Context,
         read: Reader,
         *,
-        onward: bool = False,
+        whole: bool = False,
     ) -> None:
-        """Settle every sample; without `onward`, only as far as evidence lies downstream."""
+        """Call `read` on every block, after `Block.propagate`."""
         single = parameters.astype(np.float32)
         context.map(
-            lambda task: self._run(single, states, task, read, onward), _tasks(states.shape[2])
+            lambda task: self._run(single, states, task, read, whole), _tasks(states.shape[2])
         )
 
     def expect(
@@ -80,7 +80,7 @@ class Engine:
         context: Context,
         read: Reader | None = None,
         *,
-        onward: bool = False,
+        whole: bool = False,
     ) -> Expectation:
         """The E-step. The likelihood is Bethe's estimate."""
         size, single = states.shape[2], parameters.astype(np.float32)
@@ -90,13 +90,13 @@ class Engine:
             counts = np.zeros(len(parameters), np.float32)
 
             def tally(block: Block, samples: slice) -> None:
-                log_z[samples] = block.tally(counts, onward=onward)
+                log_z[samples] = block.tally(counts, whole=whole)
                 change[samples] = block.largest_change[: block.size]
                 sweeps[samples] = block.sweeps[: block.size]
                 if read:
                     read(block, samples)
 
-            self._run(single, states, task, tally, onward)
+            self._run(single, states, task, tally, whole)
             return counts
 
         counts = sum(context.map(count, _tasks(size)), np.zeros(len(parameters)))
@@ -116,7 +116,7 @@ class Engine:
         return messages[0], messages[1]
 
     def _run(
-        self, parameters: np.ndarray, states: np.ndarray, task: range, read: Reader, onward: bool
+        self, parameters: np.ndarray, states: np.ndarray, task: range, read: Reader, whole: bool
     ) -> None:
         try:
             block = self._idle.get_nowait()
@@ -125,7 +125,7 @@ class Engine:
         for start in task:
             samples = slice(start, start + LANES)
             block.begin(parameters, states[:, :, samples])
-            block.propagate(onward=onward)
+            block.propagate(whole=whole)
             read(block, samples)
         self._idle.put(block)
 

@@ -24,14 +24,21 @@ from grn_dash.paradigm.tables import LOSER
 _FIDELITY = 1 - 3 * LOSER
 
 
+class Lists(NamedTuple):
+    """List i is `items[first[i] : first[i + 1]]`."""
+
+    first: np.ndarray
+    items: np.ndarray
+
+
 class Wiring(NamedTuple):
     """Factors in the order of work; those before `two_way` also send messages to their parents.
 
     Those factors and the evidence touch the first `informed` variables.
 
     A factor's edges are its parents', then its child's. After all those comes an edge for each
-    observation, which reads `layer` and `gene` of the evidence. A variable's neighbours are the
-    edges that bring it messages, and all its factors.
+    observation, which reads `layer` and `gene` of the evidence. Each variable has the `incoming`
+    edges that bring it messages, and the `listeners`: the factors to wake when it moves.
     """
 
     two_way: int
@@ -41,9 +48,8 @@ class Wiring(NamedTuple):
     noise: np.ndarray
     first_edge: np.ndarray
     variable: np.ndarray
-    first_neighbour: np.ndarray
-    neighbour_edge: np.ndarray
-    neighbour_factor: np.ndarray
+    incoming: Lists
+    listeners: Lists
     layer: np.ndarray
     gene: np.ndarray
 
@@ -185,27 +191,37 @@ def _wire(
     used = list(informed | dict.fromkeys(ends + graph.active.tolist()))
     variable_at = _positions(used, len(graph.variables))
     variable = variable_at[np.array(ends, int)]
-    edge_factor = np.repeat(np.arange(len(order) + 1), [*sizes, len(layer)])
-    by_variable = np.argsort(variable, kind="stable")
+    first_edge = np.cumsum([0, *sizes])
+    edges = np.arange(len(ends))
+    factor = np.searchsorted(first_edge, edges, "right") - 1
+    is_onward = (factor >= two_way) & (factor < len(order))
+    speaks = ~is_onward | np.isin(edges + 1, first_edge)
+    # The trees are swept regardless, and onward factors only after the loops have settled.
+    listens = np.where(
+        is_onward, variable >= len(informed), (len(trees) <= factor) & (factor < two_way)
+    )
     wiring = Wiring(
         two_way=two_way,
         informed=len(informed),
         kind=kind,
         table=np.array([factor.table for factor in listed], np.int32),
         noise=(1 - _FIDELITY**noisy_steps).astype(np.float32),
-        first_edge=np.cumsum([0, *sizes]).astype(np.int32),
-        variable=variable.astype(np.int32),
-        first_neighbour=np.searchsorted(variable[by_variable], np.arange(len(used) + 1)).astype(
-            np.uint32
-        ),
-        neighbour_edge=by_variable.astype(np.int32),
-        neighbour_factor=edge_factor[by_variable].astype(np.uint32),
+        first_edge=first_edge.astype(np.uint32),
+        variable=variable.astype(np.uint32),
+        incoming=_lists(variable[speaks], edges[speaks], len(used)),
+        listeners=_lists(variable[listens], factor[listens], len(used)),
         layer=layer.astype(np.uint8),
         gene=rows[gene].astype(np.uint32),
     )
     runs = np.cumsum([two_way, *map(len, onward)])
     roots = len(informed) - two_way - len(graph.genes)
     return Plan(wiring, len(trees), runs, roots, _positions(order, len(graph.factors)), variable_at)
+
+
+def _lists(owners: np.ndarray, items: np.ndarray, size: int) -> Lists:
+    order = np.argsort(owners, kind="stable")
+    first = np.searchsorted(owners[order], np.arange(size + 1))
+    return Lists(first.astype(np.uint32), items[order].astype(np.uint32))
 
 
 def _positions(items: list[int], size: int) -> np.ndarray:

@@ -21,7 +21,7 @@ from grn_dash.paradigm.engine.lanes import (
     store,
 )
 from grn_dash.paradigm.engine.plan import Wiring
-from grn_dash.paradigm.engine.sweeps import BELIEF_FLOOR, Memory, gather, respond
+from grn_dash.paradigm.engine.sweeps import BELIEF_FLOOR, Memory, gather, respond, span
 from grn_dash.paradigm.engine.triples import (
     constant,
     dot,
@@ -75,8 +75,8 @@ def tally(
             _add_counts(parameters, wiring.table[factor], parents, work, weight, counts)
     for variable in range(wiring.informed):
         belief = constant(1.0)
-        for at in range(wiring.first_neighbour[variable], wiring.first_neighbour[variable + 1]):
-            belief = times(belief, read(memory.messages, wiring.neighbour_edge[at]))
+        for at in span(wiring.incoming, variable):
+            belief = times(belief, read(memory.messages, wiring.incoming.items[at]))
             product = _multiply(product, total(belief))
             belief = floored(normalised(belief), BELIEF_FLOOR)
     store(partition, 0, product[0])

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from grn_dash.paradigm.engine.plan import Plan
+from grn_dash.paradigm.engine.sweeps import HUB_MESSAGES
 
 # A sample has converged when a full sweep changes no belief by more than this.
 TOLERANCE = 0.001
@@ -18,19 +19,19 @@ class Attempt(NamedTuple):
     threshold: float
 
 
+FULL_SWEEP = Attempt(1, 0.0, 3e-4)
 # Each attempt ends with a full sweep, and only the samples that fail it go on to the next.
 LOOP_ATTEMPTS = (
     Attempt(40, 0.0, 5e-4),
-    Attempt(40, 0.1, 5e-4),
-    Attempt(60, 0.3, 3e-4),
-    Attempt(60, 0.5, 2e-4),
-    Attempt(60, 0.5, 2e-4),
+    Attempt(60, 0.1, 3e-4),
+    Attempt(60, 0.3, 2e-4),
+    Attempt(100, 0.5, 1e-4),
+    Attempt(200, 0.7, 5e-5),
 )
+# Learning and the tests average over samples, for which one unchecked attempt is close enough.
+QUICK = Attempt(30, 0.0, 1e-3)
 # Onward cycles are small but drift slowly, so they get many cheap sweeps.
 ONWARD_ATTEMPTS = (Attempt(1000, 0.0, 2e-4), Attempt(2000, 0.5, 5e-5))
-
-# With no more messages than this, a belief cannot reach its floor.
-_HUB_DEGREE = 6
 
 
 class Stage(NamedTuple):
@@ -55,7 +56,7 @@ def schedule_of(plan: Plan) -> Schedule:
     trees, loops = np.array([0, plan.trees]), np.array([plan.trees, plan.wiring.two_way])
     return Schedule(
         inwards=stage(plan, trees),
-        loops=stage(plan, loops, (1, -1)),
+        loops=stage(plan, loops, (-1, 1)),
         outwards=stage(plan, trees, (-1,)),
         onward=stage(plan, plan.runs, attempts=ONWARD_ATTEMPTS),
     )
@@ -79,6 +80,6 @@ def stage(
         orders=np.stack([order[::direction] for direction in directions]),
         runs=bounds - start,
         variables=variables,
-        hubs=variables[np.diff(wiring.first_neighbour)[variables] > _HUB_DEGREE],
+        hubs=variables[np.diff(wiring.incoming.first)[variables] > HUB_MESSAGES],
         attempts=attempts,
     )

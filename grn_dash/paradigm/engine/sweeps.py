@@ -25,7 +25,7 @@ from grn_dash.paradigm.engine.lanes import (
     spread,
     store,
 )
-from grn_dash.paradigm.engine.plan import Wiring
+from grn_dash.paradigm.engine.plan import Lists, Wiring
 from grn_dash.paradigm.engine.triples import (
     blended,
     chosen,
@@ -44,6 +44,8 @@ from grn_dash.paradigm.graph import MAXIMUM, TABLE
 BELIEF_FLOOR = 1e-30
 # No table can tell a smaller input from zero, and five of these still multiply without underflow.
 INPUT_FLOOR = 1e-7
+# A hub has more messages than this. It wakes its factors once a sweep, not once a message.
+HUB_MESSAGES = 6
 
 
 class Memory(NamedTuple):
@@ -59,6 +61,11 @@ class Memory(NamedTuple):
     checked: np.ndarray
     waiting: np.ndarray
     work: np.ndarray
+
+
+@inlined
+def span(lists: Lists, index: int) -> range:
+    return range(lists.first[index], lists.first[index + np.uint32(1)])
 
 
 @inlined
@@ -112,8 +119,8 @@ def _announce(
     moved = exceeding(distance(belief, announced), spread(threshold))
     if moved:
         write(memory.announced, variable, chosen(moved, belief, announced))
-        for at in range(wiring.first_neighbour[variable], wiring.first_neighbour[variable + 1]):
-            memory.waiting[wiring.neighbour_factor[at]] |= moved
+        for at in span(wiring.listeners, variable):
+            memory.waiting[wiring.listeners.items[at]] |= moved
 
 
 @inlined
@@ -145,7 +152,8 @@ def _sweep(
             belief = chosen(lanes, floored(belief, BELIEF_FLOOR), read(memory.beliefs, variable))
             write(memory.messages, edge, chosen(lanes, message, old))
             write(memory.beliefs, variable, belief)
-            _announce(wiring, memory, variable, belief, threshold)
+            if not (backward and len(span(wiring.incoming, variable)) > HUB_MESSAGES):
+                _announce(wiring, memory, variable, belief, threshold)
         if damping == 0:
             # Its own messages are no news to a factor that has said all it has to say.
             memory.waiting[factor] = 0
@@ -159,6 +167,7 @@ def relax(
     memory: Memory,
     orders: np.ndarray,
     runs: np.ndarray,
+    hubs: np.ndarray,
     most_sweeps: int,
     damping: float,
     threshold: float,
@@ -174,6 +183,8 @@ def relax(
             updated = _sweep(wiring, parameters, memory, factors, damping, threshold)
             if not updated:
                 break
+            for hub in hubs:
+                _announce(wiring, memory, hub, read(memory.beliefs, hub), threshold)
             for lane in range(LANES):
                 if updated >> lane & 1:
                     sweeps[lane] = max(sweeps[lane], turn + 1)
@@ -184,8 +195,8 @@ def multiply_messages(wiring: Wiring, memory: Memory, variables: np.ndarray, lan
     """Recompute beliefs from their messages, which undoes whatever the floor has cut off."""
     for variable in variables:
         belief = constant(1 / 3)
-        for at in range(wiring.first_neighbour[variable], wiring.first_neighbour[variable + 1]):
-            belief = times(belief, read(memory.messages, wiring.neighbour_edge[at]))
+        for at in span(wiring.incoming, variable):
+            belief = times(belief, read(memory.messages, wiring.incoming.items[at]))
             belief = floored(normalised(belief), BELIEF_FLOOR)
         write(memory.beliefs, variable, chosen(lanes, belief, read(memory.beliefs, variable)))
 
