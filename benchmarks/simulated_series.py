@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from grn_dash.data.model import TimeSeries
+from grn_dash.data.model import Network, TimeSeries
 
 
 class Simulated(NamedTuple):
@@ -40,6 +40,13 @@ def as_series(values: np.ndarray, times: np.ndarray) -> TimeSeries:
     index = pd.MultiIndex.from_product([names, times.astype(float)], names=["series", "time"])
     genes = [f"G{i:04}" for i in range(values.shape[2])]
     return TimeSeries(pd.DataFrame(values.reshape(len(index), -1), index, genes))
+
+
+def as_network(scores: np.ndarray, series: TimeSeries) -> Network:
+    """From an array of regulators × targets."""
+    genes = series.values.columns
+    pairs = pd.MultiIndex.from_product([genes, genes], names=["regulator", "target"])
+    return Network(pd.DataFrame({"sign": 0, "score": scores.ravel()}, pairs).reset_index())
 
 
 def linear(

@@ -129,9 +129,10 @@ class DbnOptions(ModelOptions, GeneOptions):
         "them, or not at all.",
         label="CCA layers as priors",
     )
-    curated_prior: Literal["none", "pathway", "gold"] = option(
-        "none",
-        "A further prior: the pathway's transcription links, or the known network (gold).",
+    pathway_prior: bool = option(
+        False,
+        "Add the pathway's transcription links as a further prior.",
+        label="Pathway as a prior",
         advanced=True,
     )
     inference: Literal["exact", "mcmc"] = option(

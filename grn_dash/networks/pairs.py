@@ -66,10 +66,12 @@ def unit_rows(values: np.ndarray) -> np.ndarray:
     return centred / np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), 1e-300)
 
 
-def usable_rows(values: pd.DataFrame) -> pd.Series:
+def usable_rows(values: pd.DataFrame) -> np.ndarray:
     """The rows that vary and have at least half of their values."""
-    varies = values.max(axis=1) - values.min(axis=1) > 1e-9 * values.abs().max(axis=1)
-    return varies & (values.notna().mean(axis=1) >= 0.5)
+    array = values.to_numpy(float)
+    low, high = np.fmin.reduce(array, axis=1), np.fmax.reduce(array, axis=1)
+    varies = high - low > 1e-9 * np.maximum(np.abs(low), np.abs(high))
+    return varies & (np.isnan(array).mean(axis=1) <= 0.5)
 
 
 def mean_of(matrices: list[np.ndarray]) -> np.ndarray:

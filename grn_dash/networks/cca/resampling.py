@@ -17,6 +17,7 @@ PAPER_DRAWS_PER_PAIR = PAPER_RESAMPLES * 5 * 5 / (25 * 24)
 ROUNDS = 20
 LANES = 504
 DECOYS = 24
+DECOY_DRAWS = 80
 _TALLY_BYTES = 256 * 2**20
 
 
@@ -111,16 +112,19 @@ class Resampler:
         A decoy takes one place in each subset and the other genes stay real, as ρ comes from them.
         """
         plan = self.plan
-        # As many draws per decoy pair as per real pair give both the same Monte Carlo error.
-        shares = [
-            DECOYS * plan.regulators / _size(self.regulators),
-            DECOYS * plan.targets / _size(self.targets),
+        per_subset = plan.regulators * plan.targets
+        draws = plan.resamples * per_subset / (_size(self.regulators) * _size(self.targets))
+        # Fewer draws than a real pair's only widen the null, so p errs on the safe side.
+        draws = min(draws, DECOY_DRAWS)
+        sides = [
+            (self.regulator_decoys, self.targets, _size(self.targets) / plan.targets),
+            (self.regulators, self.target_decoys, _size(self.regulators) / plan.regulators),
         ]
-        sides = [(self.regulator_decoys, self.targets), (self.regulators, self.target_decoys)]
 
         def one_round(job: int) -> np.ndarray:
-            resamples = math.ceil(plan.resamples * shares[job % 2] / ROUNDS)
-            return self._tally(*sides[job % 2], resamples, ROUNDS + job)
+            rows, cols, subsets_per_draw = sides[job % 2]
+            resamples = math.ceil(draws * DECOYS * subsets_per_draw / ROUNDS)
+            return self._tally(rows, cols, resamples, ROUNDS + job)
 
         tallies = context.map(one_round, range(2 * ROUNDS))
         by_target, by_regulator = (_ratio(np.sum(tallies[side::2], axis=0)) for side in (0, 1))

@@ -40,16 +40,15 @@ def compute(
     pathway: Pathway | None = None,
     gold: Network | None = None,
 ) -> Result:
-    sources = Sources(genes, gold, pathway)
     scored = {g for run in prior if isinstance(run, Result) for g in run.tables["genes"]["gene"]}
-    choice = _choose(options, series, sources, scored)
+    choice = _choose(options, series, Sources(genes, gold, pathway), scored)
     problem, warnings = series_problem(series, choice, options)
     if options.inference == "mcmc" and problem.pairs.distinct().sum() > MOST_SAMPLED_PAIRS:
         raise InputError(
             f"MCMC is limited to {MOST_SAMPLED_PAIRS:,} pairs (300 genes). Name fewer genes, or "
             "use exact inference."
         )
-    priors = gather_priors(options, prior, sources, problem.pairs)
+    priors = gather_priors(options, prior, pathway, problem.pairs)
     warnings = [*choice.warnings, *warnings, *_prior_warnings(priors, gold, problem)]
     own = context.part(0, 0.6 if gold else 1)
     exact = own.part(0, 0.2 if options.inference == "mcmc" else 1)

@@ -7,13 +7,11 @@ import numpy as np
 from grn_dash.core.errors import InputError
 from grn_dash.core.result import Result
 from grn_dash.core.text import examples
-from grn_dash.data.model import Network
-from grn_dash.data.roles import ROLES
-from grn_dash.networks.curated import edge_matrix, known_edges, transcription_edges
+from grn_dash.data.model import Network, Pathway
+from grn_dash.networks.curated import edge_matrix, transcription_edges
 from grn_dash.networks.dbn.posterior import NODES
 from grn_dash.networks.declarations import DbnOptions, PriorSetting
 from grn_dash.networks.pairs import Pairs, mean_of
-from grn_dash.networks.selection import Sources
 
 
 def layer_priors(
@@ -67,7 +65,7 @@ def _centred(scores: np.ndarray) -> np.ndarray:
 
 
 def gather_priors(
-    options: DbnOptions, given: Sequence[Result | Network], sources: Sources, pairs: Pairs
+    options: DbnOptions, given: Sequence[Result | Network], pathway: Pathway | None, pairs: Pairs
 ) -> dict[str, np.ndarray]:
     """B for each prior that the options ask for, by name."""
     found = []
@@ -78,8 +76,10 @@ def gather_priors(
             centred = options.sparsity == "learned"
             scores = cca_scores(item, pairs)
             found += layer_priors(scores, options.prior_setting, centred=centred).items()
-    if options.curated_prior != "none":
-        found.append(_curated_prior(options.curated_prior, sources, pairs))
+    if options.pathway_prior:
+        if pathway is None:
+            raise InputError("The pathway cannot be a prior, as none was given.")
+        found.append(("pathway", network_prior(Network(transcription_edges(pathway)), pairs)))
     if len(found) > max(NODES):
         raise InputError(
             f"At most {max(NODES)} priors can each have a β, not {len(found)}. Use the mean of "
@@ -94,13 +94,3 @@ def gather_priors(
             )
         priors[f"{name} {len(priors) + 1}" if name in priors else name] = beliefs
     return priors
-
-
-def _curated_prior(role: str, sources: Sources, pairs: Pairs) -> tuple[str, np.ndarray]:
-    if role == "gold" and sources.gold:
-        return "known network", network_prior(
-            Network(known_edges(sources.gold).assign(score=1)), pairs
-        )
-    if role == "pathway" and sources.pathway:
-        return "pathway", network_prior(Network(transcription_edges(sources.pathway)), pairs)
-    raise InputError(f"The {ROLES[role].label.lower()} cannot be a prior, as none was given.")

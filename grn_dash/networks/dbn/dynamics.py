@@ -5,6 +5,7 @@ it in ways that pose as edges, so each departure in `Dynamics` is adopted if, su
 evidence prefers it.
 """
 
+import functools
 import math
 from dataclasses import dataclass, replace
 
@@ -18,6 +19,10 @@ from grn_dash.networks.pairs import unit_rows
 MARGIN = 5.0
 MEMORIES = (0.3, 0.5)
 STEP_POWERS = (0.5, 1.0)
+EFFECT_SIZES = (1.0, 0.5, 0.25, 0.12)
+# A series that needs a stimulus or a memory is only approximated by any of these forms. Tempering
+# its likelihood by this further factor keeps probabilities near the truth on kinetic simulations.
+MISFIT = 1.4
 # Before the data, a stimulus acts on about one gene in five in each series...
 STIMULUS_LOG_ODDS = -1.5
 # ...and nudges the others by a shift whose variance is this share of the noise's.
@@ -38,13 +43,15 @@ class Dynamics:
     stimulus_end: until this time, something unmeasured drives a few genes in each series.
     memory: regulators act through a moving average, with this weight on the past, as proteins do.
     step_power: regulation acts in proportion to this power of the time step.
-    inflation: how much larger chance associations are than the model expects; it divides n.
+    effect_size: the variance that a regulator usually explains, over that of the noise.
+    inflation: divides n, where chance associations are larger than the model expects.
     """
 
     square_root: bool = False
     stimulus_end: float | None = None
     memory: float = 0.0
     step_power: float = 0.0
+    effect_size: float = 1.0
     inflation: float = 1.0
 
 
@@ -67,15 +74,15 @@ class Design:
     def regressions(self, genes: np.ndarray, log_weights: np.ndarray) -> Regressions:
         """Stimuli that beat the regulators in forward selection become a gene's own terms."""
         responses, own, rows = self._terms(genes)
-        worth = self.transitions.worth / self.dynamics.inflation
+        scales = self.transitions.worth / self.dynamics.inflation, self.dynamics.effect_size
         if not len(self._stimuli):
-            return Regressions(responses, own, self._predictors, rows, worth)
+            return Regressions(responses, own, self._predictors, rows, *scales)
         stimulated = self._select(genes, log_weights)[1].chosen[:, len(self._predictors) :]
         first = np.argsort(~stimulated, axis=1, kind="stable")[:, :_SELECTION_STEPS]
         shifts = self._stimuli[first] * np.take_along_axis(stimulated, first, axis=1)[..., None]
         terms = (responses, np.concatenate([own, shifts], axis=1), self._predictors)
         responses, own, predictors = map(self._without_nudges, terms)
-        return Regressions(responses, own, predictors, rows, worth)
+        return Regressions(responses, own, predictors, rows, *scales)
 
     def log_evidence(self, genes: np.ndarray, log_weights: np.ndarray) -> float:
         """Of the selected sets and those one larger, on the scale of the measurements."""
@@ -117,7 +124,8 @@ class Design:
     def _select(self, genes: np.ndarray, log_weights: np.ndarray) -> tuple[Regressions, Selection]:
         responses, own, rows = self._terms(genes)
         predictors = np.vstack([self._predictors, self._stimuli])
-        regressions = Regressions(responses, own, predictors, rows, self.transitions.worth)
+        scales = self.transitions.worth, self.dynamics.effect_size
+        regressions = Regressions(responses, own, predictors, rows, *scales)
         return regressions, regressions.select(self._with_stimuli(log_weights), _SELECTION_STEPS)
 
     def _with_stimuli(self, log_weights: np.ndarray) -> np.ndarray:
@@ -137,14 +145,20 @@ def learn_dynamics(
     """Try the departures one after another, on an even spread of the targets."""
     judged = np.unique(np.linspace(0, len(targets) - 1, _JUDGED_TARGETS).astype(int))
     sample = targets[judged], log_weights[judged]
+
+    @functools.cache
+    def evidence(dynamics: Dynamics) -> float:
+        return Design(transitions, regulators, dynamics).log_evidence(*sample)
+
     best = Dynamics()
-    evidence = Design(transitions, regulators, best).log_evidence(*sample)
     for name, values in _departures(transitions).items():
-        options = [replace(best, **{name: value}) for value in values]
-        evidences = [Design(transitions, regulators, o).log_evidence(*sample) for o in options]
-        if options and max(evidences) > evidence + MARGIN:
-            best, evidence = options[np.argmax(evidences)], max(evidences)
-    return replace(best, inflation=Design(transitions, regulators, best).inflation(*sample))
+        rival = max((replace(best, **{name: v}) for v in values), key=evidence, default=best)
+        if evidence(rival) > evidence(best) + MARGIN:
+            best = rival
+    best = max((replace(best, effect_size=size) for size in EFFECT_SIZES), key=evidence)
+    misfit = MISFIT if best.memory or best.stimulus_end is not None else 1
+    inflation = Design(transitions, regulators, best).inflation(*sample)
+    return replace(best, inflation=misfit * inflation)
 
 
 def describe_dynamics(dynamics: Dynamics) -> str:
@@ -157,10 +171,7 @@ def describe_dynamics(dynamics: Dynamics) -> str:
         f"effects growing with the time step (power {dynamics.step_power:g})": dynamics.step_power,
     }
     form = "; ".join(words for words, used in adopted.items() if used) or "a plain linear model"
-    tempered = (
-        f" Chance associations were {dynamics.inflation:.2f} times their expected size, and the "
-        "likelihood was tempered by that factor."
-    )
+    tempered = f" To allow for misfit, the likelihood was tempered {dynamics.inflation:.2f}-fold."
     return f"The evidence favoured {form}." + tempered * (dynamics.inflation >= 1.005)
 
 

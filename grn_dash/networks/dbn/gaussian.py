@@ -37,7 +37,8 @@ class Regressions:
 
     Each target has its `responses`, its `own` terms (targets × terms × transitions), which every
     parent set includes, and `rows` that weigh its transitions; a row of 0 is left out. `worth`
-    scales the number of transitions, where they hold less than that many independent ones.
+    scales the number of transitions, where they hold less than that many independent ones. g is
+    that number times `effect_size`.
     """
 
     def __init__(
@@ -47,13 +48,14 @@ class Regressions:
         predictors: np.ndarray,
         rows: np.ndarray,
         worth: float = 1.0,
+        effect_size: float = 1.0,
     ) -> None:
         self.predictors, self.rows = predictors, rows
         self.basis = _orthonormal(own * rows[:, None])
         transitions = np.count_nonzero(rows, axis=1)
         self.own_terms = np.count_nonzero(self.basis.any(axis=2), axis=1)
         self.degrees = (transitions - self.own_terms) * worth
-        self.g = np.maximum(transitions * worth, 1)
+        self.g = np.maximum(transitions * worth * effect_size, 1)
         self.responses, self.residual_norm = _residual(
             responses[:, None] * rows[:, None], self.basis
         )

@@ -17,6 +17,7 @@ from grn_dash.networks.pairs import Pairs, unit_rows, usable_rows
 from grn_dash.networks.selection import Choice, lacking
 
 FEW_TRANSITIONS = 30
+MOST_REGULATORS_PER_TRANSITION = 5
 
 
 def series_problem(
@@ -44,6 +45,12 @@ def series_problem(
         )
     if len(transitions.before) * transitions.worth < FEW_TRANSITIONS:
         warnings.append("The time series is short, so few edges can reach a high probability.")
+    if problem.possible > MOST_REGULATORS_PER_TRANSITION * len(transitions.before):
+        warnings.append(
+            f"{len(transitions.before):,} transitions can hardly tell {problem.possible:,} "
+            "regulators apart: a likely edge may stand for any gene with a similar course. Name "
+            "the regulators, or add a prior."
+        )
     if not transitions.is_even and not problem.dynamics.step_power:
         warnings.append("Time steps are uneven, and were treated as equal.")
     if problem.is_screened:

@@ -1,0 +1,203 @@
+"""The DBN: accuracy against dynGENIE3, speed, priors, calibration and MCMC.
+
+python -m benchmarks.dbn [dream4] [others] [speed] [priors] [calibration] [mcmc] [--dyngenie3 FILE]
+
+FILE is dynGENIE3_python/dynGENIE3.py of github.com/vahuynh/dynGENIE3, the optional peer.
+"""
+
+import argparse
+import contextlib
+import io
+import runpy
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from sklearn.metrics import average_precision_score
+from threadpoolctl import threadpool_limits
+
+from benchmarks.common import REAL_DATA, timed
+from benchmarks.simulated_series import Simulated, as_network, kinetic, linear
+from grn_dash.core.context import Context
+from grn_dash.core.result import Result
+from grn_dash.data.model import Network, TimeSeries
+from grn_dash.data.study import Source, load_study
+from grn_dash.networks.curated import edge_matrix
+from grn_dash.networks.dbn.analysis import compute
+from grn_dash.networks.declarations import DbnOptions
+
+FOLDER = REAL_DATA / "timeseries"
+DREAM_TIMES = np.arange(21) * 50
+PLAIN = {"dynamics": "plain", "sparsity": "fixed"}
+Peer = Callable[[TimeSeries], np.ndarray] | None
+
+
+def read_series(*names: str) -> TimeSeries:
+    return load_study([Source(FOLDER / name) for name in names], Context()).parts["series"]
+
+
+def with_truth(series: TimeSeries, name: str) -> Simulated:
+    edges = pd.read_csv(FOLDER / name, sep="\t", names=["regulator", "target", "score"])
+    genes = list(series.values)
+    return Simulated(series, np.nan_to_num(edge_matrix(edges, "score", genes, genes)))
+
+
+def run(series: TimeSeries, *priors: Network, **options: object) -> Result:
+    return compute(DbnOptions(**options), Context(threads=1), series=series, prior=priors)
+
+
+def matrix(result: Result, series: TimeSeries, column: str = "score") -> np.ndarray:
+    return edge_matrix(result.tables["edges"], column, list(series.values), list(series.values))
+
+
+def aupr(case: Simulated, scores: np.ndarray) -> float:
+    pairs = ~np.eye(len(scores), dtype=bool)
+    return average_precision_score(case.signs[pairs] != 0, scores[pairs])
+
+
+def our_aupr(case: Simulated, *priors: Network, **options: object) -> float:
+    return aupr(case, matrix(run(case.series, *priors, **options), case.series))
+
+
+def load_peer(path: Path) -> Peer:
+    infer = runpy.run_path(str(path))["dynGENIE3"]
+
+    def scores(series: TimeSeries) -> np.ndarray:
+        parts = [part.droplevel(0) for _, part in series.values.groupby(level=0)]
+        with contextlib.redirect_stdout(io.StringIO()):
+            return infer([p.to_numpy() for p in parts], [p.index.to_numpy() for p in parts])[0]
+
+    return scores
+
+
+def compare(name: str, cases: list[Simulated], peer: Peer) -> None:
+    ours = timed(lambda: np.mean([our_aupr(case) for case in cases]))
+    plain = np.mean([our_aupr(case, **PLAIN) for case in cases])
+    line = f"{name:48} AUPR {ours.value:.3f} (plain {plain:.3f}), {ours.cpu / len(cases):.2f} s"
+    if peer:
+        other = timed(lambda: np.mean([aupr(case, peer(case.series)) for case in cases]))
+        line += (
+            f"; dynGENIE3 {other.value:.3f}, {other.cpu / len(cases):.0f} s: "
+            f"{ours.value / other.value:.1f}× its AUPR in 1/{other.cpu / ours.cpu:.0f} of its CPU"
+        )
+    print(line, flush=True)
+
+
+def dream4(peer: Peer) -> None:
+    for size in (10, 100):
+        for number in (1, 2):
+            stem = f"dream4/insilico_size{size}_{number}"
+            case = with_truth(read_series(f"{stem}_timeseries.tsv"), f"{stem}_goldstandard.tsv")
+            compare(f"DREAM4, {size} genes, network {number}", [case], peer)
+
+
+def simulations(first_seed: int) -> Iterator[tuple[str, list[Simulated]]]:
+    uneven = np.array([0, 10, 20, 40, 60, 100, 150, 200, 300, 400, 600])
+    designs = {
+        "kinetic, 30 genes, stimulus withdrawn": lambda seed: kinetic(seed, 30, 8, DREAM_TIMES),
+        "kinetic, 30 genes, relaxing, no hubs": lambda seed: kinetic(
+            seed, 30, 8, DREAM_TIMES[:11] / 2, stimulus_ends=0, hubs=False
+        ),
+        "kinetic, 30 genes, uneven times": lambda seed: kinetic(
+            seed, 30, 6, uneven, stimulus_ends=np.inf
+        ),
+        "linear, 25 genes": lambda seed: linear(seed, 25, 5, 13),
+    }
+    for name, simulate in designs.items():
+        yield f"Simulated {name}", [simulate(first_seed + i) for i in range(3)]
+
+
+def others(peer: Peer) -> None:
+    on, off = "irma_switch_on.tsv", "irma_switch_off.tsv"
+    for name, files in {"both series": (on, off), "switch-on": (on,), "switch-off": (off,)}.items():
+        compare(f"IRMA, {name}", [with_truth(read_series(*files), "irma_goldstandard.tsv")], peer)
+    # The defaults were chosen on seeds below 100.
+    for name, cases in simulations(first_seed=1000):
+        compare(name, cases, peer)
+
+
+def noisy_prior(case: Simulated, seed: int, separation: float) -> Network:
+    """Scores in (0, 1) in which true edges lie `separation` standard deviations higher."""
+    noise = np.random.default_rng(seed).normal(size=case.signs.shape)
+    return as_network(1 / (1 + np.exp(-noise - separation * (case.signs != 0))), case.series)
+
+
+def speed(_: Peer) -> None:
+    case = linear(0, 25, 7, 7)
+    priors = [noisy_prior(case, seed, 1.5) for seed in (1, 2)]
+    small = timed(lambda: run(case.series, *priors))
+    print(f"25 genes, two priors: {small.wall:.2f} s, {small.cpu:.2f} s of CPU")
+    series = read_series("a549_dexamethasone")
+    large = timed(lambda: compute(DbnOptions(), Context(), series=series))
+    print(f"{series.values.shape[1]:,} genes of A549: {large.wall:.0f} s, {large.cpu:.0f} s of CPU")
+
+
+def priors(_: Peer) -> None:
+    designs = {
+        "linear": lambda seed: linear(seed, 25, 7, 7),
+        "kinetic": lambda seed: kinetic(seed, 25, 5, DREAM_TIMES),
+    }
+    for name, simulate in designs.items():
+        rows = []
+        for seed in range(1000, 1020):
+            case = simulate(seed)
+            rows.append({"prior": "none", "aupr": our_aupr(case)})
+            for kind, separation in {"good": 1.5, "random": 0, "misleading": -1.5}.items():
+                result = run(case.series, noisy_prior(case, seed + 1, separation))
+                verdict = result.tables["priors"].iloc[0]
+                rows.append(
+                    {
+                        "prior": kind,
+                        "aupr": aupr(case, matrix(result, case.series)),
+                        "beta": verdict["beta"],
+                        "agrees": float(verdict["agreement"] == "agrees"),
+                    }
+                )
+        print(f"Simulated {name}, 25 genes, means of 20 networks")
+        print(pd.DataFrame(rows).groupby("prior", sort=False).mean().round(3).to_string())
+
+
+def calibration(_: Peer) -> None:
+    designs = {
+        "linear": (200, lambda seed: linear(seed, 25, 5, 13)),
+        "kinetic": (60, lambda seed: kinetic(seed, 25, 5, DREAM_TIMES)),
+    }
+    for name, (networks, simulate) in designs.items():
+        frames = []
+        for seed in range(1000, 1000 + networks):
+            case = simulate(seed)
+            result = run(case.series)
+            columns = {
+                name: matrix(result, case.series, name).ravel() for name in ("score", "sign")
+            }
+            frames.append(pd.DataFrame(columns | {"truth": case.signs.ravel()}).dropna())
+        edges = pd.concat(frames).eval("real = truth != 0")
+        bins = edges.groupby(pd.cut(edges["score"], [0, 0.1, 0.3, 0.5, 0.7, 0.9, 1]), observed=True)
+        table = bins.agg(edges=("real", "size"), stated=("score", "mean"), right=("real", "mean"))
+        found = edges.query("real and score > 0.5")
+        print(f"Simulated {name}, {networks} networks\n{table.round(3).to_string()}")
+        print(f"Signs right on likely, real edges: {(found['sign'] == found['truth']).mean():.1%}")
+
+
+def mcmc(_: Peer) -> None:
+    case = linear(0, 25, 7, 7)
+    priors = [noisy_prior(case, seed, 1.5) for seed in (1, 2)]
+    for sweeps in (200, 2000, 20_000):
+        facts = run(case.series, *priors, inference="mcmc", sweeps=sweeps).summary["mcmc"]
+        print(
+            f"{sweeps:6,} sweeps: at most {facts['largest_difference']:.3f} from exact, "
+            f"R-hat at most {facts['largest_r_hat']:.3f}"
+        )
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (dream4, others, speed, priors, calibration, mcmc)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; all by default")
+    parser.add_argument("--dyngenie3", type=Path)
+    arguments = parser.parse_args()
+    peer = load_peer(arguments.dyngenie3) if arguments.dyngenie3 else None
+    with threadpool_limits(1):
+        for name in arguments.parts or parts:
+            parts[name](peer)
