@@ -4,13 +4,14 @@
   // Positions and sizes come in units of the font size.
   const FONT = 12;
   const MARGIN = 14;
+  const CROWD = 150;
   const cards = new Map();
   const layouts = new Map();
   let Cytoscape = null;
   let queue = Promise.resolve();
 
   const HEADS = { arrow: "triangle", hollow: "triangle", bar: "tee", dot: "circle" };
-  const HALO = { "underlay-color": "#d99a00", "underlay-opacity": 0.55, "underlay-padding": 5 };
+  const HALO = { "underlay-color": "#d99a00", "underlay-opacity": 0.55, "underlay-padding": 4 };
   const STYLE = Object.entries({
     node: {
       shape: "round-rectangle",
@@ -19,6 +20,7 @@
       label: "data(label)",
       color: "data(ink)",
       "background-color": "data(fill)",
+      "background-opacity": 0.86,
       "border-color": "#6f7782",
       "border-width": 0.8,
       "font-family": "Arial, Helvetica, Liberation Sans, sans-serif",
@@ -42,9 +44,10 @@
     },
     "edge[head = 'hollow']": { "target-arrow-fill": "hollow" },
     "edge[head = 'dot']": { "arrow-scale": 0.5 },
-    "edge[head = 'bar']": { "arrow-scale": 1.1 },
+    "edge[head = 'bar']": { "arrow-scale": 1.35, "target-distance-from-node": 3 },
     "edge:loop": { "control-point-step-size": 30, "loop-direction": "0deg", "loop-sweep": "50deg" },
     ".chosen": HALO,
+    ".faded": { opacity: 0.15 },
     "node.cursor": { "overlay-color": "#6f7782", "overlay-opacity": 0.35, "overlay-padding": 6 },
   }).map(([selector, style]) => ({ selector, style }));
 
@@ -114,7 +117,8 @@
         ),
         known: isNew ? null : Object.fromEntries(places),
         arrangement: scenes[0].arrangement,
-        aspect: clientHeight / clientWidth || 0.6,
+        // Not as wide as the canvas may be, since the inspector will narrow it.
+        aspect: Math.max(clientHeight / clientWidth || 0, 0.45),
       });
       for (const entry of Object.entries(await response.json())) places.set(...entry);
     }
@@ -174,6 +178,11 @@
     const wanted = cy.elements().filter(isChosen);
     cy.elements(".chosen").difference(wanted).removeClass("chosen");
     wanted.addClass("chosen");
+    // In a crowd, only the edges at the selection can be followed.
+    const near = wanted.union(wanted.connectedNodes()).connectedEdges();
+    const faded = wanted.nonempty() && cy.edges().length > CROWD ? cy.edges().difference(near) : cy.collection();
+    cy.edges(".faded").difference(faded).removeClass("faded");
+    faded.addClass("faded");
   }
 
   // One at a time, so that cards which share a layout agree on it.

@@ -35,13 +35,13 @@ def finding(link: pd.Series, samples: int) -> str:
             "This cohort cannot test the link: too little of the data reaches one of its ends. "
             "Its heat map mostly repeats what was curated."
         )
-    support = f"support {p_text(link['support_q'], 'q')}"
+    support = _q_text(link, "support")
     if link["verdict"] == NO_EVIDENCE:
         return f"In {samples:,} samples nothing shows that {child} follows {parent} ({support})."
     is_opposite = link["direction"] == OPPOSITE
     moves = "higher" if (link["sign"] > 0) != is_opposite else "lower"
     agreement = "the opposite of what is curated" if is_opposite else "as curated"
-    specificity = f"specificity {p_text(link['specificity_q'], 'q')}"
+    specificity = _q_text(link, "specificity")
     beyond = (
         f"That is more than random genes show in this place ({specificity})."
         if link["verdict"] == SPECIFIC
@@ -51,3 +51,8 @@ def finding(link: pd.Series, samples: int) -> str:
         f"In {samples:,} samples, {child} tends to be {moves} where {parent} is more active, "
         f"{agreement} ({support}). {beyond}"
     )
+
+
+def _q_text(link: pd.Series, test: str) -> str:
+    """The number does not break across lines."""
+    return f"{test} " + p_text(link[f"{test}_q"], "q").replace(" ", "\N{NO-BREAK SPACE}")

@@ -5,23 +5,30 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from plotly.colors import hex_to_rgb
 
 from grn_dash.figures import theme
 from grn_dash.figures.network.boxes import LINE_HEIGHT, outline
+from grn_dash.figures.network.look import NODE_OPACITY
 
 _DASHES = {"solid": "solid", "dashed": "5px,3px", "dotted": "1.5px,2px"}
 
 
 class Canvas:
-    """Collects marks, and gives those of one look as one trace."""
+    """Collects marks, and gives those of one look as one trace. `weight` scales every arrow."""
 
-    def __init__(self) -> None:
+    def __init__(self, weight: float) -> None:
+        self._weight = weight
         self._lines: dict[tuple, list[np.ndarray]] = defaultdict(list)
         self._areas: dict[tuple, list[np.ndarray]] = defaultdict(list)
         self._texts: dict[tuple, list[tuple]] = defaultdict(list)
 
-    def box(self, corners: np.ndarray, fill: str, border: str = theme.NEUTRAL) -> None:
+    def _area(self, corners: np.ndarray, fill: str, border: str) -> None:
         self._areas[fill, border].append(np.vstack([corners, corners[:1]]))
+
+    def node(self, corners: np.ndarray, fill: str) -> None:
+        red, green, blue = hex_to_rgb(fill)
+        self._area(corners, f"rgba({red},{green},{blue},{NODE_OPACITY})", theme.NEUTRAL)
 
     def text(
         self, at: Sequence[float], lines: Sequence[str], ink: str | None, side: str = "center"
@@ -33,29 +40,28 @@ class Canvas:
 
     def arrow(self, path: np.ndarray, colour: str, line: str, head: str, width: float) -> None:
         tip, along = path[-1], unit(path[-1] - path[-2])
-        across, size = np.array([-along[1], along[0]]), 0.42 + 0.9 * width
+        across = np.array([-along[1], along[0]])
+        size, width = self._weight * (0.4 + 0.9 * width), self._weight * width
         if head == "bar":
-            bar = tip - 0.1 * along + np.outer([-0.6, 0.6], size * across)
-            self._lines[colour, "solid", max(width, 0.14)].append(bar)
-            path = np.vstack([path[:-1], tip - 0.1 * along])
+            bar = tip - 0.25 * along + np.outer([-0.65, 0.65], size * across)
+            self._lines[colour, "solid", max(width, 0.14 * self._weight)].append(bar)
+            path = np.vstack([path[:-1], tip - 0.25 * along])
         elif head == "dot":
-            self.box(outline("Family", 0.34, 0.34) + tip - 0.17 * along, colour, colour)
+            self._area(outline("Family", 0.34, 0.34) + tip - 0.17 * along, colour, colour)
         elif head:
             base = tip - size * along
             corners = np.array([tip, base + 0.42 * size * across, base - 0.42 * size * across])
-            self.box(corners, colour if head == "arrow" else "#ffffff", colour)
+            self._area(corners, colour if head == "arrow" else "#ffffff", colour)
             path = np.vstack([path[:-1][np.linalg.norm(path[:-1] - tip, axis=1) > size], base])
         self._lines[colour, line, width].append(path)
 
     def traces(self) -> list[dict[str, Any]]:
         lines = [
-            _joined(paths)
-            | {"line": {"color": colour, "dash": _DASHES[line], "width": w * theme.FONT_PX}}
-            for (colour, line, w), paths in sorted(self._lines.items(), key=lambda item: item[0][2])
+            _joined(paths, color=colour, dash=_DASHES[line], width=width * theme.FONT_PX)
+            for (colour, line, width), paths in sorted(self._lines.items(), key=lambda x: x[0][2])
         ]
         areas = [
-            _joined(paths)
-            | {"fill": "toself", "fillcolor": fill, "line": {"color": border, "width": 0.7}}
+            _joined(paths, color=border, width=0.7) | {"fill": "toself", "fillcolor": fill}
             for (fill, border), paths in self._areas.items()
         ]
         texts = [
@@ -66,10 +72,10 @@ class Canvas:
         return [{"type": "scatter", "hoverinfo": "skip"} | t for t in [*lines, *areas, *texts]]
 
 
-def _joined(paths: list[np.ndarray]) -> dict[str, Any]:
+def _joined(paths: list[np.ndarray], **line: Any) -> dict[str, Any]:
     gap = np.full((1, 2), np.nan)
     x, y = np.vstack([part for path in paths for part in (path, gap)]).astype(np.float32).T
-    return {"x": x, "y": y, "mode": "lines"}
+    return {"x": x, "y": y, "mode": "lines", "line": line | {"simplify": False}}
 
 
 def unit(vector: np.ndarray) -> np.ndarray:

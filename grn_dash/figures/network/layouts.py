@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.sparse import csgraph, csr_array
 from scipy.spatial.distance import cdist
 
-from grn_dash.figures.network.spacing import settle, untangle
+from grn_dash.figures.network.spacing import by_degree, settle, untangle
 
 ARRANGEMENTS = {"organic": "Organic", "layers": "Layers", "circle": "Circle"}
 
@@ -39,10 +39,17 @@ def lay_out(
     given = np.array([(known or {}).get(name, (np.nan, np.nan)) for name in names], float)
     fixed = ~np.isnan(given[:, 0])
     if arrangement == "circle" and not fixed.any():
-        places = settle(_circle(boxes, pairs), boxes + _GAP / 3, fixed)
+        places = _circle(boxes, pairs)
     else:
         places = _by_component(boxes, pairs, given, arrangement == "layers", aspect)
     return dict(zip(names, places.round(3).tolist(), strict=True))
+
+
+def repacked(places: np.ndarray, boxes: np.ndarray, pairs: np.ndarray, aspect: float) -> np.ndarray:
+    """The same layout, with its unconnected parts moved whole to suit another `aspect`."""
+    count, component = csgraph.connected_components(_graph(pairs, len(boxes)), directed=False)
+    parts = [np.flatnonzero(component == part) for part in range(count)]
+    return _packed(places.copy(), boxes, np.zeros(len(boxes), bool), parts, aspect)
 
 
 def _by_component(
@@ -76,7 +83,7 @@ def _spaced(
     wanted: np.ndarray, boxes: np.ndarray, pairs: np.ndarray, fixed: np.ndarray
 ) -> np.ndarray:
     """Hubs settle first, so that it is their leaves that give way."""
-    order = np.argsort(-np.bincount(pairs.ravel(), minlength=len(boxes)), kind="stable")
+    order = by_degree(pairs, len(boxes))
     places = settle(wanted[order], boxes[order] + _GAP, fixed[order])[np.argsort(order)]
     return untangle(places, boxes, _GAP, pairs, fixed)
 
@@ -163,7 +170,7 @@ def _layers(boxes: np.ndarray, pairs: np.ndarray) -> np.ndarray:
     for column in [*columns, *columns[::-1], *columns]:
         middle = (linked @ places[:, 1])[column] / np.maximum(linked.sum(axis=1)[column], 1)
         column[:] = column[np.argsort(middle, kind="stable")]
-        heights = boxes[column, 1] + _GAP[1] / 2
+        heights = boxes[column, 1] + _GAP[1]
         stacked = heights.cumsum() - heights / 2
         places[column, 1] = stacked - stacked.mean() + middle.mean()
     left = 0.0
@@ -171,7 +178,7 @@ def _layers(boxes: np.ndarray, pairs: np.ndarray) -> np.ndarray:
         left += 2.5 + 0.12 * np.ptp(places[column, 1])
         places[column, 0] = left + boxes[column, 0] / 2
         left += boxes[column, 0].max()
-    return places
+    return untangle(places, boxes, _GAP / 2, pairs, np.zeros(count, bool), sway=0)
 
 
 def _depths(pairs: np.ndarray, count: int) -> np.ndarray:
@@ -191,13 +198,23 @@ def _depths(pairs: np.ndarray, count: int) -> np.ndarray:
 
 
 def _circle(boxes: np.ndarray, pairs: np.ndarray) -> np.ndarray:
-    """Neighbours sit together; there is more room at the top and bottom, where boxes lie flat."""
+    """Hubs inside a ring of the other nodes, on which neighbours sit together."""
+    count = len(boxes)
+    is_hub = np.bincount(pairs.ravel(), minlength=count) >= 4
+    is_hub[by_degree(pairs, count)[count // 5 :]] = False
+    ring = [node for node in _walk(pairs, count) if not is_hub[node]]
+    # Boxes lie end to end at the top and bottom, so fewer fit there.
     turn = np.linspace(0, 2 * np.pi, 720)
-    width, height = boxes.mean(axis=0) + _GAP / 2
-    room = np.maximum(np.abs(1.3 * np.sin(turn)) / width, np.abs(np.cos(turn)) / height)
+    width, height = boxes[ring].mean(axis=0) + _GAP
+    room = np.maximum(np.abs(_STRETCH[0] * np.sin(turn)) / width, np.abs(np.cos(turn)) / height)
     held = np.cumsum(room) * turn[1]
-    angles = np.interp(np.argsort(_walk(pairs, len(boxes))) / len(boxes), held / held[-1], turn)
-    return max(len(boxes) / held[-1], 5) * np.c_[1.3 * np.cos(angles), np.sin(angles)]
+    angles = np.interp(np.arange(len(ring)) / len(ring), held / held[-1], turn)
+    places = np.zeros((count, 2))
+    places[ring] = max(len(ring) / held[-1], 7) * _STRETCH * np.c_[np.cos(angles), np.sin(angles)]
+    places[ring] = settle(places[ring], boxes[ring] + _GAP / 4, np.zeros(len(ring), bool))
+    linked = _graph(np.vstack([pairs, pairs[:, ::-1]]), count)
+    places[is_hub] = 0.7 * (linked @ places)[is_hub] / linked.sum(axis=1)[is_hub, None]
+    return _spaced(places, boxes, pairs, ~is_hub)
 
 
 def _walk(pairs: np.ndarray, count: int) -> np.ndarray:

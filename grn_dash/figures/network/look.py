@@ -11,6 +11,8 @@ from grn_dash.figures.network.boxes import Box, box_of
 from grn_dash.figures.network.diagram import Diagram, Stroke
 
 PLAIN_FILL, INK = "#eef0f3", "#1c2128"
+# An edge that passes behind a node shows through, so that it does not seem to start there.
+NODE_OPACITY = 0.86
 # In units of the font size.
 THINNEST, THICKEST = 0.08, 0.3
 _HEADS = {1: "arrow", -1: "bar", 0: "hollow"}

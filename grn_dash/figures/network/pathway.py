@@ -24,6 +24,8 @@ PART, INFERRED = "Part of", "Inferred"
 INFERRED_GENES = "Genes of the inferred network"
 
 _TARGETS_AT_FIRST = 6
+# Few integrated pathway levels lie beyond this.
+_FULL_ACTIVITY = 1.5
 _COLOURS = {
     "Specific (+)": theme.ACTIVATES,
     "Specific (−)": theme.INHIBITS,
@@ -90,7 +92,7 @@ def with_activity(diagram: Diagram, values: pd.Series, label: str, meaning: str)
     """Nodes coloured by pathway activity, on one scale for every group and patient."""
     nodes = diagram.nodes.assign(value=values)
     caption = f"{diagram.caption} Nodes show {meaning}."
-    return replace(diagram, nodes=nodes, scale=Scale(label, 1), caption=caption)
+    return replace(diagram, nodes=nodes, scale=Scale(label, _FULL_ACTIVITY), caption=caption)
 
 
 def with_inferred(diagram: Diagram, inferred: pd.DataFrame, source: str) -> Diagram:

@@ -16,13 +16,12 @@ from grn_dash.figures.network.boxes import outline, text_width
 from grn_dash.figures.network.canvas import Canvas, unit
 from grn_dash.figures.network.diagram import Diagram
 from grn_dash.figures.network.exploring import Exploration
+from grn_dash.figures.network.fitting import DOT, fit
 from grn_dash.figures.network.layouts import Positions, lay_out
-from grn_dash.figures.network.spacing import settle, untangle
 
 # One journal column, 89 mm, in sizes of a 7 pt font.
 COLUMN = 36.0
-_GAP = np.array([0.9, 0.75])
-_DOT = 0.5
+_DOTS = look.Entry("Dots are nodes with no room for a name at this size")
 _LEGEND_LINE, _SAMPLE = 1.35, 1.6
 
 
@@ -37,38 +36,34 @@ def drawing_at(
     arrangement: str = "organic",
     size: Sequence[float | None] = (COLUMN, None),
 ) -> Drawing:
-    """The nodes at `positions`, scaled to `size`; those that have none are laid out.
-
-    Boxes that would then overlap move aside. Where there is no room, a node becomes a dot.
-    """
+    """The nodes at `positions`, scaled to `size`; those that have none are laid out."""
     boxes = look.boxes_of(diagram)
     sizes = np.array([(box.width, box.height) for box in boxes]).reshape(-1, 2)
     names, edges = diagram.nodes.index, look.edge_looks(diagram)
     ends = edges[["source", "target"]].to_numpy()
-    placed = lay_out(dict(zip(names, sizes, strict=True)), ends, arrangement, positions, 0.9)
+    placed = lay_out(dict(zip(names, sizes, strict=True)), ends, arrangement, positions)
     wanted = np.array(list(placed.values())).reshape(-1, 2)
     pairs = names.get_indexer(ends.ravel()).reshape(-1, 2)
 
     width, legend = size[0] or COLUMN, look.legend_of(diagram)
-    for remark in ([], [[look.Entry("Dots are nodes with no room for a name at this size")]]):
-        canvas = Canvas()
-        legend_height = _draw_legend(canvas, legend + remark, width)
-        height = size[1] - legend_height if size[1] else _natural_height(wanted, sizes, width)
-        frame = np.array([width, max(height, 4)])
-        points, named = _fitted(wanted, sizes, pairs, frame)
+    for is_crowded in (False, True):
+        canvas = Canvas(weight=0.55 if is_crowded else 1)
+        legend_height = _draw_legend(canvas, legend + [[_DOTS]] * is_crowded, width)
+        room = size[1] and max(size[1] - legend_height, 4)
+        points, named, height = fit(wanted, sizes, pairs, width, room)
         if named.all():
             break
-    sizes[~named] = _DOT
+    sizes[~named] = DOT
     # The legend hangs below the origin, and the network stands on it.
-    points[:, 1] -= frame[1]
+    points[:, 1] -= height
 
     _draw_edges(canvas, edges, pairs, points, sizes)
     for node, (fill, ink) in enumerate(look.node_colours(diagram)):
-        canvas.box(outline(boxes[node].shape, *sizes[node]) + points[node], fill)
+        canvas.node(outline(boxes[node].shape, *sizes[node]) + points[node], fill)
         if named[node]:
             canvas.text(points[node], boxes[node].lines, ink)
-    figure = go.Figure(canvas.traces(), _layout(frame, legend_height))
-    aspect = (frame[1] + legend_height) / width
+    figure = go.Figure(canvas.traces(), _layout(width, height, legend_height))
+    aspect = (height + legend_height) / width
     return Drawing(diagram.title, figure, source_data(diagram), diagram.caption, aspect)
 
 
@@ -82,41 +77,6 @@ def source_data(diagram: Diagram) -> pd.DataFrame:
         values = diagram.of_nodes("value", np.nan)
         table = table.assign(**{f"{x}_value": table[x].map(values) for x in ("source", "target")})
     return table
-
-
-def _natural_height(points: np.ndarray, sizes: np.ndarray, width: float) -> float:
-    """In proportion to the layout, but with room for the boxes."""
-    if not len(points):
-        return 4
-    span = np.ptp(points, axis=0) + sizes.max(axis=0)
-    needed = 2.1 * (sizes + _GAP).prod(axis=1).sum() / width
-    return min(max(span[1] * min(width / span[0], 1.3), needed), 1.25 * width) + 1
-
-
-def _fitted(
-    points: np.ndarray, sizes: np.ndarray, pairs: np.ndarray, frame: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each node's place within the frame, and whether it has room for its name."""
-    if not len(points):
-        return points, np.zeros(0, bool)
-    half = (sizes + _GAP) / 2
-    centred = points - ((points - half).min(axis=0) + (points + half).max(axis=0)) / 2
-    scale = ((frame / 2 - half) / np.maximum(np.abs(centred), 1e-6)).min(axis=0)
-    wanted = frame / 2 + centred * np.clip(scale, 0.01, min(1.9 * abs(scale.min()), 2))
-
-    order = np.argsort(-np.bincount(pairs.ravel(), minlength=len(points)), kind="stable")
-    # Names may cover little of a crowded picture, or they would hide the dots.
-    covered = (2 * half[order]).prod(axis=1).cumsum() / frame.prod()
-    order = order if covered[-1] < 0.72 else order[covered < 0.25]
-    places = np.full_like(points, np.nan)
-    places[order] = settle(wanted[order], 2 * half[order], np.zeros(len(order), bool), frame)
-    named = ~np.isnan(places[:, 0])
-    if named.all():
-        # Boxes that the scaling left clear of each other stay where the user saw them.
-        return untangle(places, sizes, _GAP, pairs, (places == wanted).all(axis=1), frame), named
-    room = np.where(named[:, None], sizes, _DOT) + 0.15
-    places = settle(np.where(named[:, None], places, wanted), room, named)
-    return np.clip(places, room / 2, frame - room / 2), named
 
 
 def _draw_edges(
@@ -166,7 +126,7 @@ def _draw_legend(canvas: Canvas, groups: list[list[look.Entry]], width: float) -
                 x, y = 0.3, y + _LEGEND_LINE
             if entry.shape:
                 corners = outline(entry.shape, _SAMPLE, 0.85)
-                canvas.box(corners + np.array([x + _SAMPLE / 2, y]), entry.fill)
+                canvas.node(corners + np.array([x + _SAMPLE / 2, y]), entry.fill)
             elif entry.stroke:
                 line = np.array([(x, y), (x + _SAMPLE, y)])
                 canvas.arrow(line, *entry.stroke, entry.head, entry.width)
@@ -176,10 +136,10 @@ def _draw_legend(canvas: Canvas, groups: list[list[look.Entry]], width: float) -
     return y + _LEGEND_LINE * 0.6
 
 
-def _layout(frame: np.ndarray, legend_height: float) -> dict[str, Any]:
+def _layout(width: float, height: float, legend_height: float) -> dict[str, Any]:
     return {
         "showlegend": False,
         "margin": dict.fromkeys("lrtb", 0),
-        "xaxis": {"visible": False, "range": [0, frame[0]]},
-        "yaxis": {"visible": False, "range": [legend_height, -frame[1]], "scaleanchor": "x"},
+        "xaxis": {"visible": False, "range": [0, width]},
+        "yaxis": {"visible": False, "range": [legend_height, -height], "scaleanchor": "x"},
     }

@@ -6,7 +6,7 @@ import dash_cytoscape
 import orjson
 from dash import html
 
-from grn_dash.core.text import shortened
+from grn_dash.core.text import counted, shortened
 from grn_dash.figures.drawing import Drawing
 from grn_dash.figures.link_names import entity_name
 from grn_dash.figures.network.diagram import Diagram
@@ -16,6 +16,7 @@ from grn_dash.figures.network.layouts import Positions
 from grn_dash.figures.network.vector import COLUMN, drawing_at
 from grn_dash.ui.components.controls import flag
 from grn_dash.ui.components.figure import exportable, figure_card
+from grn_dash.ui.components.layout import folded, note
 from grn_dash.ui.components.network import places, scene  # noqa: F401 (places adds its routes)
 from grn_dash.ui.components.network.state import Explorer
 from grn_dash.ui.components.search import Match, entity_matches, finder, search_box, set_matches
@@ -109,15 +110,17 @@ def _card(name: str, explorer: Explorer, controls: Content) -> Content:
         download_button("SIF", f"{name}-network", "With tables of attributes", format="sif"),
     ]
     tools = [html.Div(_node_tools(name, explorer)), *history, _enlarger(name, explorer.view)]
+    reading = f"How to read these {counted(len(diagram.nodes), 'node')} and their edges"
     content = [
         html.Div(chosen, className="toolbar network-controls"),
         html.Div(
             [html.Div(tools, className="network-tools"), *_canvas(name, explorer, diagram)],
             className="network",
         ),
-        html.Div([*scene.legend(diagram), html.Div(files)], className="network-legend"),
+        html.Div(scene.legend(diagram), className="network-legend"),
+        html.Div([folded(reading, note(diagram.caption)), *files], className="network-foot"),
     ]
-    return figure_card(explorer.view, name, diagram.title, diagram.caption, *content)
+    return figure_card(explorer.view, name, diagram.title, "", *content)
 
 
 def _canvas(name: str, explorer: Explorer, diagram: Diagram) -> list[Content]:

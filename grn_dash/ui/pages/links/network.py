@@ -7,7 +7,7 @@ import pandas as pd
 
 from grn_dash.core.result import Run
 from grn_dash.core.text import counted, shortened
-from grn_dash.data.model import GeneSets
+from grn_dash.data.model import GeneSets, Pathway
 from grn_dash.figures.network.diagram import Diagram
 from grn_dash.figures.network.pathway import pathway_diagram, with_activity
 from grn_dash.paradigm.stored import ASSOCIATED, NO_EVIDENCE, SPECIFIC, UNTESTABLE, view_of
@@ -33,15 +33,20 @@ def show_pathway(name: str) -> Changes:
 
 
 def named_pathways(view: View, run: Run) -> dict[str, list[str]]:
-    return _named(view.part("gene_sets"), run)
+    """The pathways that the dataset's pathway was merged from, and its gene sets."""
+    return _named(view.part("pathway"), view.part("gene_sets"), run)
 
 
 @functools.lru_cache(maxsize=4)
-def _named(gene_sets: GeneSets | None, run: Run) -> dict[str, list[str]]:
-    if gene_sets is None:
-        return {}
-    members = gene_sets.members[gene_sets.members["gene"].isin(view_of(run).entities)]
-    return members.groupby("gene_set")["gene"].agg(list).to_dict()
+def _named(pathway: Pathway | None, gene_sets: GeneSets | None, run: Run) -> dict[str, list[str]]:
+    tables = [gene_sets.members[["gene_set", "gene"]]] if gene_sets else []
+    tables += [pathway.members[["pathway", "entity"]]] if pathway else []
+    named: dict[str, list[str]] = {}
+    for table in tables:
+        name, member = table.columns
+        analysed = table[table[member].isin(view_of(run).entities)]
+        named |= analysed.groupby(name)[member].agg(list).to_dict()
+    return named
 
 
 def _links(view: View) -> Select:
