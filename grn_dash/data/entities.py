@@ -11,7 +11,9 @@ PART_OF = ("component>", "member>")
 def with_parts(pathway: Pathway) -> dict[str, set[str]]:
     """Each entity together with its parts, their parts, and so on."""
     structure = pathway.edges[pathway.edges["interaction"].isin(PART_OF)]
-    parts = structure.groupby("child")["parent"].agg(set).to_dict()
+    parts: dict[str, list[str]] = {}
+    for part, whole in zip(structure["parent"], structure["child"], strict=True):
+        parts.setdefault(whole, []).append(part)
 
     def opened(entity: str) -> set[str]:
         found = latest = {entity}

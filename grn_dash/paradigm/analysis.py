@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-import psutil
 
 from grn_dash.core.context import Context
-from grn_dash.core.errors import InputError
+from grn_dash.core.memory import require_memory
 from grn_dash.core.result import Result, Run
 from grn_dash.data.entities import entity_genes
 from grn_dash.data.model import Clinical, Pathway
@@ -37,7 +36,7 @@ from grn_dash.paradigm.tables import starting_parameters
 MOST_JOINT_BYTES = 2**30
 _JOINT_BYTES = 9 * 4
 # On the control cohorts, G is estimated by learning from this many samples.
-_CONTROL_SAMPLES = 256
+_CONTROL_SAMPLES = 192
 _INHERITED = ("model", "start", "chain_start")
 
 
@@ -55,7 +54,8 @@ def compute(
     context.part(0, 0.04, "Building the factor graph")
     given = {"expression": expression, "copy_number": copy_number, "protein": protein}
     layers = {name: layer for name, layer in given.items() if layer is not None}
-    available = functools.reduce(pd.Index.union, (layer.columns for layer in layers.values()))
+    anywhere = functools.reduce(pd.Index.union, (layer.columns for layer in layers.values()))
+    available = anywhere if options.without_expression else expression.columns
     samples, controls = chosen_samples(available, clinical, options)
     design = covariate_design(clinical, options.covariates, samples)
     pathway = chosen_pathway(pathway, options)
@@ -72,7 +72,9 @@ def compute(
     curated = starting_parameters(graph, options.model, options.start, options.chain_start)
     start = np.asarray(learned.arrays["parameters"]) if learned else curated
     tests = LinkTests(engine, design)
-    found = _analyse(tests, evidence.states, start, options, context.part(0.04, 0.97))
+    found = _analyse(
+        tests, evidence.states, start, options, context.part(0.04, 0.97, "Testing random genes")
+    )
 
     context.part(0.97, 1, "Correlating linked genes")
     tables = _tables(pathway, engine, evidence, curated, found)
@@ -80,6 +82,7 @@ def compute(
         **{name: getattr(options, name) for name in (*_INHERITED, "rounds")},
         "applied": learned is not None,
         "controls": len(controls),
+        "left_out": len(anywhere) - len(available),
         "relabellings": tests.relabellings,
     }
     arrays = {
@@ -114,7 +117,7 @@ def _analyse(
 ) -> _Findings:
     engine, samples = tests.engine, states.shape[2]
     rng = np.random.default_rng(options.seed)
-    reference = tests.reference(states, rng, context.part(0, 0.2, "Testing random genes"))
+    reference = tests.reference(states, rng, context.part(0, 0.2))
     tested = tests.run(states, reference, rng, context.part(0.2, 0.25, "Testing the links"))
     order = most_specific_first(tested)
     all_fit = _JOINT_BYTES * len(order) * samples <= MOST_JOINT_BYTES
@@ -183,9 +186,6 @@ def _require_memory(graph: FactorGraph, samples: int, context: Context) -> None:
     if context.folder is None:
         per_sample += _JOINT_BYTES * len(graph.links) // 2
     needed = per_sample * samples + 1_500 * len(graph.factors) * context.threads
-    free = psutil.virtual_memory().available
-    if needed > free:
-        raise InputError(
-            f"{samples:,} samples on this pathway need about {needed / 1e9:.1f} GB of memory, and "
-            f"{free / 1e9:.1f} GB is free. Analyse fewer samples or a sub-pathway."
-        )
+    require_memory(
+        needed, f"{samples:,} samples on this pathway", "Analyse fewer samples or a sub-pathway."
+    )

@@ -49,6 +49,20 @@ class ParadigmOptions(Options):
     control_samples: tuple[str, ...] = option(
         (), "Control samples, by name.", suggest="pasted", advanced=True
     )
+    without_expression: bool = option(
+        False,
+        "Also analyse samples that have only copy number or protein. They will resemble each "
+        "other for that reason alone.",
+        label="Include samples without expression",
+        advanced=True,
+    )
+    only_pathways: tuple[str, ...] = option(
+        (),
+        "If the pathway was merged from named ones, analyse only these.",
+        label="Only these named pathways",
+        suggest="pasted",
+        advanced=True,
+    )
     around: tuple[str, ...] = option(
         (),
         "Limit the pathway to these genes or complexes and their neighbours.",
@@ -85,7 +99,7 @@ class ParadigmOptions(Options):
     )
     rounds: int = option(
         12,
-        "Rounds of expectation-maximisation; 0 keeps the starting tables.",
+        "Rounds of expectation–maximisation; 0 keeps the starting tables.",
         label="Learning rounds",
         minimum=0,
         maximum=200,

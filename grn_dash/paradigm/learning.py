@@ -16,6 +16,9 @@ from grn_dash.paradigm.tables import (
     starting_links,
 )
 
+# Keeps every message, and its products, within the range of float32.
+SMALLEST_PROBABILITY = 1e-6
+
 
 class Fit(NamedTuple):
     """The learned parameters, and what each round's E-step found."""
@@ -53,9 +56,7 @@ def maximise(
         table = _conditional(shared_table(smoothed, name), axis=-1)
         if keeps_meaning(table[None])[0]:
             shared_table(parameters, name)[:] = table
-    if options.model == "original":
-        return parameters
-    for group in engine.graph.regulations:
+    for group in engine.graph.regulations if options.model != "original" else ():
         group = Regulations(*(column[engine.is_informed(group.factors)] for column in group))
         cells = group.cells()
         if options.model == "independent":
@@ -65,7 +66,7 @@ def maximise(
         # A link may reverse, which is a finding; an intermediate node above it may not.
         accepted = (group.links[:, 0] >= 0) | keeps_meaning(tables)
         parameters[cells[accepted]] = tables[accepted]
-    return parameters
+    return np.maximum(parameters, SMALLEST_PROBABILITY)
 
 
 def keeps_meaning(tables: np.ndarray) -> np.ndarray:

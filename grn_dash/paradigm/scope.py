@@ -8,11 +8,14 @@ from grn_dash.core.errors import InputError
 from grn_dash.core.text import examples
 from grn_dash.data.entities import PART_OF, with_parts
 from grn_dash.data.model import Clinical, Pathway
+from grn_dash.data.samples import is_normal
 from grn_dash.paradigm.covariates import checked_column
 from grn_dash.paradigm.declarations import ParadigmOptions
 
 
 def chosen_pathway(pathway: Pathway, options: ParadigmOptions) -> Pathway:
+    if options.only_pathways:
+        pathway = named_part(pathway, options.only_pathways)
     if options.around:
         pathway = neighbourhood(pathway, options.around, options.steps)
     if options.complex_regulation:
@@ -48,7 +51,22 @@ def neighbourhood(pathway: Pathway, names: Sequence[str], steps: int) -> Pathway
             found |= set(edges[far][edges[near].isin(found)])
         reached |= found
     parts = with_parts(pathway)
-    kept = set().union(*(parts[name] for name in reached))
+    return _restricted(pathway, set().union(*(parts[name] for name in reached)))
+
+
+def named_part(pathway: Pathway, names: Sequence[str]) -> Pathway:
+    """The entities of these named pathways, and every edge among them."""
+    members = pathway.members
+    if unknown := sorted(set(names) - set(members["pathway"])):
+        raise InputError(
+            f"There is no pathway named {examples(unknown)}. This one was merged from "
+            f"{examples(members['pathway'].unique(), 3) or 'no named pathways'}."
+        )
+    return _restricted(pathway, set(members["entity"][members["pathway"].isin(names)]))
+
+
+def _restricted(pathway: Pathway, kept: set[str]) -> Pathway:
+    entities, edges = pathway.entities, pathway.edges
     return Pathway(
         entities[entities["name"].isin(kept)].reset_index(drop=True),
         edges[edges["parent"].isin(kept) & edges["child"].isin(kept)].reset_index(drop=True),
@@ -62,9 +80,10 @@ def chosen_samples(
 
     def picked(names: Sequence[str], levels: Sequence[str]) -> pd.Index:
         if unknown := sorted(set(names) - set(available)):
+            dropped = " Normal tissue is read only with the choice expression.normals=keep."
             raise InputError(
-                f"The data has no sample named {examples(unknown)}. Its samples are named like "
-                f"{examples(available, 3)}."
+                f"The expression data has no sample named {examples(unknown)}. Its samples are "
+                f"named like {examples(available, 3)}." + dropped * any(map(is_normal, unknown))
             )
         is_picked = available.isin(names)
         if levels and options.column:

@@ -6,6 +6,7 @@ under the curated starting tables. Nothing in them is fitted to the cohort.
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -52,7 +53,11 @@ class LinkTests:
     engine: Engine
     design: np.ndarray
 
-    @property
+    @cached_property
+    def curated(self) -> np.ndarray:
+        return starting_parameters(self.engine.graph)
+
+    @cached_property
     def degrees_of_freedom(self) -> int:
         return len(self.design) - np.linalg.matrix_rank(self.design)
 
@@ -70,8 +75,7 @@ class LinkTests:
         links = self.links
         moments = np.zeros((4, len(links)))
         if len(links):
-            curated = starting_parameters(self.engine.graph)
-            messages = self.engine.link_messages(curated, states, links, context)
+            messages = self.engine.link_messages(self.curated, states, links, context)
         for start in range(0, len(links), _LINKS_AT_ONCE):
             rows = slice(start, start + _LINKS_AT_ONCE)
             parent, node = (residuals(m[rows].astype(float), self.design) for m in messages)

@@ -94,6 +94,11 @@ def warnings(tables: Mapping[str, pd.DataFrame], facts: Mapping[str, Any]) -> li
             f"({examples(samples['sample'][~samples['converged']])}). They are included, with the "
             "beliefs of the last sweep."
         )
+    if facts["left_out"]:
+        found.append(
+            f"Left out for having no expression: {counted(facts['left_out'], 'sample')} of the "
+            "other layers."
+        )
     if facts["samples"] < FEWEST_SAMPLES:
         found.append(
             f"With fewer than {FEWEST_SAMPLES} samples nothing is learned and no link is tested; "

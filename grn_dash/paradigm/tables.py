@@ -9,7 +9,7 @@ from grn_dash.paradigm.states import COPY_NUMBER, LAYERS, MISSING
 WINNER, LOSER = 0.999, 0.0005
 AGREEMENT = np.full((3, 3), 0.1) + 0.7 * np.eye(3)
 # Each input's pull on the child's level, then the preference for normal. Learning barely moves
-# a near-certain vote, in which a lost copy overrules any regulator; from these it gets much further.
+# a near-certain vote, in which a lost copy overrules any regulator; from these it gets further.
 _GRADED_STEPS = {
     "unregulated transcription": ((1,), 0.3),
     "transcription": ((1, 3), 1),

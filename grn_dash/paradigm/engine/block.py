@@ -39,17 +39,17 @@ class Block:
         self.states[:, :-1, : self.size] = states
         self.sweeps = np.zeros(LANES, np.int32)
         self.largest_change = np.zeros(LANES, np.float32)
-        self.memory.messages.fill(1)
-        self.memory.beliefs.fill(1 / 3)
-        self.memory.announced.fill(1 / 3)
+        self._forget(0, self.wiring.two_way, slice(self.wiring.informed))
         sweeps.enter_evidence(
             self.wiring, self.memory, evidence_likelihoods(self.parameters), self.states
         )
         sweeps.multiply_messages(self.wiring, self.memory, self.observed, ALL_LANES)
 
     def propagate(self, *, whole: bool) -> None:
-        """Reach a checked fixed point of the `whole` graph, or else come near one upstream of
-        the evidence, which is all that learning and the tests look at."""
+        """Reach a checked fixed point of the `whole` graph.
+
+        Otherwise only come near one, upstream of the evidence: all that learning and tests need.
+        """
         schedule = self.schedule
         self.full_sweep(schedule.inwards)
         if whole:
@@ -59,6 +59,8 @@ class Block:
             self._relax(schedule.loops, schedule.loops.runs, QUICK)
         self.full_sweep(schedule.outwards)
         if whole:
+            wiring = self.wiring
+            self._forget(wiring.two_way, len(wiring.kind), slice(wiring.informed, None))
             self._settle(schedule.onward)
 
     def full_sweep(self, stage: Stage, lanes: int = ALL_LANES) -> None:
@@ -73,6 +75,11 @@ class Block:
         self.full_sweep(stage, lanes)
         sweeps.note_changes(self.memory, stage.variables, change)
         return change
+
+    def _forget(self, first_factor: int, stop_factor: int, variables: slice) -> None:
+        first_edge = self.wiring.first_edge
+        self.memory.messages[first_edge[first_factor] : first_edge[stop_factor]] = 1
+        self.memory.beliefs[variables] = self.memory.announced[variables] = 1 / 3
 
     def _settle(self, stage: Stage) -> None:
         change = np.full(LANES, np.inf, np.float32)
@@ -119,16 +126,11 @@ class Block:
         readout.tally(
             self.wiring, self.parameters, self.memory, factors, weights, counts, partition
         )
+        pairs = np.zeros((len(LAYERS), MISSING + 1, 3))
+        readout.count_observations(self.wiring, self.memory, self.states, pairs)
         for layer, name in enumerate(LAYERS):
-            entered = self.wiring.layer == layer
-            states = self.states[layer, self.wiring.gene[entered], : self.size]
-            beliefs = self.memory.beliefs[self.observed[entered], :, : self.size]
-            pairs = np.array(
-                [np.bincount(states.ravel(), beliefs[:, x].ravel(), MISSING + 1) for x in range(3)]
-            )[:, :MISSING]
-            shared_table(counts, name)[:] += pairs
-            if layer == COPY_NUMBER:
-                shared_table(counts, "genome")[:] += pairs.sum(axis=1)
+            shared_table(counts, name)[:] += pairs[layer, :MISSING].T
+        shared_table(counts, "genome")[:] += pairs[COPY_NUMBER, :MISSING].sum(axis=0)
         mantissa, exponent = partition[:, : self.size].astype(float)
         return np.log(mantissa) + exponent * math.log(2)
 

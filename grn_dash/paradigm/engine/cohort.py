@@ -17,7 +17,7 @@ from grn_dash.paradigm.graph import FactorGraph
 from grn_dash.paradigm.states import LAYERS, MISSING
 
 # Each task sums counts of its own, so their number bounds the memory.
-_MOST_TASKS = 48
+_MOST_TASKS = 24
 
 # Called with a settled block and the samples that it holds.
 Reader = Callable[[Block, slice], None]
@@ -99,7 +99,9 @@ class Engine:
             self._run(single, states, task, tally, whole)
             return counts
 
-        counts = sum(context.map(count, _tasks(size)), np.zeros(len(parameters)))
+        counts = np.zeros(len(parameters))
+        for some in context.map(count, _tasks(size)):
+            counts += some
         return Expectation(counts, log_z - self.plan.roots * math.log(3), change, sweeps)
 
     def link_messages(

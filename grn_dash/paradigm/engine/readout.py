@@ -11,6 +11,7 @@ from grn_dash.paradigm.engine.factors import (
     table_messages,
 )
 from grn_dash.paradigm.engine.lanes import (
+    LANES,
     Lanes,
     inlined,
     kernel,
@@ -102,6 +103,21 @@ def _add_counts(
             counts[at] += parameters[at] * lane_sum(joint[0])
             counts[at + 1] += parameters[at + 1] * lane_sum(joint[1])
             counts[at + 2] += parameters[at + 2] * lane_sum(joint[2])
+
+
+@kernel
+def count_observations(
+    wiring: Wiring, memory: Memory, states: np.ndarray, counts: np.ndarray
+) -> None:
+    """Add each observed variable's belief to layers × observed state × hidden state."""
+    for observation in range(len(wiring.layer)):
+        layer, gene = wiring.layer[observation], wiring.gene[observation]
+        variable = wiring.variable[wiring.first_edge[-1] + observation]
+        for lane in range(LANES):
+            for state in range(3):
+                counts[layer, states[layer, gene, lane], state] += memory.beliefs[
+                    variable, state, lane
+                ]
 
 
 @kernel
