@@ -16,7 +16,8 @@ _EXPORTS = {
     "InputError": "grn_dash.core.errors:InputError",
     "Run": "grn_dash.core.result:Run",
     "SAMPLE_STUDY": "grn_dash.core.resources:SAMPLE_STUDY",
-    "inspect": "grn_dash.data.inspection:inspect",
+    "factor_graph": "grn_dash.paradigm.export:factor_graph_text",
+    "inspect": "grn_dash.api.inputs:inspect",
     "open_run": "grn_dash.workspace.runs:open_run",
     "write_report": "grn_dash.api.report:write_report",
 }

@@ -59,11 +59,18 @@ def build_parser() -> argparse.ArgumentParser:
     inspect = add("inspect", "Say how a file or study folder is understood.", _inspect)
     inspect.add_argument("path", type=Path, metavar="PATH")
     inspect.add_argument("--json", action="store_true", help="print one JSON object")
+    _add_choose(inspect)
+    download = add("download", "Fetch public data, or list what is on offer.", _download)
+    download.add_argument("keys", nargs="*", metavar="KEY", help="from the list")
+    download.add_argument("--out", type=Path, metavar="DIR", help="without it, only describe them")
     for analysis in ANALYSES.values():
         _add_analysis(add(analysis.name, analysis.help, _analyse), analysis)
     table = add("table", "Print a table of a run as TSV, or list its tables.", _table)
     table.add_argument("run", type=Path, metavar="RUN")
     table.add_argument("name", nargs="?", metavar="NAME")
+    graph = add("factor-graph", "Print a PARADIGM run in libDAI's .fg format.", _factor_graph)
+    graph.add_argument("run", type=Path, metavar="RUN")
+    graph.add_argument("--sample", metavar="NAME", help="include this sample's evidence")
     report = add("report", "Write a run as one self-contained HTML file.", _report)
     report.add_argument("run", type=Path, metavar="RUN")
     report.add_argument("--out", type=Path, required=True, metavar="FILE.html")
@@ -93,12 +100,7 @@ def _add_analysis(parser: argparse.ArgumentParser, analysis: Analysis) -> None:
     inputs.add_argument(
         "--without", action="append", metavar="ROLE", help="A role of the study to leave out."
     )
-    inputs.add_argument(
-        "--choose",
-        action="append",
-        metavar="ROLE.KEY=VALUE",
-        help="Correct how a file is read, as a message asks or `inspect` lists.",
-    )
+    _add_choose(inputs)
     parameters = parser.add_argument_group("parameters")
     for parameter in analysis.parameters:
         parameters.add_argument(flag(parameter.name), **_as_flag(parameter))
@@ -106,6 +108,13 @@ def _add_analysis(parser: argparse.ArgumentParser, analysis: Analysis) -> None:
     output.add_argument("--out", type=Path, required=True, metavar="RUN", help="The run's folder.")
     output.add_argument("--overwrite", action="store_true", help="Replace another run there.")
     output.add_argument("--threads", type=int, metavar="N", help="Cores to use; all by default.")
+
+
+def _add_choose(parser: argparse._ActionsContainer) -> None:
+    help = "Correct how a file is read, as a message asks or `inspect` lists."
+    parser.add_argument(
+        "--choose", action="append", default=[], metavar="ROLE.KEY=VALUE", help=help
+    )
 
 
 def _as_flag(parameter: Parameter) -> dict[str, Any]:
@@ -135,7 +144,7 @@ def _serve(arguments: argparse.Namespace) -> None:
 
 
 def _inspect(arguments: argparse.Namespace) -> None:
-    found = grn_dash.inspect(arguments.path)
+    found = grn_dash.inspect(arguments.path, choices=_choices(arguments.choose))
     print(json.dumps(found) if arguments.json else "\n".join(_outline(found)))
 
 
@@ -153,11 +162,25 @@ def _outline(value: Any, indent: str = "") -> list[str]:
     return lines
 
 
+def _download(arguments: argparse.Namespace) -> None:
+    from grn_dash.api.public_data import download
+    from grn_dash.core.context import Context
+    from grn_dash.data.public.catalogue import find_entry, listing
+
+    if not arguments.keys:
+        print("\n".join(f"{entry.key:<28}{entry.title} ({entry.size})" for entry in listing()))
+    for entry in [find_entry(key) for key in arguments.keys]:
+        facts = f"Size: {entry.size}\nTerms: {entry.terms}\nCite: {entry.citation}"
+        print(f"{entry.title}. {entry.about}\n{facts}", file=sys.stderr)
+        if arguments.out:
+            print(download(entry.key, arguments.out, Context(_progress_printer())))
+
+
 def _analyse(arguments: argparse.Namespace) -> None:
     not_given = ("command", "analysis", "choose", "host", "port", "no_browser", "workspace")
     given = {name: value for name, value in vars(arguments).items() if name not in not_given}
     function = getattr(grn_dash, f"run_{arguments.analysis.name}")
-    choices = _choices(getattr(arguments, "choose", ()))
+    choices = _choices(arguments.choose)
     run = function(**given, choices=choices, progress=_progress_printer())
     for label, sentences in (("note", run.notes), ("warning", run.warnings)):
         for sentence in sentences:
@@ -198,6 +221,10 @@ def _table(arguments: argparse.Namespace) -> None:
         sys.stdout.buffer.write(to_tsv(tables[arguments.name]))
     else:
         raise InputError(f"This run has no table {arguments.name!r}. It has: {', '.join(tables)}.")
+
+
+def _factor_graph(arguments: argparse.Namespace) -> None:
+    sys.stdout.write(grn_dash.factor_graph(grn_dash.open_run(arguments.run), arguments.sample))
 
 
 def _report(arguments: argparse.Namespace) -> None:

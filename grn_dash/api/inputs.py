@@ -14,6 +14,7 @@ from grn_dash.core.errors import InputError
 from grn_dash.core.options import Options
 from grn_dash.core.result import Run
 from grn_dash.core.text import examples
+from grn_dash.data import inspection
 from grn_dash.data.model import Part, Study
 from grn_dash.data.roles import ROLES
 from grn_dash.data.study import Source, load_study
@@ -45,9 +46,14 @@ def request_for(
     of_study = {name: values for name, values in items.items() if name not in earlier}
     study = leave_out(_read(of_study, choices, context), without)
     flags = {name: [_as_typed(name, item) for item in values] for name, values in items.items()}
-    flags["choose"] = [f"{r}.{k}={v}" for r, made in choices.items() for k, v in made.items()]
+    flags["choose"] = [f"{key}={value}" for key, value in _qualified(choices).items()]
     flags["without"] = list(without)
     return Request(analysis, options, study, earlier, command=command_for(analysis, options, flags))
+
+
+def inspect(path: str | Path, choices: Choices | None = None) -> dict[str, Any]:
+    """How a file, folder or archive is understood, given `{"role": {"key": "value"}}` choices."""
+    return inspection.inspect(path, _qualified(choices or {}))
 
 
 def leave_out(study: Study, roles: Sequence[str]) -> Study:
@@ -82,15 +88,18 @@ def _read(items: Mapping[str, list[Any]], choices: Choices, context: Context) ->
             raise InputError(f"{stored[0]} is a whole stored dataset; give no other file with it.")
         return datasets.open_dataset(stored[0]).study
     # A folder's files get their roles only on reading, so it is handed every role's choices.
-    qualified = {f"{r}.{k}": v for r, made in choices.items() for k, v in made.items()}
     sources = [
-        Source(item, None, qualified)
+        Source(item, None, _qualified(choices))
         if name == "study"
         else Source(item, name, choices.get(name, {}))
         for name, values in items.items()
         for item in values
     ]
     return load_study(sources, context) if sources else Study({})
+
+
+def _qualified(choices: Choices) -> dict[str, str]:
+    return {f"{role}.{key}": value for role, made in choices.items() for key, value in made.items()}
 
 
 def _as_typed(name: str, item: Any) -> str:

@@ -16,7 +16,7 @@ import orjson
 import grn_dash
 from grn_dash.api.command import flag
 from grn_dash.core.analysis import Analysis
-from grn_dash.core.context import Context
+from grn_dash.core.context import Context, one_blas_thread
 from grn_dash.core.errors import InputError, StorageError
 from grn_dash.core.options import Options
 from grn_dash.core.result import Run
@@ -94,7 +94,8 @@ def compute(request: Request, context: Context) -> Run:
     """Run in memory, or with large arrays in `context.folder`."""
     started = time.perf_counter()
     function = pkgutil.resolve_name(request.analysis.function)
-    result = function(request.options, context, **request.arguments())
+    with one_blas_thread():
+        result = function(request.options, context, **request.arguments())
     # A run in memory holds the same plain values as one read from its folder.
     summary, parameters = orjson.loads(files.to_json([result.summary, asdict(request.options)]))
     return Run(

@@ -78,6 +78,7 @@ def _path_of(workspace: Workspace, dataset: Dataset, key: str) -> str:
 
 def _study_paths(dataset: Dataset) -> list[str]:
     """The user's own files where reading them anew gives this dataset, else its stored folder."""
-    if dataset.derived or any(file.role or file.choices for file in dataset.files):
+    corrected = any(file.role or file.choices for file in dataset.files)
+    if dataset.derived or corrected or not dataset.is_complete:
         return [str(dataset.folder)]
     return [file.path for file in dataset.files]

@@ -1,14 +1,17 @@
 """What a running analysis is lent: a progress report, threads and room for large arrays."""
 
+import functools
+import importlib
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
 import numpy as np
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 Block = TypeVar("Block")
 Value = TypeVar("Value")
@@ -21,6 +24,18 @@ def available_cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+def one_blas_thread() -> AbstractContextManager[Any]:
+    """Blocks already fill the cores, and BLAS sums in another order on more threads."""
+    return _thread_pools().limit(limits=1)
+
+
+@functools.cache
+def _thread_pools() -> ThreadpoolController:
+    # Only loaded libraries are found, and SciPy has a BLAS of its own.
+    importlib.import_module("scipy.linalg")
+    return ThreadpoolController()
 
 
 @dataclass(frozen=True)
@@ -53,8 +68,7 @@ class Context:
         Blocks must not depend on the thread count, and `function` should release the GIL.
         """
         values = []
-        # One BLAS thread per block: the blocks already fill the cores.
-        with threadpool_limits(1), ThreadPoolExecutor(self.threads) as executor:
+        with one_blas_thread(), ThreadPoolExecutor(self.threads) as executor:
             for value in executor.map(function, blocks):
                 values.append(value)
                 self.report(len(values) / len(blocks))

@@ -13,12 +13,12 @@ import waitress
 
 from grn_dash.api.sample import offer_sample_study
 from grn_dash.core.errors import InputError
+from grn_dash.data.limits import FILE_BYTES
 from grn_dash.ui.guard import LOOPBACK
 from grn_dash.workspace.store import Workspace
 from grn_dash.workspace.worker import drain
 
 DEFAULT_PORT = 8050
-LARGEST_UPLOAD_BYTES = 20 * 2**30
 
 
 def serve(root: Path | None, host: str, port: int | None, *, open_browser: bool) -> None:
@@ -45,7 +45,7 @@ def _run(workspace: Workspace, listener: socket.socket, host: str, *, open_brows
         build_app(workspace, token).server,
         sockets=[listener],
         threads=8,
-        max_request_body_size=LARGEST_UPLOAD_BYTES,
+        max_request_body_size=FILE_BYTES,
     )
     # A short queue of requests is normal while a page loads.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)

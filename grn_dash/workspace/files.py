@@ -50,6 +50,13 @@ def staged(target: Path) -> Iterator[Path]:
         _delete(temporary)
 
 
+def scratch_folder(parent: Path) -> Path:
+    """A folder for this process's temporary files, which `sweep` deletes once it has ended."""
+    folder = _temporary_name(parent / "scratch")
+    folder.mkdir()
+    return folder
+
+
 def remove(path: Path) -> None:
     """Delete by renaming first, so that nobody meets half a folder."""
     temporary = _temporary_name(path)

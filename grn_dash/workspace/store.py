@@ -124,6 +124,7 @@ class Workspace:
 
     def sweep(self) -> None:
         """Free the space that cancelled and killed jobs had filled."""
+        files.sweep(self.root)
         for pattern in ("datasets", "datasets/*/parts", "runs", "uploads/*", "downloads"):
             for folder in self.root.glob(pattern):
                 files.sweep(folder)

@@ -4,6 +4,7 @@ import os
 import pickle
 import pkgutil
 import signal
+import tempfile
 import threading
 import time
 from collections.abc import Sequence
@@ -13,6 +14,7 @@ import multiprocess
 
 from grn_dash.core.context import Context
 from grn_dash.core.errors import message_for
+from grn_dash.workspace.files import scratch_folder
 from grn_dash.workspace.jobs import Job
 from grn_dash.workspace.store import Workspace
 
@@ -31,6 +33,8 @@ def drain(root: Path, idle_seconds: float, preload: Sequence[str] = ()) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_server, daemon=True).start()
     workspace.sweep()
+    # Unpacked archives are patient data too, and a killed job cannot delete them itself.
+    tempfile.tempdir = str(scratch_folder(workspace.root))
     last_busy = time.monotonic()
     unloaded = list(preload)
     while True:

@@ -64,7 +64,7 @@ class Tab:
         self.page.wait_for_timeout(80)
         self.page.wait_for_function(
             """() => !document.body.hasAttribute("data-busy")
-                && !document.querySelector(".graph:not(:has(.main-svg))")"""
+                && !document.querySelector(".graph:not(:has(.main-svg)), [aria-busy=true]")"""
         )
         assert self.page.locator(".fault").all_inner_texts() == []
         return self

@@ -1,0 +1,156 @@
+"""From click to painted result in Chromium, on every page, for the TCGA breast cohort.
+
+    python -m benchmarks.clicks WORKSPACE
+
+On each page and each of its tabs it presses the buttons that change the view, table rows, plotted
+points and network nodes, one at a time, and goes Back after each.
+"""
+
+import argparse
+from pathlib import Path
+
+import pandas as pd
+
+from benchmarks.cohort import DATASET, analysed_workspace
+from tests.ui.dashboard import Tab, browsing, serving
+
+# Of alike controls, such as the rows of one table, this many are pressed.
+OF_EACH_KIND = 3
+
+# A result is painted with the frame after the last change to the document or to a network.
+WATCH = """() => {
+  const note = () => (window.lastPaint = performance.now());
+  const painted = () => requestAnimationFrame(() => setTimeout(note));
+  const changed = () => { window.lastChange = performance.now(); painted(); };
+  const matters = (record) => !(record.target.closest?.("#tip, #toasts, #jobs, .hoverlayer"));
+  new MutationObserver((records) => records.some(matters) && changed())
+    .observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+  addEventListener("pointerup", () => { window.clicked = performance.now(); changed(); }, true);
+}"""
+QUIET = """() =>
+  !document.querySelector("body[data-busy], [aria-busy=true], .graph:not(:has(.main-svg))")
+  && performance.now() - Math.max(window.lastChange, window.lastPaint) > 300"""
+TARGETS = """([scope, most]) => {
+  const seen = {};
+  const kindOf = (e) => `${e.closest("[data-panel]").dataset.panel}: ${
+    e.dataset.set ? Object.keys(JSON.parse(e.dataset.set)).join() : "point"}`;
+  return [...document.querySelectorAll(scope)].flatMap((element, index) => {
+    const idle = element.disabled || element.ariaPressed === "true" || !element.checkVisibility();
+    if (idle || element.closest(".tabs") || /"(page|dataset)"/.test(element.dataset.set)) return [];
+    const kind = kindOf(element);
+    return (seen[kind] = (seen[kind] || 0) + 1) <= most ? [[index, kind]] : [];
+  });
+}"""
+NODES = """() => {
+  const container = [...document.querySelectorAll("main div")].find((e) => e._cyreg);
+  container?.scrollIntoView({ block: "center" });
+  const box = container?.getBoundingClientRect();
+  return (container?._cyreg.cy.nodes().toArray() || []).slice(0, 3)
+    .map((node) => [box.x + node.renderedPosition().x, box.y + node.renderedPosition().y]);
+}"""
+
+
+class Clicker:
+    def __init__(self, tab: Tab) -> None:
+        self.page = tab.page
+        self.rows: list[tuple[str, str, float]] = []
+        self.largest_response = 0
+        self.page.on("requestfinished", self._note_size)
+        self.page.evaluate(WATCH)
+
+    def measure(self, group: str, what: str, click) -> bool:
+        """Returns whether the view changed."""
+        before = self.page.url
+        click()
+        self.page.wait_for_function(QUIET, polling=100)
+        if self.page.url != before:
+            self.rows.append((group, what, self.page.evaluate("window.lastPaint - window.clicked")))
+        return self.page.url != before
+
+    def there_and_back(self, what: str, click) -> None:
+        if self.measure("click", what, click):
+            self.page.evaluate("window.lastChange = performance.now(); history.back()")
+            self.page.wait_for_function(QUIET, polling=100)
+
+    def press_everything(self, region: str) -> None:
+        scope = f"{region} :is([data-set], .scatterlayer .point)"
+        for index, kind in self.page.evaluate(TARGETS, [scope, OF_EACH_KIND]):
+            target = self.page.locator(scope).nth(index)
+            self.there_and_back(kind, lambda target=target: self._press(target))
+        for point in self.page.evaluate(NODES) if region == "main" else []:
+            self.there_and_back("network node", lambda point=point: self.page.mouse.click(*point))
+
+    def press_every_tab(self, region: str, group: str) -> None:
+        self.press_everything(region)
+        tabs = self.page.locator(f"{region} .tabs").first.locator("button")
+        for tab in tabs.all()[1:]:
+            self.measure(group, f"tab {tab.inner_text()}", tab.click)
+            self.press_everything(region)
+
+    def export_everything(self) -> None:
+        for button in self.page.locator("main [data-export]").all():
+            button.click()
+            self.page.wait_for_selector("#export [name=save]:enabled")
+            opened = self.page.evaluate("performance.now() - window.clicked")
+            with self.page.expect_download():
+                self.page.click("#export [name=save]")
+            saved = self.page.evaluate("performance.now() - window.clicked")
+            self.rows.append(("export", button.get_attribute("data-export"), opened + saved))
+            self.page.keyboard.press("Escape")
+
+    def _press(self, target) -> None:
+        target.scroll_into_view_if_needed()
+        box = target.bounding_box()
+        x, y = box["x"] + min(box["width"] / 2, 40), box["y"] + box["height"] / 2
+        self.page.mouse.move(x, y)
+        # Plotly looks for the point under the mouse every 50 ms.
+        self.page.wait_for_timeout(80)
+        self.page.mouse.click(x, y)
+
+    def _note_size(self, request) -> None:
+        if request.method == "POST" and "/export/" not in request.url:
+            size = int(request.response().headers.get("content-length", 0))
+            self.largest_response = max(self.largest_response, size)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("workspace", type=Path, help="a scratch folder; its runs are reused")
+    parser.add_argument("--pages", nargs="+")
+    arguments = parser.parse_args()
+    workspace = analysed_workspace(arguments.workspace)
+    with serving(workspace.root) as server, browsing() as browser:
+        tab = Tab(browser, server.address).open("runs", dataset=DATASET)
+        pages = [a.get_attribute("data-page") for a in tab.page.locator("nav a").all()]
+        pages = arguments.pages or pages
+        # Time to read the first page, in which the server and its worker get ready.
+        tab.page.wait_for_timeout(8000)
+        clicker = Clicker(tab)
+        for group in ("first visit", "page"):
+            for name in pages:
+                clicker.measure(group, name, tab.page.locator(f"nav [data-page={name}]").click)
+        for name in pages:
+            tab.go(name)
+            clicker.export_everything()
+            clicker.press_every_tab("main", "page")
+        tab.go("links").panel("links-table").locator("tbody tr").first.click()
+        tab.settle()
+        clicker.press_every_tab("aside", "click")
+        clicker.press_everything("main")
+    times = pd.DataFrame(clicker.rows, columns=["group", "what", "ms"])
+    slowest = times.groupby(["group", "what"])["ms"].max().sort_values(ascending=False)
+    print(
+        slowest.groupby("group")
+        .head(25)
+        .round()
+        .sort_index(level=0, sort_remaining=False)
+        .to_string()
+    )
+    print(times.groupby("group")["ms"].describe(percentiles=[0.5, 0.95]).round().to_string())
+    clicks = times.loc[times["group"] == "click", "ms"]
+    print(f"Clicks under 200 ms: {(clicks < 200).mean():.1%}")
+    print(f"Largest response: {clicker.largest_response / 1e6:.2f} MB; problems: {tab.problems}")
+
+
+if __name__ == "__main__":
+    main()
