@@ -11,6 +11,15 @@ GeneChoice = Literal["automatic", "variance", "pathway", "GATA3", "BRCA", "FOXA1
 PriorSetting = Literal["each", "mean", "methylation", "copy_number", "none"]
 Sparsity = Literal["learned", "fixed", "none"]
 
+WITHOUT_SERIES = (
+    "A time series would add the DBN, which tests whether a regulator's changes come before its "
+    "target's, and gives each edge a probability."
+)
+WITHOUT_COHORT = (
+    "A cohort with expression and methylation or copy number would add CCA scores, which as a "
+    "prior help the DBN to tell similar regulators apart."
+)
+
 
 @dataclass(frozen=True, kw_only=True)
 class GeneOptions(Options):

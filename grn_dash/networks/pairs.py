@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from grn_dash.core.memory import require_memory
 from grn_dash.data.model import Network
 from grn_dash.networks.curated import edge_matrix, known_edges
 
@@ -24,6 +25,11 @@ class Pairs:
     @property
     def genes(self) -> list[str]:
         return sorted({*self.regulators, *self.targets})
+
+    def require_memory(self, bytes_per_pair: int) -> None:
+        regulators, targets = self.shape
+        what = f"{regulators:,} regulators × {targets:,} targets"
+        require_memory(regulators * targets * bytes_per_pair, what, "Analyse fewer genes.")
 
     def distinct(self) -> np.ndarray:
         """False where a regulator meets itself."""

@@ -23,6 +23,7 @@ from grn_dash.networks.selection import Choice, Sources, choose_genes
 
 AUTOMATIC_GENES = 200
 CONVERGED = 0.95
+_BYTES_PER_PAIR_AND_LAYER = 90
 GENOMIC_LAYERS = ("methylation", "copy_number")
 
 
@@ -110,6 +111,7 @@ def layer_scorers(
 ) -> list[LayerScorer]:
     batches = batch_labels(clinical, options.batch) if options.batch else None
     pairs = Pairs(choice.regulators, choice.targets)
+    pairs.require_memory(_BYTES_PER_PAIR_AND_LAYER * (len(layers) + 2))
     return [
         LayerScorer(layer, prepare(layer, cohort, choice, batches), pairs, options)
         for layer in layers
@@ -209,8 +211,8 @@ def _warnings(edges: pd.DataFrame, layers: Mapping[str, Mapping[str, Any]]) -> l
     if "same_segment" in edges and edges["same_segment"].any():
         warnings.append(
             f"Both genes share a copy-number segment in "
-            f"{counted(int(edges['same_segment'].sum()), 'pair')}. There copy number gives no "
-            "p-value and no prior."
+            f"{counted(int(edges['same_segment'].sum()), 'pair')}. There copy number is no "
+            "evidence of an edge, and gives no prior."
         )
     partial = edges[[f"score_{layer}" for layer in layers]].isna().any(axis=1)
     if partial.any():

@@ -101,6 +101,8 @@ def prepare(
         (name, choice.regulators, measured, regulators),
         ("expression", choice.targets, expression, targets),
     ):
+        if kept.empty:
+            raise InputError(f"No chosen gene has {label} that varies and is mostly present.")
         warnings += lacking(wanted, found.index, f"There is no {label}")
         warnings += lacking(
             found.index, kept.index, f"Constant or mostly missing {label} was left out"

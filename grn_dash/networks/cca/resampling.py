@@ -41,15 +41,19 @@ class Variables:
     target_genes: np.ndarray
 
     def plan(self, subset_size: int, kept_share: float, resamples: int | None) -> Plan:
-        """Subsets shrink until any draw of regulators leaves enough other genes as targets."""
+        """The side with fewer genes is drawn first.
+
+        Where the sides share genes it gives up at most half of its own, so that every pair can
+        be drawn and the other side is left enough.
+        """
         n_regulators, n_targets = len(self.regulators), len(self.targets)
         shared = len(np.intersect1d(self.regulator_genes, self.target_genes))
-        size = min(subset_size, n_regulators)
-        if n_targets - min(size, shared) < size and shared:
-            size = min(size, max(n_targets // 2, 1))
-        target_size = min(subset_size, n_targets - min(size, shared))
-        if min(size, target_size) < 1:
+        fewer, more = sorted([n_regulators, n_targets])
+        first = min(subset_size, max(fewer // 2, 1) if shared else fewer)
+        second = min(subset_size, more - min(first, shared))
+        if second < 1:
             raise InputError("CCA needs a regulator and a different gene as its target.")
+        size, target_size = (first, second) if n_regulators <= n_targets else (second, first)
         pairs = n_regulators * n_targets - shared
         paper = round(PAPER_DRAWS_PER_PAIR * pairs / (size * target_size))
         kept = math.ceil(round(kept_share * size, 9))
@@ -138,12 +142,15 @@ class Resampler:
         split = self.plan.regulators
         pools = np.array([self.regulators] * split + [self.targets] * self.plan.targets)
         pools[0], pools[split] = rows, cols
+        order = np.arange(len(pools))
+        if _size(self.targets) < _size(self.regulators):
+            order = order[::-1]
         rng = np.random.default_rng([self.seed, 1 + stream])
         tally = np.zeros((_size(rows), _size(cols), 2))
         for done in range(0, resamples, LANES):
             subsets = np.empty((len(pools), min(LANES, resamples - done)), np.int64)
-            draw_subsets(rng, pools, self.gene_of, subsets)
-            regulators, targets = subsets[:split], subsets[split:]
+            draw_subsets(rng, pools[order], self.gene_of, subsets)
+            regulators, targets = subsets[order[:split]], subsets[order[split:]]
             u, v, rho = first_canonical_pairs(self.correlation, regulators, targets)
             add_scores(u, v, rho, regulators - rows[0], targets - cols[0], self.plan.kept, tally)
         return tally

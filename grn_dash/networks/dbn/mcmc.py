@@ -11,6 +11,7 @@ from grn_dash.networks.dbn.parent_sets import sums_by_size
 from grn_dash.networks.dbn.posterior import LARGEST_BETA, Model
 
 PROPOSALS_PER_GENE = 50
+_RENEWAL_SHARE = 0.2
 _EVERY_TARGET = slice(None)
 
 
@@ -73,7 +74,7 @@ class Sampler:
         trace = np.empty((sweeps, 1 + priors))
         edge_moves = beta_moves = 0
         for sweep, quarter in enumerate(quarters):
-            uniforms = rng.random((targets, PROPOSALS_PER_GENE, 3))
+            uniforms = rng.random((targets, PROPOSALS_PER_GENE, 3 + self.most_parents))
             edge_moves += _move_edges(parents, weights, self._tables, uniforms, counts[quarter])
             edges = np.nonzero(parents < regulators)[0], parents[parents < regulators]
             for _ in range(2 * learned):
@@ -127,6 +128,50 @@ def _posterior(target: int, members: np.ndarray, weights: np.ndarray, tables: tu
 
 
 @njit(cache=True, nogil=True)
+def _propose(members: np.ndarray, nobody: int, uniforms: np.ndarray, proposed: np.ndarray) -> float:
+    """Fill `proposed` and return the Hastings factor, which is 0 if the move is impossible.
+
+    Adding, deleting and swapping a parent are symmetric. They can be trapped by a set whose
+    neighbours are all far worse, as under BDe, so some moves draw the whole set anew.
+    """
+    most = len(members)
+    gene, slot = int(uniforms[2] * nobody), int(uniforms[3] * most)
+    held, size = -1, 0
+    for i in range(most):
+        proposed[i] = members[i]
+        size += members[i] != nobody
+        if members[i] == gene:
+            held = i
+    factor = 1.0
+    if uniforms[1] < _RENEWAL_SHARE:
+        drawn = 0
+        for i in range(most):
+            proposed[i] = int(uniforms[3 + i] * (nobody + 1))
+            # A set of k parents can be drawn in most! / (most − k)! orders.
+            factor *= most - i if i < size else 1
+            if proposed[i] != nobody:
+                factor /= most - drawn
+                drawn += 1
+    elif uniforms[1] < (1 + _RENEWAL_SHARE) / 2:
+        if held >= 0 or slot >= size:
+            return 0.0
+        proposed[slot] = gene
+    elif held >= 0:
+        proposed[held] = nobody
+    elif size < most:
+        proposed[size] = gene
+    else:
+        return 0.0
+    for i in range(1, most):
+        while i and proposed[i] <= proposed[i - 1] and proposed[i] != nobody:
+            if proposed[i] == proposed[i - 1]:
+                return 0.0
+            proposed[i], proposed[i - 1] = proposed[i - 1], proposed[i]
+            i -= 1
+    return factor
+
+
+@njit(cache=True, nogil=True)
 def _move_edges(
     parents: np.ndarray,
     weights: np.ndarray,
@@ -134,43 +179,20 @@ def _move_edges(
     uniforms: np.ndarray,
     counts: np.ndarray,
 ) -> int:
-    """Propose to add, delete or swap a parent; returns how many proposals were accepted.
-
-    A proposal picks a regulator, and either toggles it or swaps it for a random parent. Both are
-    symmetric, so no Hastings factor arises.
-    """
-    nobody, most = weights.shape[1], parents.shape[1]
-    proposed = np.empty(most, np.int64)
+    """Step each target's parents, counting every state; returns the accepted proposals."""
+    proposed = np.empty(parents.shape[1], np.int64)
     accepted = 0
     for target in range(len(parents)):
         members = parents[target]
         current = _posterior(target, members, weights, tables)
-        for step in range(uniforms.shape[1]):
-            gene = int(uniforms[target, step, 0] * nobody)
-            slot = int(uniforms[target, step, 1] * 2 * most)
-            held = -1
-            for i in range(most):
-                proposed[i] = members[i]
-                if members[i] == gene:
-                    held = i
-            if slot < most:
-                possible = held < 0 and members[slot] != nobody
-            elif held >= 0:
-                possible, slot, gene = True, held, nobody
-            else:
-                possible, slot = members[most - 1] == nobody, most - 1
-            if possible and (gene == nobody or weights[target, gene] > 0):
-                proposed[slot] = gene
-                for i in range(1, most):
-                    while i and proposed[i] < proposed[i - 1]:
-                        proposed[i], proposed[i - 1] = proposed[i - 1], proposed[i]
-                        i -= 1
-                value = _posterior(target, proposed, weights, tables)
-                if uniforms[target, step, 2] * current <= value:
-                    current = value
-                    accepted += 1
-                    for i in range(most):
-                        members[i] = proposed[i]
+        for step in uniforms[target]:
+            factor = _propose(members, weights.shape[1], step, proposed)
+            value = _posterior(target, proposed, weights, tables) if factor else 0.0
+            if step[0] * current < value * factor:
+                current = value
+                accepted += 1
+                for i in range(len(members)):
+                    members[i] = proposed[i]
             for member in members:
                 counts[target, member] += 1
     return accepted

@@ -16,6 +16,7 @@ from grn_dash.networks.evaluation.accuracy import Method
 from grn_dash.networks.pairs import Pairs, unit_rows, usable_rows
 from grn_dash.networks.selection import Choice, lacking
 
+_BYTES_PER_PAIR = 200
 FEW_TRANSITIONS = 30
 MOST_REGULATORS_PER_TRANSITION = 5
 
@@ -35,6 +36,7 @@ def series_problem(
             "The DBN needs a regulator and another gene as its target, both varying over time. "
             f"Of the chosen genes ({examples(choice.genes)}), the series has {len(usable)} that do."
         )
+    pairs.require_memory(_BYTES_PER_PAIR)
     transitions = transitions_of(values[pairs.genes], interpolate=options.interpolate)
     problem = Problem(transitions, pairs, options)
     warnings = lacking(choice.genes, values.columns, "There is no time series")

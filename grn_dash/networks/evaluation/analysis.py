@@ -19,7 +19,12 @@ from grn_dash.networks.dbn.analysis import LIKELY
 from grn_dash.networks.dbn.beliefs import layer_priors
 from grn_dash.networks.dbn.model import Problem
 from grn_dash.networks.dbn.preparation import problem_facts, series_baselines, series_problem
-from grn_dash.networks.declarations import EvaluationOptions, PriorSetting
+from grn_dash.networks.declarations import (
+    WITHOUT_COHORT,
+    WITHOUT_SERIES,
+    EvaluationOptions,
+    PriorSetting,
+)
 from grn_dash.networks.evaluation.accuracy import BASELINES, Comparison, Method
 from grn_dash.networks.pairs import Pairs, mean_of
 from grn_dash.networks.selection import Choice, Sources, choose_genes, lacking
@@ -51,6 +56,8 @@ def compute(
     cohort = cohort if "expression" in cohort else {}
     choice = _choose(options, cohort, series, Sources(genes, gold, pathway))
     found = _Findings(warnings=list(choice.warnings))
+    if not (cohort and series):
+        found.warnings.append(WITHOUT_COHORT if series else WITHOUT_SERIES)
     problem = None
     if series:
         problem, warnings = series_problem(series, choice, options)
