@@ -10,7 +10,7 @@ Split = Literal["median", "tertiles", "quartiles", "sign"]
 TimeUnit = Literal["years", "months", "days"]
 
 # The names under which cluster and cox runs list their groups.
-CLUSTER, RISK = "Cluster", "Cross-validated risk"
+CLUSTER, RISK = "IPL cluster", "cross-validated risk"
 
 _WITHIN = "Use only these patients, as COLUMN=VALUE, such as er_status=Positive."
 
@@ -98,7 +98,7 @@ class CoxOptions(EndpointOptions):
     permutations: int = option(
         199,
         "How often everything is refitted on permuted survival, to give the p-value.",
-        minimum=19,
+        minimum=39,
         maximum=10_000,
         advanced=True,
     )

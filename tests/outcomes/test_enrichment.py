@@ -3,6 +3,7 @@ import pytest
 from scipy.stats import fisher_exact
 
 from grn_dash.core.errors import InputError
+from grn_dash.core.result import Result
 from grn_dash.data.model import GeneSets
 from grn_dash.outcomes.declarations import EnrichOptions
 from grn_dash.outcomes.enrichment import enrichment
@@ -49,6 +50,15 @@ def test_the_best_links_stand_beside_as_many_genes_of_correlated_pairs(planted):
         [LINKS, "first"],
         [PAIRS, "last"],
     ]
+
+
+def test_a_complex_that_brings_most_of_the_genes_is_named(planted):
+    run = planted[0]
+    family = pd.DataFrame({"entity": "G00", "gene": genes(*range(40, 55))})
+    tables = {**run.tables, "entity_genes": pd.concat([run.tables["entity_genes"], family])}
+    result = enrich_links(Result(tables=tables), SETS, EnrichOptions(top=3))
+    assert "G00 alone brings 16 of the 21 genes" in result.warnings[0]
+    assert not enrich_links(run, SETS, EnrichOptions(top=3)).warnings
 
 
 def test_links_can_be_ranked_by_g_or_named(planted):

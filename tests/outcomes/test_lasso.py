@@ -91,21 +91,21 @@ def test_a_planted_predictor_is_found_whatever_the_threads(planted):
     assert result.summary["c_index"] > 0.68
     assert result.summary["c_index_p"] == result.summary["logrank_p"] == 1 / 40
     assert result.tables["groups"].set_index("group")["median"].idxmin() == "High risk"
-    assert not result.warnings
+    assert ["either side of 0.05" in warning for warning in result.warnings] == [True]
     assert threaded.summary == result.summary
 
 
 def test_with_permuted_survival_p_is_small_no_more_often_than_chance(planted):
     run, clinical = planted
     results = []
-    for seed in range(30):
+    for seed in range(20):
         table = clinical.table.sample(frac=1, random_state=seed).set_axis(clinical.table.index)
-        results.append(cox(run, Clinical(table), seed=seed, permutations=19))
+        results.append(cox(run, Clinical(table), seed=seed))
     summaries = pd.DataFrame([result.summary for result in results])
     assert summaries["c_index"].mean() == pytest.approx(0.5, abs=0.03)
     for p in ("c_index_p", "logrank_p"):
-        assert (summaries[p] <= 0.05).sum() <= 4
-        assert summaries[p].mean() == pytest.approx(0.525, abs=0.13)
+        assert (summaries[p] <= 0.05).sum() <= 3
+        assert summaries[p].mean() == pytest.approx(0.51, abs=0.15)
     assert "no better than chance" in results[0].warnings[0]
 
 

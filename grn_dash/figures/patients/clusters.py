@@ -1,7 +1,6 @@
 """How good the clusters are, and what they are made of."""
 
 import numpy as np
-import pandas as pd
 import plotly.graph_objects as go
 
 from grn_dash.core.result import Run
@@ -101,8 +100,8 @@ def composition_plot(run: Run, column: str) -> Drawing:
     ]
     layout = {
         "barmode": "stack",
-        "xaxis": {"title": {"text": "Share of samples"}, "tickformat": ".0%", "range": [0, 1]},
-        "yaxis": row_axis([f"Cluster {k} (n = {n:,})" for k, n in totals.items()]),
+        "xaxis": {"title": {"text": "Share of samples"}, "tickformat": ".0%", "range": [0, 1.04]},
+        "yaxis": row_axis([f"Cluster {k} ({n:,})" for k, n in totals.items()]),
         "legend": ABOVE | {"traceorder": "normal"},
     }
     test = run.tables["associations"].set_index("column").loc[column]
@@ -112,13 +111,14 @@ def composition_plot(run: Run, column: str) -> Drawing:
         f"possible is 0.001), {p_text(test['q'], 'q')} over all clinical columns."
     )
     data = counts.stack().rename("samples").reset_index()
-    return Drawing(f"Clusters by {column}", go.Figure(traces, layout), data, caption)
+    aspect = rows_aspect(len(counts) + len(traces) // 2)
+    return Drawing(f"Clusters by {column}", go.Figure(traces, layout), data, caption, aspect)
 
 
-def marker_plot(run: Run, cluster: int, most: int = 15) -> Drawing:
+def marker_plot(run: Run, cluster: int, most: int = 12) -> Drawing:
     """The entities that best tell one cluster from the rest."""
     markers = run.tables["markers"]
-    best: pd.DataFrame = markers[markers["cluster"] == cluster].head(most)
+    best = markers[(markers["cluster"] == cluster) & markers["representative"]].head(most)
     sides = {
         "mean_inside": (f"Cluster {cluster}", {"color": _colours(run)[str(cluster)]}),
         "mean_outside": ("Other samples", {"color": theme.NEUTRAL, "symbol": "circle-open"}),
@@ -148,8 +148,9 @@ def marker_plot(run: Run, cluster: int, most: int = 15) -> Drawing:
     size = run.tables["clusters"]["samples"].iat[cluster - 1]
     caption = (
         f"The {len(best)} entities whose activity best separates cluster {cluster} (n = {size:,}) "
-        f"from the other {run.summary['samples'] - size:,} samples, by area under the ROC curve. "
-        "There is no test, because the clusters were made from these activities."
+        f"from the other {run.summary['samples'] - size:,} samples, by area under the ROC curve, "
+        "omitting any that correlates above 0.9 with one shown. There is no test, because the "
+        "clusters were made from these activities."
     )
     title, figure = f"What distinguishes cluster {cluster}", go.Figure(traces, layout)
     return Drawing(title, figure, best, caption, rows_aspect(len(best)), selects="gene")

@@ -11,34 +11,41 @@ from grn_dash.core.result import Result
 from grn_dash.core.text import counted, p_text
 from grn_dash.figures import theme
 from grn_dash.figures.drawing import Drawing
+from grn_dash.figures.patients.rows import ABOVE
 from grn_dash.figures.patients.wording import level_colours, rows_of, short_name, split_text
 from grn_dash.outcomes.methods import subset_text
 
 # Heights in lines of text, and how many such lines make the width of one panel.
-PLOT_LINES, AXIS_LINES, MARGIN_LINES, LINES_PER_WIDTH = 13, 3.4, 3.5, 28
-MOST_BANDS = 6
+PLOT_LINES, AXIS_LINES, MARGIN_LINES, LINES_PER_WIDTH = 13, 3.6, 3.5, 27
+# More bands than this hide one another.
+MOST_BANDS = 4
 MOST_PANELS = 3
+LEGEND_CHARACTERS = 50
 
 
-def kaplan_meier(result: Result, grouping: str | None = None, *, bands: bool = True) -> Drawing:
+def kaplan_meier(
+    result: Result, grouping: str | None = None, *, bands: bool | None = None
+) -> Drawing:
     """The curves of one grouping, by default the first."""
     name = grouping or result.tables["tests"]["grouping"].iat[0]
     test = rows_of(result, "tests", name).iloc[0]
-    rows = len(rows_of(result, "groups", name))
-    bands = bands and rows <= MOST_BANDS
+    groups = rows_of(result, "groups", name)["group"]
+    rows = len(groups)
+    bands = rows <= MOST_BANDS if bands is None else bands
     traces, layout = _panel(result, name, 0, (0, 1), rows, bands)
-    layout["legend"] = {
-        "orientation": "h",
-        "x": 0,
-        "y": 1.01,
-        "yanchor": "bottom",
-        "traceorder": "normal",
-    }
+    layout["legend"] = ABOVE | {"x": 0, "xanchor": "left", "traceorder": "normal"}
+    # The at-risk table is a key too, and serves alone where a legend would take several lines.
+    layout["showlegend"] = bool(rows * (groups.str.len().max() + 6) <= LEGEND_CHARACTERS)
     caption = (
         f"{result.summary['endpoint_title']} of {counted(test['patients'], 'patient')}"
         f"{subset_text(result.summary['within'])} ({counted(test['events'], 'event')}) by "
         f"{split_text(result, name)}. {_marks_text(bands)} {_test_sentence(test)}"
     )
+    if name.endswith(" score"):
+        caption += (
+            " A score is high where a patient's two ends agree with the link, whether they are "
+            "active or inactive."
+        )
     return Drawing(
         title=f"{result.summary['endpoint_title']} by {short_name(name, 60)}",
         figure=go.Figure(traces, layout),
@@ -119,7 +126,7 @@ def _panel(
             "tickformat": ".0%",
             "title": {"text": "" if position else theme.label(result.summary["endpoint_title"])},
         },
-        f"yaxis{table}": _table_axis(groups, colours, rows, 18 if span == (0, 1) else 8)
+        f"yaxis{table}": _table_axis(groups, colours, rows, 20 if span == (0, 1) else 8)
         | {"domain": [0, rows / height], "anchor": f"x{plot}"},
         "annotations": [
             _note(span[0], rows / height, text="At risk", xanchor="left", yanchor="bottom"),
@@ -144,7 +151,7 @@ def _steps(curve: pd.DataFrame, colour: str, group: str) -> list[dict[str, Any]]
         "x": censored["time"].to_numpy(),
         "y": censored["survival"].to_numpy(),
         "mode": "markers",
-        "marker": {"symbol": "line-ns-open", "color": colour, "size": 3, "line": {"width": 0.6}},
+        "marker": {"symbol": "line-ns-open", "color": colour, "size": 4.5, "line": {"width": 0.8}},
         "showlegend": False,
         "hovertemplate": "censored at %{x:.3~r}",
     }
@@ -163,7 +170,7 @@ def _band(curve: pd.DataFrame, colour: str, group: str) -> dict[str, Any]:
         "mode": "none",
         "fill": "toself",
         "fillcolor": colour,
-        "opacity": 0.13,
+        "opacity": 0.1,
         "legendgroup": group,
         "showlegend": False,
         "hoverinfo": "skip",

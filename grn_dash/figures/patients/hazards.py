@@ -11,6 +11,7 @@ from grn_dash.figures.drawing import Drawing
 from grn_dash.figures.patients.rows import row_axis, rows_aspect, vertical_line
 from grn_dash.figures.patients.wording import level_colours, rows_of, short_name, split_text
 
+LABEL_CHARACTERS = 24
 _TICKS = np.outer(10.0 ** np.arange(-4, 5), [1, 2, 5]).ravel()
 
 
@@ -37,25 +38,30 @@ def forest(result: Result, grouping: str | None = None) -> Drawing:
             "size": 7,
             "color": [colours[r.level] if r.kind == "group" else theme.NEUTRAL for r in rows],
         },
-        "hovertext": [f"{_interval(row)}, {p_text(row.p)}" for row in rows],
+        "hovertext": [
+            f"{theme.label(f'{row.variable} {row.level}', 80)}: {_interval(row)}, {p_text(row.p)}"
+            for row in rows
+        ],
         "hoverinfo": "text",
     }
     # Plotly draws an axis only if a trace uses it.
     on_right = {"type": "scatter", "x": [], "y": [], "yaxis": "y2"}
     layout = {
         "xaxis": _ratio_axis(np.nanmin(np.r_[lower, 0.5]), np.nanmax(np.r_[upper, 2])),
-        "yaxis": row_axis([_term(row) for row in rows], 26),
+        "yaxis": row_axis([_term(row) for row in rows], LABEL_CHARACTERS),
         "yaxis2": row_axis([_interval(row) for row in rows])
         | {"side": "right", "overlaying": "y", "showgrid": False},
         "shapes": [vertical_line(1)],
         "showlegend": False,
     }
     covariates = ", ".join(result.summary["covariates"])
+    references = {row.variable: row.reference for row in rows if row.reference}
     trend = " The ratio per SD is from a model of the unsplit values."
     caption = (
         f"Hazard ratios for {result.summary['endpoint_title'].lower()} with 95% Wald intervals, "
         f"from a Cox model of {counted(test['cox_patients'], 'patient')} by "
         f"{split_text(result, name)}{f', adjusted for {covariates}' if covariates else ''}. "
+        f"Reference groups: {'; '.join(references.values()) or 'none'}. "
         f"Likelihood-ratio test of the groups: {p_text(test['cox_p'])}; test of proportional "
         f"hazards: {p_text(test['proportional_hazards_p'])}. Neither is corrected for multiple "
         f"testing.{trend if (table['kind'] == 'trend').any() else ''}"
@@ -67,7 +73,8 @@ def forest(result: Result, grouping: str | None = None) -> Drawing:
 def _ratio_axis(lowest: float, highest: float) -> dict[str, object]:
     ticks = _TICKS[(lowest <= _TICKS) & (highest >= _TICKS)]
     if len(ticks) > 5:
-        ticks = ticks[np.isclose(np.log10(ticks) % 1, 0)]
+        powers = np.log10(ticks).round(9)
+        ticks = ticks[powers % np.ceil(np.ptp(powers) / 3) == 0]
     return {
         "type": "log",
         "range": np.log10([lowest / 1.15, highest * 1.15]),
@@ -82,11 +89,13 @@ def _term(row: pd.Series) -> str:
     if row.kind == "trend":
         return "Per SD"
     if not row.reference:
-        return f"{short_name(row.variable, 17)}, per unit"
-    return f"{short_name(row.level, 11)} vs {short_name(row.reference, 11)}"
+        return f"{short_name(row.variable, LABEL_CHARACTERS - len(row.level) - 2)}, {row.level}"
+    both = f"{row.level} vs {row.reference}"
+    return both if len(both) <= LABEL_CHARACTERS else row.level
 
 
 def _interval(row: pd.Series) -> str:
     if np.isnan(row.hazard_ratio):
         return "not estimable"
-    return f"{row.hazard_ratio:.2f} ({row.lower:.2f}–{row.upper:.2f})"
+    values = row.hazard_ratio, row.lower, row.upper
+    return "{} ({}–{})".format(*(f"{v:.2f}" if 0.01 <= v < 100 else f"{v:.3g}" for v in values))

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 
 from grn_dash.core.result import Run
@@ -27,7 +28,7 @@ def verdict(run: Run) -> str:
     )
 
 
-def coefficient_plot(run: Run, most: int = 25) -> Drawing:
+def coefficient_plot(run: Run, most: int = 20) -> Drawing:
     """Table 3 of Sedgewick et al. as a figure."""
     model = run.tables["coefficients"]
     shown = model.loc[sorted(model["coefficient"].abs().nlargest(most).index)]
@@ -78,7 +79,7 @@ def path_plot(run: Run) -> Drawing:
                 "mode": "lines",
                 "x": np.insert(lines["penalty"].to_numpy(), breaks, np.nan),
                 "y": np.insert(lines["coefficient"].to_numpy(), breaks, np.nan),
-                "hovertext": np.insert(lines["feature"].map(names).to_numpy(), breaks, ""),
+                "hovertext": np.insert(lines["feature"].map(names).to_numpy(object), breaks, ""),
                 "hoverinfo": "text+y",
                 "line": {"color": colour, "width": 0.7 if colour == theme.NO_EVIDENCE else 1.3},
             }
@@ -87,7 +88,8 @@ def path_plot(run: Run) -> Drawing:
         f"Each feature's coefficient as the penalty λ falls, {_cohort(run)}. The dotted line is "
         "the penalty that cross-validation chose; grey features are not in that model."
     )
-    figure = go.Figure(traces, _along_penalties(run, "Log hazard ratio per SD"))
+    entering = penalties["penalty"][penalties["features"].shift(-1, fill_value=1).cummax() > 0]
+    figure = go.Figure(traces, _along_penalties(run, entering, "Log hazard ratio per SD"))
     return Drawing("Lasso path", figure, path, caption)
 
 
@@ -114,7 +116,7 @@ def deviance_plot(run: Run) -> Drawing:
         f"{counted(run.parameters['repeats'], 'repeat')}. The first point is the model without "
         "features, and the dotted line the best model with any."
     )
-    figure = go.Figure([trace], _along_penalties(run, "Deviance per event"))
+    figure = go.Figure([trace], _along_penalties(run, table["penalty"], "Deviance per event"))
     return Drawing("Choice of penalty", figure, table, caption)
 
 
@@ -150,8 +152,8 @@ def null_plot(run: Run) -> Drawing:
     return Drawing("Against chance", go.Figure(traces, layout), null.assign(real=observed), caption)
 
 
-def _along_penalties(run: Run, title: str) -> dict[str, Any]:
-    penalties = run.tables["penalties"]["penalty"].to_numpy()
+def _along_penalties(run: Run, shown: pd.Series, title: str) -> dict[str, Any]:
+    penalties = shown.to_numpy()
     ticks = [float(f"{tick:.2g}") for tick in np.geomspace(penalties[0], penalties[-1], 5)]
     return {
         "xaxis": {

@@ -5,8 +5,7 @@ from typing import Any
 
 from grn_dash.figures import theme
 
-# A legend over the plot, starting at the figure's left edge however wide the row labels are.
-ABOVE = {"orientation": "h", "xref": "container", "x": 0.02, "y": 1.01, "yanchor": "bottom"}
+ABOVE = {"orientation": "h", "x": 1, "xanchor": "right", "y": 1.01, "yanchor": "bottom"}
 
 
 def row_axis(names: Sequence[object], most: int = 28) -> dict[str, Any]:
@@ -16,6 +15,7 @@ def row_axis(names: Sequence[object], most: int = 28) -> dict[str, Any]:
         "tickvals": list(range(len(names))),
         "ticktext": [theme.label(name, most) for name in names],
         "ticks": "",
+        "ticklabelstandoff": 4,
         "showline": False,
         "showgrid": True,
     }

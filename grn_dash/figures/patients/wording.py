@@ -36,9 +36,8 @@ def level_colours(result: Result, grouping: str) -> dict[str, str]:
 
 
 def split_text(result: Result, grouping: str) -> str:
-    return (
-        f"{grouping}, {SPLITS[result.summary['split']]}" if is_split(result, grouping) else grouping
-    )
+    name = short_name(grouping, 200)
+    return f"{name}, {SPLITS[result.summary['split']]}" if is_split(result, grouping) else name
 
 
 def is_split(result: Result, grouping: str) -> bool:

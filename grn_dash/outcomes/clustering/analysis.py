@@ -5,6 +5,7 @@ import pandas as pd
 
 from grn_dash.core.context import Context
 from grn_dash.core.errors import InputError
+from grn_dash.core.memory import require_memory
 from grn_dash.core.result import Result, Run
 from grn_dash.core.text import counted, examples
 from grn_dash.data.model import Clinical
@@ -14,10 +15,16 @@ from grn_dash.outcomes.clustering.methods import clusterer, profiles
 from grn_dash.outcomes.declarations import CLUSTER, ClusterOptions
 from grn_dash.outcomes.survival.analysis import cluster_labels
 from grn_dash.outcomes.survival.comparison import compare_survival
-from grn_dash.outcomes.survival.patients import chosen_endpoint, levels_of, require_shared_samples
+from grn_dash.outcomes.survival.patients import (
+    chosen_endpoint,
+    is_measurement,
+    levels_of,
+    require_shared_samples,
+)
 
 SAMPLES_PER_CLUSTER = 3
 FEWEST_ENTITIES = 3
+BYTES_PER_VALUE = 64
 ALTERNATIVE_COUNTS = range(2, 9)
 # Hennig's guide: below this mean Jaccard index a cluster should not be trusted.
 STABLE = 0.6
@@ -98,7 +105,10 @@ def _features(run: Run, options: ClusterOptions) -> pd.DataFrame:
         raise InputError(
             f"{options.clusters} clusters need at least {needed} samples, and this run has {size}."
         )
-    features = parent.most_variable(activities, options.features, activities.columns)
+    count = min(options.features, len(activities))
+    what = f"{count:,} entities of {size:,} samples"
+    require_memory(BYTES_PER_VALUE * count * size, what, "Cluster on fewer entities.")
+    features = parent.most_variable(activities, count, activities.columns)
     if len(features) < FEWEST_ENTITIES:
         raise InputError(
             f"Clustering needs {FEWEST_ENTITIES} entities whose activity varies between samples, "
@@ -119,7 +129,7 @@ def _unstable(jaccard: np.ndarray) -> list[str]:
 
 def _tracks(samples: pd.DataFrame, clinical: Clinical, seed: int) -> Result:
     names = list(samples["sample"])
-    columns = [column for column in clinical.groupings if not column.endswith("_days")]
+    columns = [c for c in clinical.groupings if c != CLUSTER and not is_measurement(clinical, c)]
     tracks = pd.DataFrame({c: clinical.labels(c, names) for c in columns}, index=names)
     found = description.associations(tracks, samples["cluster"].to_numpy(), seed)
     long = [

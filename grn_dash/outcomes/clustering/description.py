@@ -2,12 +2,13 @@
 
 import numpy as np
 import pandas as pd
-from scipy.stats import rankdata
+from scipy.stats import random_table, rankdata
 
 from grn_dash.core.statistics import benjamini_hochberg
+from grn_dash.outcomes.clustering.methods import profiles
 
-HEAT_MAP_ROWS = 32
-# Complexes echo their components, so without this a heat map shows one gene many times.
+REPRESENTATIVES = 32
+# Complexes echo their components, so without this a figure shows one gene many times.
 REDUNDANT_CORRELATION = 0.9
 ASSOCIATION_PERMUTATIONS = 999
 
@@ -15,7 +16,8 @@ ASSOCIATION_PERMUTATIONS = 999
 def markers(features: pd.DataFrame, labels: np.ndarray) -> pd.DataFrame:
     """Each entity in each cluster against the other samples, the most distinct first.
 
-    There is no p-value: the clusters were made from these very numbers, so any would be tiny.
+    The best that do not echo a better one are `representative`. There is no p-value: the clusters
+    were made from these very numbers, so any would be tiny.
     """
     values = features.to_numpy()
     ranks = rankdata(values, axis=1)
@@ -33,27 +35,30 @@ def markers(features: pd.DataFrame, labels: np.ndarray) -> pd.DataFrame:
             }
         )
         table.insert(2, "direction", np.where(table["auc"] >= 0.5, "higher", "lower"))
-        tables.append(table.sort_values("auc", key=lambda auc: -abs(auc - 0.5), kind="stable"))
+        table = table.sort_values("auc", key=lambda auc: -abs(auc - 0.5), kind="stable")
+        tables.append(table.assign(representative=_unlike_earlier(values[table.index])))
     return pd.concat(tables, ignore_index=True)
 
 
 def heat_map_rows(features: pd.DataFrame, found: pd.DataFrame) -> pd.DataFrame:
     """The clusters take turns to choose their best marker that is unlike those already chosen."""
-    values = features.to_numpy()
-    centred = values - values.mean(axis=1, keepdims=True)
-    unit = centred / np.linalg.norm(centred, axis=1, keepdims=True)
-    rows = features.index.get_indexer(found["entity"])
-    queues = [iter(index) for index in found.groupby("cluster").indices.values()]
-    chosen: list[int] = []
-
-    def is_new(marker: int) -> bool:
-        return not np.any(np.abs(unit[rows[chosen]] @ unit[rows[marker]]) > REDUNDANT_CORRELATION)
-
-    for queue in queues * max(1, HEAT_MAP_ROWS // len(queues)):
-        if (marker := next(filter(is_new, queue), None)) is not None:
-            chosen.append(marker)
-    ordered = found.iloc[chosen].sort_values(["cluster", "auc"], ascending=[True, False])
+    best = found[found["representative"]]
+    in_turn = best.iloc[np.argsort(best.groupby("cluster").cumcount().to_numpy(), stable=True)]
+    chosen = in_turn[_unlike_earlier(features.loc[in_turn["entity"]].to_numpy())]
+    ordered = chosen.sort_values(["cluster", "auc"], ascending=[True, False])
     return features.loc[ordered["entity"]].rename_axis("entity").reset_index()
+
+
+def _unlike_earlier(rows: np.ndarray) -> np.ndarray:
+    """Marks the first `REPRESENTATIVES` rows that correlate little with those already marked."""
+    unit = profiles(rows)
+    marked: list[int] = []
+    for row in range(len(rows)):
+        if np.all(np.abs(unit[marked] @ unit[row]) <= REDUNDANT_CORRELATION):
+            marked.append(row)
+        if len(marked) == REPRESENTATIVES:
+            break
+    return np.isin(np.arange(len(rows)), marked)
 
 
 def associations(tracks: pd.DataFrame, labels: np.ndarray, seed: int) -> pd.DataFrame:
@@ -63,26 +68,16 @@ def associations(tracks: pd.DataFrame, labels: np.ndarray, seed: int) -> pd.Data
     """
     rows = []
     for column, values in tracks.items():
-        levels, known = pd.factorize(values)[0], values.notna().to_numpy()
-        clusters, levels = pd.factorize(labels[known])[0], levels[known]
-        if not known.any() or not (freedom := min(clusters.max(), levels.max())):
+        counts = pd.crosstab(labels, values.to_numpy()).to_numpy()
+        if (freedom := min(counts.shape) - 1) < 1:
             continue
-        random = np.random.default_rng(seed)
-        observed = _chi_squared(clusters, levels)
-        null = np.array(
-            [
-                _chi_squared(random.permutation(clusters), levels)
-                for _ in range(ASSOCIATION_PERMUTATIONS)
-            ]
-        )
-        p = (1 + np.sum(null >= observed - 1e-9)) / (1 + len(null))
-        rows.append((column, len(levels), np.sqrt(observed / len(levels) / freedom), p))
+        # Tables with the same margins are what permuting the samples gives, at any cohort size.
+        permuted = random_table(counts.sum(axis=1), counts.sum(axis=0))
+        null = permuted.rvs(ASSOCIATION_PERMUTATIONS, random_state=np.random.default_rng(seed))
+        expected = permuted.mean()
+        chi_squared = np.sum((np.r_[counts[None], null] - expected) ** 2 / expected, axis=(1, 2))
+        p = np.mean(chi_squared >= chi_squared[0] - 1e-9)
+        rows.append((column, counts.sum(), np.sqrt(chi_squared[0] / counts.sum() / freedom), p))
     table = pd.DataFrame(rows, columns=["column", "samples", "cramers_v", "p"])
     table["q"] = benjamini_hochberg(table["p"])
     return table.sort_values("cramers_v", ascending=False, kind="stable", ignore_index=True)
-
-
-def _chi_squared(first: np.ndarray, second: np.ndarray) -> float:
-    expected = np.outer(np.bincount(first), np.bincount(second)) / len(first)
-    counts = np.bincount(first * expected.shape[1] + second, minlength=expected.size)
-    return float(np.sum((counts - expected.ravel()) ** 2 / expected.ravel()))

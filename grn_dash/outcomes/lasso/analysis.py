@@ -8,6 +8,7 @@ import pandas as pd
 
 from grn_dash.core.context import Context
 from grn_dash.core.errors import InputError
+from grn_dash.core.memory import require_memory
 from grn_dash.core.result import Result, Run
 from grn_dash.core.statistics import SIGNIFICANCE
 from grn_dash.core.text import counted, p_text
@@ -21,7 +22,7 @@ from grn_dash.outcomes.survival.patients import chosen_endpoint, follow_up, samp
 
 FEWEST_EVENTS = 10
 FEWEST_OFFERED = 50
-MOST_VALUES = 100_000_000
+BYTES_PER_VALUE = 32
 RISK_GROUPS = ["Low risk", "High risk"]
 
 
@@ -84,11 +85,7 @@ def compute(options: CoxOptions, context: Context, *, run: Run, clinical: Clinic
         "logrank_p": logrank_p,
         "levels": {RISK: RISK_GROUPS},
     }
-    if c_index_p >= SIGNIFICANCE:
-        warnings.append(
-            f"This model predicts no better than chance (C = {c_index:.2f}, {p_text(c_index_p)}). "
-            "Its features are not evidence of a prognostic signature."
-        )
+    warnings += _cautions(c_index, c_index_p, options.permutations)
     return Result(tables=tables | {"null": null_table}, summary=summary, warnings=warnings)
 
 
@@ -117,11 +114,11 @@ def _features(run: Run, samples: pd.Index, options: CoxOptions) -> tuple[pd.Data
         kind: max(FEWEST_OFFERED, round(len(kinds[kind]) * options.top_percent / 100))
         for kind in wanted
     }
-    if (size := sum(counts.values()) * len(samples)) > MOST_VALUES:
-        raise InputError(
-            f"{sum(counts.values()):,} features of {len(samples):,} patients need about "
-            f"{size * 24 / 1e9:.1f} GB. Offer a smaller share of the most variable features."
-        )
+    require_memory(
+        BYTES_PER_VALUE * sum(counts.values()) * len(samples),
+        f"{sum(counts.values()):,} features of {len(samples):,} patients",
+        "Offer a smaller share of the most variable features.",
+    )
     chosen = pd.concat({k: parent.most_variable(kinds[k], n, samples) for k, n in counts.items()})
     if chosen.empty:
         raise InputError("No activity or link score varies among these patients.")
@@ -136,6 +133,21 @@ def _features(run: Run, samples: pd.Index, options: CoxOptions) -> tuple[pd.Data
 
 def _permutation_p(observed: float, null: pd.Series) -> float:
     return float(1 + (null >= observed - 1e-12).sum()) / (1 + len(null))
+
+
+def _cautions(c_index: float, p: float, permutations: int) -> list[str]:
+    cautions = []
+    if p >= SIGNIFICANCE:
+        cautions.append(
+            f"This model predicts no better than chance (C = {c_index:.2f}, {p_text(p)}). Its "
+            "features are not evidence of a prognostic signature."
+        )
+    if abs(p - SIGNIFICANCE) < 2 * math.sqrt(p * (1 - p) / permutations):
+        cautions.append(
+            f"With {permutations:,} permutations, {p_text(p)} could fall on either side of "
+            f"{SIGNIFICANCE} under another seed. More permutations would settle it."
+        )
+    return cautions
 
 
 def _model_tables(offered: pd.DataFrame, path: validation.FinalPath) -> dict[str, pd.DataFrame]:

@@ -84,7 +84,7 @@ def clustering_groupings(clusterings: Sequence[Run]) -> Groupings:
 
 
 def column_groupings(options: SurvivalOptions, clinical: Clinical, samples: list[str]) -> Groupings:
-    """A column may be called "Cluster" too, and must not replace a clustering."""
+    """A column that has the name of a clustering must not replace it."""
     return {
         f"{column} (clinical)" if column == CLUSTER else column: clinical_values(
             clinical, column, samples

@@ -10,7 +10,7 @@ MOST_STEPS = 50
 # Keeps the information invertible when a coefficient is redundant or infinite. Such a coefficient
 # then shows itself by a standard error that no real one has.
 RIDGE = 1e-10
-LARGEST_ERROR = 100.0
+LARGEST_ERROR = 10.0
 
 
 @dataclass(frozen=True)

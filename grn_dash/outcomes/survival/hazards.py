@@ -33,9 +33,9 @@ def hazard_ratios(
     known = covariate_values(clinical, covariates, list(patients.index))
     complete = patients.loc[known.index]
     grouped = complete[complete["group"].notna()]
-    if not grouped["event"].any():
+    if not grouped["event"].any() or grouped["group"].nunique() < 2:
         raise InputError(
-            f"No patient in these groups has both an event and a value for {examples(covariates)}."
+            f"Too few patients have a value for {examples(covariates)} to adjust for it."
         )
     groups = _indicators("group", name, grouped["group"], _reference(grouped, name, reference))
     adjustments = _adjustments(known.loc[grouped.index], grouped)
@@ -51,12 +51,13 @@ def hazard_ratios(
     warnings = _warnings(fit, table, int(grouped["event"].sum()))
     if missing := len(patients) - len(complete):
         warnings.append(
-            f"Hazard ratios leave out {counted(missing, 'patient')} who lack a covariate."
+            f"Hazard ratios leave out {counted(missing, 'patient')} for a missing covariate."
         )
     if "value" in complete:
         standardised = complete["value"] / patients["value"].std()
         trend = {("trend", name, "per SD", ""): standardised.to_numpy()}
-        table = pd.concat([table, _fit(complete, trend, _adjustments(known, complete))[1][:1]])
+        per_sd = _fit(complete, trend, _adjustments(known, complete))[1][:1]
+        table = pd.concat([table[: len(groups)], per_sd, table[len(groups) :]])
     return table.reset_index(drop=True), tests, warnings
 
 
@@ -90,7 +91,8 @@ def _adjustments(known: pd.DataFrame, patients: pd.DataFrame) -> Terms:
     terms: Terms = {}
     for column, values in known.items():
         if pd.api.types.is_numeric_dtype(values):
-            terms["covariate", column, "per unit", ""] = values.to_numpy()
+            unit = _unit(values.std())
+            terms["covariate", column, f"per {unit:g}", ""] = values.to_numpy() / unit
             continue
         levels = levels_of(values)
         if len(levels) > MOST_GROUPS:
@@ -99,6 +101,11 @@ def _adjustments(known: pd.DataFrame, patients: pd.DataFrame) -> Terms:
         reference = _largest_with_events(labels, patients["event"])
         terms |= _indicators("covariate", column, labels, reference)
     return terms
+
+
+def _unit(spread: float) -> float:
+    """1, unless a ratio per 1 would be astronomical or would round to 1.00."""
+    return 1.0 if 0.1 <= spread <= 100 or not spread else 10.0 ** round(np.log10(spread))
 
 
 def _fit(patients: pd.DataFrame, tested: Terms, adjustments: Terms) -> tuple[CoxFit, pd.DataFrame]:

@@ -11,6 +11,7 @@ from grn_dash.ui.components.forms import RunForm, Setup
 from grn_dash.ui.components.layout import card, columns, facts, link, note, stack, toolbar
 from grn_dash.ui.components.table import Column, Table, table_panel
 from grn_dash.ui.pages.patients.shared import (
+    bands,
     chosen_clustering,
     clusterings_tested,
     endpoint_choices,
@@ -32,8 +33,7 @@ _HELPS = {
 
 def _setup(view: View) -> Setup:
     if endpoints := endpoint_choices(view.clinical):
-        choices = {"method": _METHODS, "endpoint": endpoints}
-        return Setup(defaults={"endpoint": next(iter(endpoints))}, choices=choices)
+        return Setup(choices={"method": _METHODS, "endpoint": endpoints})
     return Setup(fixed={"endpoint": None, "time_unit": "years"}, choices={"method": _METHODS})
 
 
@@ -45,18 +45,17 @@ def tab(view: View) -> Content:
     run = view.run("cluster", view.require_run("paradigm"))
     if run is None:
         return form(view)
-    beside_heat_map = curves(view) if "tests" in run.tables else silhouettes(view)
-    others = [
-        silhouettes(view) if "tests" in run.tables else None,
-        counts(view),
+    clinical = [
+        curves(view) if "tests" in run.tables else None,
         composition(view) if run.summary.get("track_levels") else None,
     ]
+    beside = [stack(*clinical)] if any(part is not None for part in clinical) else []
     return stack(
         form(view),
         headline(view),
-        columns(heat_map(view), beside_heat_map, widths="6 5"),
+        columns(heat_map(view), *beside, widths="6 5" if beside else ""),
         columns(marker_plot(view), marker_table(view)),
-        columns(*filter(None, others)),
+        columns(silhouettes(view), counts(view)),
         members(view),
     )
 
@@ -102,9 +101,10 @@ def heat_map(view: View) -> Drawing:
     return activity_heat_map(chosen_clustering(view), _tracks(view).value)
 
 
-@figure_panel("cluster-curves")
+@figure_panel("cluster-curves", lambda view: bands(view, chosen_clustering(view)).field())
 def curves(view: View) -> Drawing:
-    return with_tally(view, kaplan_meier(chosen_clustering(view)))
+    run = chosen_clustering(view)
+    return with_tally(view, kaplan_meier(run, bands=bands(view, run).value))
 
 
 @figure_panel("cluster-silhouettes")
@@ -154,7 +154,7 @@ def marker_table(view: View) -> Table:
         Column("mean_outside", "Outside", "Mean IPL in the other samples.", ".2f"),
     ]
     rows = markers[markers["cluster"] == number]
-    return Table(f"Markers of cluster {number}", rows, shown, {"gene": "entity"}, rows=14)
+    return Table(f"Markers of cluster {number}", rows, shown, {"gene": "entity"}, rows=12)
 
 
 @table_panel("cluster-members")

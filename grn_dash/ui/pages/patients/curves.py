@@ -13,7 +13,7 @@ from grn_dash.outcomes.declarations import SurvivalOptions
 from grn_dash.outcomes.methods import SPLITS
 from grn_dash.outcomes.survival import analysis
 from grn_dash.outcomes.survival.patients import is_measurement
-from grn_dash.ui.components.controls import MultiSelect, Select, Toggle
+from grn_dash.ui.components.controls import MultiSelect, Select
 from grn_dash.ui.components.figure import figure_panel
 from grn_dash.ui.components.layout import button, card, columns, note, notices, stack, toolbar
 from grn_dash.ui.components.table import Column, Table, table_panel
@@ -112,7 +112,7 @@ def _request(view: View) -> tuple[SurvivalOptions, Run | None, tuple[Run, ...]]:
         entity=chosen.get("entity", ()),
         link=chosen.get("link", ()),
         split=_split(view).value,
-        endpoint=shared.endpoint(view).value,
+        endpoint=shared.endpoint(view).value or None,
         time_unit=shared.time_unit(view).value,
         covariates=_covariates(view).value,
         within=_within(view).value,
@@ -137,13 +137,9 @@ def _result(view: View) -> Result:
     return compared(*_request(view), view.require_part("clinical"))
 
 
-def _bands(view: View) -> Toggle:
-    return Toggle(view, "survival.bands", "95% confidence bands", True)
-
-
-@figure_panel("survival-curves", lambda view: _bands(view).field())
+@figure_panel("survival-curves", lambda view: shared.bands(view, _result(view)).field())
 def curves(view: View) -> Drawing:
-    drawing = kaplan_meier(_result(view), bands=_bands(view).value)
+    drawing = kaplan_meier(_result(view), bands=shared.bands(view, _result(view)).value)
     return shared.with_tally(view, drawing) if _source(view).value == "clusters" else drawing
 
 

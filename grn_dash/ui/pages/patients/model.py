@@ -1,7 +1,7 @@
 """The Prognostic model tab."""
 
 from grn_dash.core.result import Run
-from grn_dash.core.text import p_text
+from grn_dash.core.text import counted, p_text
 from grn_dash.figures.drawing import Drawing
 from grn_dash.figures.patients import lasso
 from grn_dash.figures.patients.curves import kaplan_meier
@@ -26,7 +26,7 @@ def _setup(view: View) -> Setup:
     clinical = shared.clinical_with_survival(view)
     endpoints = shared.endpoint_choices(clinical)
     choices = {"within": shared.subset_choices(clinical), "features": _FEATURES}
-    return Setup({"endpoint": next(iter(endpoints))}, choices=choices | {"endpoint": endpoints})
+    return Setup(choices=choices | {"endpoint": endpoints})
 
 
 form = RunForm("cox", _setup, verb="Fit")
@@ -45,9 +45,13 @@ def tab(view: View) -> Content:
         "C-index": f"{summary['c_index']:.2f}",
         "Against chance": p_text(summary["c_index_p"]),
     }
+    reminder = (
+        f"This cohort has {counted(len(view.runs('cox')), 'stored model')}; each is another chance "
+        "of a small p, and any signature needs a second cohort."
+    )
     return stack(
         form(view),
-        card("Summary", facts(values, _HELPS), note(lasso.verdict(run))),
+        card("Summary", facts(values, _HELPS), note(f"{lasso.verdict(run)} {reminder}")),
         columns(risk_groups(view), against_chance(view)),
         columns(coefficients(view), features(view)),
         columns(path(view), deviance(view)),
@@ -92,4 +96,4 @@ def features(view: View) -> Table:
         Column("coefficient", help="Log hazard ratio per SD, shrunk by the lasso.", format=".4f"),
         Column("selected_share", "Folds", "The share of folds whose model has it.", ".0%"),
     ]
-    return Table("Features of the model", frame, shown, {"link": "link", "gene": "entity"})
+    return Table("Features of the model", frame, shown, {"link": "link", "gene": "entity"}, rows=16)

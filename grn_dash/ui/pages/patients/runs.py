@@ -50,7 +50,7 @@ def _request(view: View) -> tuple[SurvivalOptions, None, tuple[Run, ...]]:
         raise Missing(f"Choose up to {MOST_PANELS} clusterings.")
     view.used_runs.update(shown)
     options = SurvivalOptions(
-        endpoint=shared.endpoint(view).value, time_unit=shared.time_unit(view).value
+        endpoint=shared.endpoint(view).value or None, time_unit=shared.time_unit(view).value
     )
     return options, None, tuple(shown.values())
 

@@ -3,13 +3,14 @@
 import functools
 from dataclasses import replace
 
-from grn_dash.core.result import Run
+from grn_dash.core.result import Result, Run
 from grn_dash.core.statistics import SIGNIFICANCE
 from grn_dash.core.text import counted, sorted_levels
 from grn_dash.data.model import Clinical
 from grn_dash.figures.drawing import Drawing
+from grn_dash.figures.patients.curves import MOST_BANDS
 from grn_dash.outcomes.survival.patients import chosen_endpoint, endpoint_title
-from grn_dash.ui.components.controls import Select
+from grn_dash.ui.components.controls import Select, Toggle
 from grn_dash.ui.view import Missing, View
 
 
@@ -22,11 +23,12 @@ def clinical_with_survival(view: View) -> Clinical:
 
 
 def endpoint_choices(clinical: Clinical | None) -> dict[str, str]:
-    """The default comes first."""
+    """The default comes first, and is blank so that the form asks for the command's own run."""
     if clinical is None or not clinical.endpoints:
         return {}
-    names = [chosen_endpoint(clinical, None), *clinical.endpoints]
-    return {name: endpoint_title(name) for name in names}
+    usual = chosen_endpoint(clinical, None)
+    others = {name: endpoint_title(name) for name in clinical.endpoints if name != usual}
+    return {"": endpoint_title(usual)} | others
 
 
 def endpoint(view: View) -> Select:
@@ -46,6 +48,11 @@ def subset_choices(clinical: Clinical) -> dict[str, str]:
         for column in clinical.groupings
         for level in sorted_levels(clinical.labels(column).dropna())
     }
+
+
+def bands(view: View, result: Result) -> Toggle:
+    few = len(result.tables["groups"]) <= MOST_BANDS
+    return Toggle(view, "survival.bands", "95% confidence bands", few)
 
 
 def chosen_clustering(view: View) -> Run:
@@ -69,6 +76,11 @@ def tally(view: View) -> str:
 
 
 def with_tally(view: View, drawing: Drawing) -> Drawing:
-    """The count belongs in the caption, which goes wherever the figure does."""
-    tested = counted(clusterings_tested(view), "clustering")
-    return replace(drawing, caption=f"{drawing.caption} Tested on this cohort: {tested}.")
+    """What qualifies the p of clusters belongs in the caption, which goes where the figure does."""
+    shown = [run for run in view.used_runs.values() if run.analysis == "cluster"]
+    stability = ", ".join(f"{run.summary['stability']:.2f}" for run in shown)
+    caption = (
+        f"{drawing.caption} Stability of the clusters: {stability} (below 0.6 is unstable). "
+        f"Tested on this cohort: {counted(clusterings_tested(view), 'clustering')}."
+    )
+    return replace(drawing, caption=caption)
