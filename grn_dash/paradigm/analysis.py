@@ -78,7 +78,7 @@ def compute(
 
     context.part(0.97, 1, "Correlating linked genes")
     tables = _tables(pathway, engine, evidence, curated, found)
-    facts = summary.facts(tables, evidence, graph) | {
+    facts = summary.facts(tables, evidence, engine) | {
         **{name: getattr(options, name) for name in (*_INHERITED, "rounds")},
         "applied": learned is not None,
         "controls": len(controls),

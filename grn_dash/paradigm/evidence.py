@@ -74,4 +74,4 @@ def _aligned(layer: pd.DataFrame, genes: pd.Index, samples: pd.Index) -> np.ndar
 
 
 def _holds_only(numbers: np.ndarray, allowed: tuple[int, ...]) -> bool:
-    return bool((np.isin(numbers, np.float32(allowed)) | np.isnan(numbers)).all())
+    return bool((np.isin(numbers, np.array(allowed, np.float32)) | np.isnan(numbers)).all())

@@ -51,7 +51,7 @@ def dense_factors(
     likelihoods = evidence_likelihoods(parameters)
     for (layer, gene), state in np.ndenumerate(states):
         if state != MISSING or layer == COPY_NUMBER:
-            yield [graph.observed[layer, gene]], likelihoods[layer, state]
+            yield [graph.observed.item(layer, gene)], likelihoods[layer, state]
     for factor in graph.factors:
         yield [*factor.parents, factor.child], _table(factor, parameters)
 

@@ -21,7 +21,8 @@ def describe(run: Run) -> str:
             f"{counted(summary['links'], 'regulatory link')}.",
             *(_evidence(run, layer) for layer in summary["measured_genes"]),
             _learning(run),
-            "Loopy belief propagation converged, to a largest change of 0.001, in "
+            "Loopy belief propagation converged, "
+            f"to a largest change of {summary['tolerance']:g}, in "
             f"{summary['samples'] - summary['unconverged']:,} of the samples.",
             *([_tests(run)] if summary["testable"] else []),
         ]

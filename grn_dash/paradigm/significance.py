@@ -134,7 +134,8 @@ def null_cohort(states: np.ndarray, design: np.ndarray, rng: np.random.Generator
     null = np.empty_like(states)
     for gene, predicted in enumerate(predictions):
         order = np.lexsort([rng.random(samples), predicted])
-        null[:, gene, order] = states[:, gene, order[np.lexsort([rng.random(samples), bins])]]
+        within_bins = np.argsort(bins + rng.random(samples))
+        null[:, gene, order] = states[:, gene].take(order[within_bins], axis=1)
     return null
 
 

@@ -12,11 +12,11 @@ from grn_dash.paradigm.coregulators import failure_shares
 from grn_dash.paradigm.engine.cohort import Engine, Expectation
 from grn_dash.paradigm.engine.schedule import TOLERANCE
 from grn_dash.paradigm.evidence import Evidence
-from grn_dash.paradigm.graph import SHARED_TABLES, FactorGraph
+from grn_dash.paradigm.graph import SHARED_TABLES
 from grn_dash.paradigm.joint_statistics import STATES
 from grn_dash.paradigm.significance import FEWEST_SAMPLES
 from grn_dash.paradigm.states import LAYERS, MISSING, measured
-from grn_dash.paradigm.stored import UNTESTABLE, VERDICTS
+from grn_dash.paradigm.stored import UNTESTABLE, VERDICTS, link_ids
 from grn_dash.paradigm.tables import shared_table
 
 _LOW_COVERAGE = 0.2
@@ -64,15 +64,16 @@ def shared_table_rows(start: np.ndarray, parameters: np.ndarray) -> pd.DataFrame
     return pd.DataFrame(rows, columns=["table", "given", "outcome", "start", "learned"])
 
 
-def facts(
-    tables: Mapping[str, pd.DataFrame], evidence: Evidence, graph: FactorGraph
-) -> dict[str, Any]:
-    links, samples = tables["links"], tables["samples"]
+def facts(tables: Mapping[str, pd.DataFrame], evidence: Evidence, engine: Engine) -> dict[str, Any]:
+    graph, links, samples = engine.graph, tables["links"], tables["samples"]
+    pairs = tables["coregulators"]
+    is_informed = pairs["link"].isin(link_ids(graph.links[engine.informed_links]))
     genes = dict(zip(LAYERS, measured(evidence.states).sum(axis=1).tolist(), strict=True))
     totals = tables["counts"].drop(columns="kind").groupby("count", sort=False).sum()
     return {
         "samples": len(samples),
         "unconverged": int((~samples["converged"]).sum()),
+        "tolerance": TOLERANCE,
         "log_likelihood": float(samples["log_likelihood"].mean()),
         "entities": len(graph.active),
         "pathway_genes": len(graph.genes),
@@ -81,6 +82,7 @@ def facts(
         "links": len(links),
         "testable": int((links["verdict"] != UNTESTABLE).sum()),
         "verdicts": {verdict: int((links["verdict"] == verdict).sum()) for verdict in VERDICTS},
+        "coregulated": pairs["child"][is_informed].nunique(),
         "counts": totals.to_dict("index"),
     }
 

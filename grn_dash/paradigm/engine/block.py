@@ -53,7 +53,7 @@ class Block:
         schedule = self.schedule
         self.full_sweep(schedule.inwards)
         if whole:
-            self._settle(schedule.loops)
+            self.sweeps = self._settle(schedule.loops)
         else:
             self.memory.waiting[schedule.loops.factors] = ALL_LANES
             self._relax(schedule.loops, schedule.loops.runs, QUICK)
@@ -81,18 +81,21 @@ class Block:
         self.memory.messages[first_edge[first_factor] : first_edge[stop_factor]] = 1
         self.memory.beliefs[variables] = self.memory.announced[variables] = 1 / 3
 
-    def _settle(self, stage: Stage) -> None:
+    def _settle(self, stage: Stage) -> np.ndarray:
+        """Make attempts until every lane passes its check; return each lane's sweeps."""
+        used = np.zeros(LANES, np.int32)
         change = np.full(LANES, np.inf, np.float32)
         lanes = ALL_LANES
         self.memory.waiting[stage.factors] = lanes
         for attempt in stage.attempts:
-            self.sweeps += self._relax(stage, stage.runs, attempt)
+            used += self._relax(stage, stage.runs, attempt)
             change = np.where(change > TOLERANCE, self.checking_sweep(stage, lanes), change)
             lanes = int((change > TOLERANCE) @ 2 ** np.arange(LANES))
             if not lanes:
                 break
             self.memory.waiting[stage.factors] &= lanes
         np.maximum(self.largest_change, change, out=self.largest_change)
+        return used
 
     def _relax(self, stage: Stage, runs: np.ndarray, attempt: Attempt) -> np.ndarray:
         used = np.zeros(LANES, np.int32)

@@ -71,12 +71,6 @@ class Plan:
     variable_at: np.ndarray
 
 
-def plain_plan(graph: FactorGraph, rows: np.ndarray, measured: np.ndarray) -> Plan:
-    """Every message of every factor, in the graph's own order."""
-    factors = dict(enumerate(graph.factors))
-    return _wire(graph, rows, measured, factors, Counter(), [], list(factors), [])
-
-
 def fast_plan(graph: FactorGraph, rows: np.ndarray, measured: np.ndarray) -> Plan:
     """`rows` is each gene's row in the evidence; `measured` is layers × the graph's genes."""
     evident = graph.observed[measured].tolist()
@@ -87,7 +81,7 @@ def fast_plan(graph: FactorGraph, rows: np.ndarray, measured: np.ndarray) -> Pla
     hanging, two_way = set(trees), set(informed)
     loops = [number for number in informed if number not in hanging]
     onward = [n for n in _upstream_first(factors, producer, producer) if n not in two_way]
-    return _wire(graph, rows, measured, factors, copies, trees, loops, _cycles(factors, onward))
+    return wire(graph, rows, measured, factors, copies, trees, loops, _cycles(factors, onward))
 
 
 def _fold_copies(graph: FactorGraph, needed: set[int]) -> tuple[dict[int, Factor], Counter]:
@@ -165,7 +159,7 @@ def _hanging_trees(factors: dict[int, Factor], numbers: list[int]) -> list[int]:
     return peeled
 
 
-def _wire(
+def wire(
     graph: FactorGraph,
     rows: np.ndarray,
     measured: np.ndarray,
@@ -175,6 +169,7 @@ def _wire(
     loops: list[int],
     onward: list[list[int]],
 ) -> Plan:
+    """A plan of these factors. `copies` counts the noisy copies that were folded into each."""
     order = trees + loops + [number for run in onward for number in run]
     listed = [factors[number] for number in order]
     kind = np.array([factor.kind for factor in listed], np.uint8)

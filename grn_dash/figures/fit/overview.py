@@ -1,0 +1,20 @@
+"""The figures that a report shows of how a PARADIGM run fitted."""
+
+from grn_dash.core.result import Run
+from grn_dash.figures.drawing import Drawing
+from grn_dash.figures.fit.controls import counts_beside_controls, sign_agreement
+from grn_dash.figures.fit.learning import convergence, coregulator_failures, likelihood_by_round
+
+
+def _paradigm(run: Run) -> list[Drawing]:
+    figures = (
+        counts_beside_controls,
+        sign_agreement,
+        likelihood_by_round,
+        convergence,
+        coregulator_failures,
+    )
+    return [draw(run) for draw in figures]
+
+
+OVERVIEWS = {"paradigm": _paradigm}

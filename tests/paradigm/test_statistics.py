@@ -1,0 +1,105 @@
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+from scipy import stats
+
+from grn_dash.paradigm import joint_statistics
+from grn_dash.paradigm.baseline import pair_correlation
+from grn_dash.paradigm.coregulators import (
+    conditional_correlation,
+    conditional_g,
+    coregulator_pairs,
+    failure_shares,
+)
+from grn_dash.paradigm.graph import build_graph
+from grn_dash.paradigm.significance import specificity, verdicts
+from tests.paradigm.small_models import pathway_of
+
+
+def g_test(table):
+    return stats.chi2_contingency(table, correction=False, lambda_="log-likelihood")
+
+
+def observations(table):
+    return np.repeat(np.argwhere(table >= 0), table.ravel(), axis=0).T
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_g_and_correlation_equal_scipys(seed):
+    table = np.random.default_rng(seed).integers(1, 40, (3, 3))
+    g = joint_statistics.g_statistic(table, table.sum())
+    assert (g, joint_statistics.g_p(g)) == pytest.approx(g_test(table)[:2])
+    assert joint_statistics.correlation(table) == pytest.approx(
+        np.corrcoef(observations(table))[0, 1]
+    )
+
+
+def test_degenerate_tables_give_numbers():
+    tables = np.stack([np.zeros((3, 3)), np.diag([0, 7.0, 0])])
+    assert_allclose(joint_statistics.wpmi(tables), 0, atol=1e-12)
+    assert_allclose(joint_statistics.correlation(tables), 0)
+
+
+def test_conditional_statistics_equal_those_of_the_observations():
+    table = np.random.default_rng(0).integers(1, 40, (3, 3, 3))
+    assert conditional_g(table, table.sum()) == pytest.approx(
+        sum(g_test(table[..., child]).statistic for child in range(3))
+    )
+    rows = pd.DataFrame(observations(table).T)
+    within = rows[[0, 1]] - rows.groupby(2).transform("mean")
+    assert conditional_correlation(table) == pytest.approx(within.corr().iloc[0, 1])
+
+
+@pytest.mark.parametrize(
+    ("together", "failing"), [(0, [0, 0, 0, 0]), (0.5, [1, 1, 0, 0]), (-0.5, [1, 1, 1, 1])]
+)
+def test_coherent_and_incoherent_triplets(together, failing):
+    graph = build_graph(pathway_of("A -t> C, B -t> C"))
+    a, b, child = np.meshgrid(*[[-1, 0, 1]] * 3, indexing="ij")
+    counts = np.zeros(graph.parameter_count)
+    counts[graph.regulations[0].cells()[0]] = np.exp(1.5 * (a + b) * child + together * a * b)
+    both = np.ones(2, bool)
+    assert list(failure_shares(graph, counts, 2000, both).values()) == failing
+    between = coregulator_pairs(graph, counts, 2000, both)["correlation"][0]
+    assert np.sign(between.round(6)) == np.sign(together)
+
+
+def test_pair_correlation_equals_pandas_with_missing_values():
+    rng = np.random.default_rng(0)
+    values = rng.normal(1000, 1, (8, 30))
+    values[rng.random(values.shape) < 0.3] = np.nan
+    values[5], values[6], values[7, 3:] = np.nan, 1000.1, np.nan
+    first, second = np.triu_indices(8, 1)
+    correlation, _ = pair_correlation(values.astype(np.float32), first, second)
+    expected = pd.DataFrame(values.T).corr(min_periods=4).to_numpy()[first, second]
+    assert_allclose(correlation, expected, atol=1e-3)
+
+
+def test_specificity_p_is_uniform_for_one_more_relabelling():
+    rng = np.random.default_rng(0)
+    draws = rng.normal(size=4000) + rng.lognormal(-2, 0.5, 4000) * rng.standard_t(5, (9, 4000))
+    _, p = specificity(draws[0], draws[1:])
+    assert stats.kstest(p, "uniform").statistic < 0.03
+
+
+def test_verdicts():
+    tests = pd.DataFrame(
+        [
+            (5, 0.01, 4, 0.01),
+            (-5, 0.01, -4, 0.01),
+            (5, 0.01, -4, 0.01),
+            (5, 0.01, 1, 0.5),
+            (1, 0.5, 4, 0.01),
+            (np.nan,) * 4,
+        ],
+        columns=["support_z", "support_q", "specificity_z", "specificity_q"],
+    )
+    assert verdicts(tests, pd.Series([1, 1, 1, -1, 1, 1])).to_numpy().tolist() == [
+        ["specific", "as curated"],
+        ["specific", "opposite"],
+        ["associated", "as curated"],
+        ["associated", "opposite"],
+        ["no evidence", ""],
+        ["untestable", ""],
+    ]
