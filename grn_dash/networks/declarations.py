@@ -11,6 +11,8 @@ GeneChoice = Literal["automatic", "variance", "pathway", "GATA3", "BRCA", "FOXA1
 PriorSetting = Literal["each", "mean", "methylation", "copy_number", "none"]
 Sparsity = Literal["learned", "fixed", "none"]
 
+GENOMIC_LAYERS = ("methylation", "copy_number")
+
 WITHOUT_SERIES = (
     "A time series would add the DBN, which tests whether a regulator's changes come before its "
     "target's, and gives each edge a probability."

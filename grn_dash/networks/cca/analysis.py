@@ -16,15 +16,20 @@ from grn_dash.data.model import Clinical, GeneList, Network, Pathway, TimeSeries
 from grn_dash.networks.cca.layers import LayerScorer, segment_mask
 from grn_dash.networks.cca.preparation import batch_labels, layer_label, prepare
 from grn_dash.networks.curated import known_genes
-from grn_dash.networks.declarations import CcaOptions, GeneOptions, ResamplingOptions
+from grn_dash.networks.declarations import (
+    GENOMIC_LAYERS,
+    CcaOptions,
+    GeneOptions,
+    ResamplingOptions,
+)
 from grn_dash.networks.evaluation.accuracy import Method, evaluated
+from grn_dash.networks.measurements import cohort_measurements
 from grn_dash.networks.pairs import Pairs, mean_of
 from grn_dash.networks.selection import Choice, Sources, choose_genes
 
 AUTOMATIC_GENES = 200
 CONVERGED = 0.95
 _BYTES_PER_PAIR_AND_LAYER = 90
-GENOMIC_LAYERS = ("methylation", "copy_number")
 
 
 def compute(
@@ -60,10 +65,14 @@ def compute(
         )
     columns = _combined(scorers, columns) | columns
     edges = pairs.table(~np.isnan(columns["score"]), columns, gold)
-    measurements, arrays = _measurements(scorers, pairs)
+    measured = cohort_measurements({s.layer: s.prepared for s in scorers}, pairs)
     result = Result(
-        tables={"edges": edges, "convergence": pd.concat(curves, ignore_index=True)} | measurements,
-        arrays=arrays,
+        tables={
+            "edges": edges,
+            "convergence": pd.concat(curves, ignore_index=True),
+            **measured.tables,
+        },
+        arrays=measured.arrays,
         summary={
             "genes": choice.reason,
             "n_regulators": edges["regulator"].nunique(),
@@ -181,24 +190,6 @@ def _combined(scorers: list[LayerScorer], columns: dict[str, np.ndarray]) -> dic
     p[np.isnan(score)] = np.nan
     sign = np.nan_to_num(np.take_along_axis(signs, surest, axis=0)[0]).astype(np.int8)
     return {"score": score, "sign": sign, "p": p, "q": benjamini_hochberg(p)}
-
-
-def _measurements(
-    scorers: list[LayerScorer], pairs: Pairs
-) -> tuple[dict[str, pd.DataFrame], dict[str, np.ndarray]]:
-    """The values behind the edges, as arrays of `genes` × `samples`."""
-    values = {f"regulator_{scorer.layer}": scorer.prepared.regulators for scorer in scorers}
-    values |= {f"target_{scorer.layer}": scorer.prepared.targets for scorer in scorers}
-    samples = sorted({sample for frame in values.values() for sample in frame})
-    arrays = {
-        name: frame.reindex(index=pairs.genes, columns=samples).to_numpy(np.float32)
-        for name, frame in values.items()
-    }
-    genes = pd.DataFrame({"gene": pairs.genes})
-    for scorer in scorers:
-        genes[f"regulator_{scorer.layer}"] = genes["gene"].isin(scorer.prepared.regulators.index)
-    genes["target"] = genes["gene"].isin({g for s in scorers for g in s.prepared.targets.index})
-    return {"genes": genes, "samples": pd.DataFrame({"sample": samples})}, arrays
 
 
 def _warnings(edges: pd.DataFrame, layers: Mapping[str, Mapping[str, Any]]) -> list[str]:

@@ -11,7 +11,7 @@ from grn_dash.core.context import Context
 from grn_dash.core.errors import InputError
 from grn_dash.core.statistics import SIGNIFICANCE
 from grn_dash.networks.cca.preparation import Prepared, layer_label, same_segment
-from grn_dash.networks.cca.resampling import Resampler
+from grn_dash.networks.cca.resampling import Resampler, Variables
 from grn_dash.networks.declarations import ResamplingOptions
 from grn_dash.networks.pairs import Pairs, unit_rows
 
@@ -30,7 +30,7 @@ class LayerScorer:
 
     def resampler(self, *, shuffled: bool = False) -> Resampler:
         """With `shuffled`, the layer's samples no longer match those of the targets."""
-        variables, options = self.prepared.variables(), self.options
+        variables, options = _variables(self.prepared), self.options
         plan = variables.plan(options.subset_size, options.kept_share, options.resamples)
         samples = variables.targets.shape[1]
         if samples < plan.regulators + plan.targets + 2:
@@ -70,6 +70,16 @@ def segment_mask(cohort: Mapping[str, pd.DataFrame], pairs: Pairs) -> np.ndarray
     copy_number = cohort["copy_number"].reindex(pairs.genes).sort_index(axis=1)
     sides = (copy_number.loc[genes].to_numpy() for genes in (pairs.regulators, pairs.targets))
     return same_segment(*sides)
+
+
+def _variables(prepared: Prepared) -> Variables:
+    genes = prepared.regulators.index.union(prepared.targets.index)
+    return Variables(
+        unit_rows(prepared.regulators.to_numpy()),
+        unit_rows(prepared.targets.to_numpy()),
+        genes.get_indexer(prepared.regulators.index),
+        genes.get_indexer(prepared.targets.index),
+    )
 
 
 def _pearson(left: np.ndarray, right: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -10,7 +10,6 @@ from grn_dash.core.errors import InputError
 from grn_dash.core.text import counted, examples
 from grn_dash.data.model import Clinical
 from grn_dash.data.roles import ROLES
-from grn_dash.networks.cca.resampling import Variables
 from grn_dash.networks.pairs import unit_rows, usable_rows
 from grn_dash.networks.selection import Choice, lacking
 
@@ -31,15 +30,6 @@ class Prepared:
     own_expression: pd.DataFrame
     counts: dict[str, int]
     warnings: list[str]
-
-    def variables(self) -> Variables:
-        genes = self.regulators.index.union(self.targets.index)
-        return Variables(
-            unit_rows(self.regulators.to_numpy()),
-            unit_rows(self.targets.to_numpy()),
-            genes.get_indexer(self.regulators.index),
-            genes.get_indexer(self.targets.index),
-        )
 
 
 def layer_label(layer: str) -> str:

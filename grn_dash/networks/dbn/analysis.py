@@ -15,10 +15,9 @@ from grn_dash.networks.dbn.beliefs import (
 )
 from grn_dash.networks.dbn.model import Fit, Problem
 from grn_dash.networks.dbn.preparation import problem_facts, series_baselines, series_problem
-from grn_dash.networks.dbn.transitions import Transitions
 from grn_dash.networks.declarations import DbnOptions, GeneOptions
 from grn_dash.networks.evaluation.accuracy import Method, evaluated
-from grn_dash.networks.pairs import Pairs
+from grn_dash.networks.measurements import series_measurements
 from grn_dash.networks.selection import Choice, Sources, choose_genes
 
 AUTOMATIC_GENES = 3_000
@@ -54,7 +53,8 @@ def compute(
     exact = own.part(0, 0.2 if options.inference == "mcmc" else 1)
     fit = problem.fit(list(priors.values()), exact.part(0, 0.85))
     columns = _columns(problem, fit, priors, exact.part(0.85, 1, "Finding signs"))
-    tables = beta_tables(list(priors), fit.beta) | _labels(problem.transitions, problem.pairs)
+    measured = series_measurements(problem.transitions, problem.pairs)
+    tables = {**beta_tables(list(priors), fit.beta), **measured.tables}
     summary = {
         "genes": choice.reason,
         **problem_facts(problem),
@@ -71,10 +71,9 @@ def compute(
         warnings += sampled.warnings
     edges = _with_expected_fdr(problem.pairs.table(_listed(problem, fit), columns, gold))
     summary |= {"n_edges": len(edges), "n_likely": int((edges["score"] >= LIKELY).sum())}
-    values = np.where(problem.transitions.seen, problem.transitions.values, np.nan)
     result = Result(
         tables={"edges": edges} | tables,
-        arrays={"values": values},
+        arrays=measured.arrays,
         summary=summary,
         warnings=warnings,
     )
@@ -141,9 +140,3 @@ def _with_expected_fdr(edges: pd.DataFrame) -> pd.DataFrame:
     doubt = (1 - edges["score"]).expanding().mean()
     edges.insert(3, "expected_fdr", doubt.groupby(edges["score"]).transform("last"))
     return edges
-
-
-def _labels(transitions: Transitions, pairs: Pairs) -> dict[str, pd.DataFrame]:
-    """Of the rows and columns of the array `values`."""
-    points = {"series": transitions.names[transitions.series], "time": transitions.times}
-    return {"genes": pd.DataFrame({"gene": pairs.genes}), "points": pd.DataFrame(points)}

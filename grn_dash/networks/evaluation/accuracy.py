@@ -16,6 +16,7 @@ from grn_dash.networks.pairs import Pairs
 ALL_PAIRS, KNOWN_REGULATORS = "all pairs", "known regulators"
 BASELINES = ("correlation", "shuffled")
 FEW_KNOWN = 10
+QUANTILES = {"p5": 0.05, "q1": 0.25, "median": 0.5, "q3": 0.75, "p95": 0.95}
 
 
 class Method(NamedTuple):
@@ -27,6 +28,12 @@ class Method(NamedTuple):
     @property
     def column(self) -> str:
         return f"{self.method.lower()}_{self.setting.replace(' ', '_')}"
+
+
+def methods_of(run: Result) -> list[Method]:
+    """The methods that a run compared, without the baselines."""
+    listed = run.tables["accuracy"][["method", "setting"]].drop_duplicates().to_numpy()
+    return [Method(*row) for row in listed if row[1] not in BASELINES]
 
 
 class Comparison:
@@ -52,7 +59,7 @@ class Comparison:
         }
 
     def tables(self) -> dict[str, pd.DataFrame]:
-        rows, curves = [], []
+        rows, curves, spreads = [], [], []
         directions = {method: self._direction(method) for method in self.scores}
         for scope in self.scopes:
             clusters = self._clusters(scope)
@@ -61,6 +68,7 @@ class Comparison:
                 margin = clusters.margin(ranking.influence())
                 labels = {"scope": scope, **method._asdict()}
                 curves.append(pd.DataFrame(labels | ranking.curve()))
+                spreads += [labels | spread for spread in self._spreads(method, scope)]
                 rows.append(
                     labels
                     | {
@@ -75,7 +83,11 @@ class Comparison:
                     }
                     | directions[method]
                 )
-        return {"accuracy": pd.DataFrame(rows), "curves": pd.concat(curves, ignore_index=True)}
+        return {
+            "accuracy": pd.DataFrame(rows),
+            "curves": pd.concat(curves, ignore_index=True),
+            "distributions": pd.DataFrame(spreads),
+        }
 
     def gain(self, better: Method, than: Method, scope: str) -> dict[str, float]:
         """The paired difference in AUC, with its 95% interval and two-sided p."""
@@ -101,6 +113,17 @@ class Comparison:
     def _clusters(self, scope: str) -> Clusters:
         regulator, target = np.nonzero(self.scopes[scope])
         return Clusters(regulator, target, self.known[regulator, target])
+
+    def _spreads(self, method: Method, scope: str) -> list[dict[str, Any]]:
+        """Quantiles of the scores of known and of other pairs, for the paper's Figure 2."""
+        spreads = []
+        for group, among in (("known", self.known), ("other", self.scopes[scope] & ~self.known)):
+            scores = self.scores[method][among]
+            values = np.quantile(scores, list(QUANTILES.values()))
+            spreads.append(
+                {"group": group, "pairs": len(scores), **dict(zip(QUANTILES, values, strict=True))}
+            )
+        return spreads
 
     def _direction(self, method: Method) -> dict[str, Any]:
         """Forward minus reverse score of the edges known one way only, and a test of its sign."""

@@ -20,12 +20,14 @@ from grn_dash.networks.dbn.beliefs import layer_priors
 from grn_dash.networks.dbn.model import Problem
 from grn_dash.networks.dbn.preparation import problem_facts, series_baselines, series_problem
 from grn_dash.networks.declarations import (
+    GENOMIC_LAYERS,
     WITHOUT_COHORT,
     WITHOUT_SERIES,
     EvaluationOptions,
     PriorSetting,
 )
 from grn_dash.networks.evaluation.accuracy import BASELINES, Comparison, Method
+from grn_dash.networks.measurements import cohort_measurements, series_measurements
 from grn_dash.networks.pairs import Pairs, mean_of
 from grn_dash.networks.selection import Choice, Sources, choose_genes, lacking
 
@@ -38,8 +40,13 @@ TOP_CANDIDATES = 15
 class _Findings:
     scores: dict[Method, np.ndarray] = field(default_factory=dict)
     tables: dict[str, pd.DataFrame] = field(default_factory=dict)
+    arrays: dict[str, np.ndarray] = field(default_factory=dict)
     summary: dict[str, object] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
+
+    def keep(self, measured: Result) -> None:
+        self.tables |= measured.tables
+        self.arrays |= measured.arrays
 
 
 def compute(
@@ -67,7 +74,7 @@ def compute(
     middle = 0.4 if cohort and series else float(bool(cohort))
     priors = {}
     if cohort:
-        layers = [name for name in (*cca.GENOMIC_LAYERS, "expression") if name in cohort]
+        layers = [name for name in (*GENOMIC_LAYERS, "expression") if name in cohort]
         scorers = cca.layer_scorers(layers, cohort, choice, clinical, options)
         found.warnings += cca.scorer_warnings(choice, scorers)
         priors = _add_cca(found, scorers, cohort, context.part(0, middle, "CCA scores"))
@@ -86,6 +93,7 @@ def compute(
     facts = {"genes": choice.reason, "n_edges": len(edges), "n_known": int(comparison.known.sum())}
     return Result(
         tables=tables | found.tables,
+        arrays=found.arrays,
         summary=facts | found.summary,
         warnings=list(dict.fromkeys(found.warnings + comparison.warnings())),
     )
@@ -140,6 +148,7 @@ def _add_cca(
     found.scores |= {Method("CCA", layer): matrix for layer, matrix in scores.items()}
     found.scores |= cca.cohort_baselines(genomic, context.part(0.6, 1))
     found.summary["layers"] = {scorer.layer: scorer.prepared.counts for scorer in scorers}
+    found.keep(cohort_measurements({s.layer: s.prepared for s in scorers}, scorers[0].pairs))
     if "copy_number" in priors:
         mask = segment_mask(cohort, scorers[0].pairs)
         priors["copy_number"] = np.where(mask, np.nan, priors["copy_number"])
@@ -163,6 +172,7 @@ def _add_dbn(
             betas.append(beta_tables(list(priors), fit.beta)["priors"].assign(setting=setting))
     found.scores |= series_baselines(problem, context.part(1 - share, 1))
     found.summary |= problem_facts(problem)
+    found.keep(series_measurements(problem.transitions, problem.pairs))
     if betas:
         found.tables["priors"] = pd.concat(betas, ignore_index=True)
 

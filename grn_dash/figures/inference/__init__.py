@@ -1,0 +1,1 @@
+"""Figures of inferred networks and of their accuracy."""
