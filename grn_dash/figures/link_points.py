@@ -1,29 +1,25 @@
 """What the scatter plots with one point per link share: their points and the selection's marks."""
 
 import functools
-import zlib
-from typing import Any, NamedTuple
+import math
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
+from numpy.lib.stride_tricks import sliding_window_view
 
 from grn_dash.core.result import Run
 from grn_dash.figures import theme
 from grn_dash.figures.link_names import link_names
 
 CROWDED = 600
+MOST_LABELS = 6
+# Labels sit on a grid over the axes, sized for a figure one journal column wide.
+LABEL_LINES, LABEL_STEPS = 16, 40
+CHARACTER_WIDTH = 0.02
 LEGEND = {"orientation": "h", "y": 1, "yanchor": "bottom", "itemsizing": "constant"}
-
-
-class Selection(NamedTuple):
-    """The link that was clicked last, and those that were gathered by a lasso."""
-
-    link: str = ""
-    links: tuple[str, ...] = ()
-
-
-NOTHING = Selection()
 
 
 def dot(points: pd.DataFrame) -> dict[str, Any]:
@@ -51,45 +47,57 @@ def _hover_names(run: Run) -> np.ndarray:
 
 
 def point_figure(
-    traces: list[dict], layout: dict[str, Any], points: pd.DataFrame, selection: Selection
+    traces: list[dict],
+    layout: dict[str, Any],
+    points: pd.DataFrame,
+    selected: Sequence[str],
+    named: Sequence[str] = (),
 ) -> go.Figure:
-    """The figure, with its selected points ringed and the clicked one named."""
-    gathered = points[points["link"].isin(selection.links)]
-    ring = {"color": theme.HIGHLIGHT, "width": 2}
-    if len(gathered):
+    """Ring the `selected` links, and label them if they are few, or else the `named` ones.
+
+    Both axes of the layout need a range.
+    """
+    chosen = points[points["link"].isin(selected)]
+    if len(chosen):
         rings = {"symbol": "circle-open", "size": 9, "color": theme.HIGHLIGHT}
-        place = {"x": gathered["x"], "y": gathered["y"]}
-        traces = [
-            *traces,
-            go.Scatter(place, mode="markers", marker=rings, name="Selected", hoverinfo="skip"),
-        ]
-    shapes, annotations = list(layout.get("shapes", ())), list(layout.get("annotations", ()))
-    clicked = points[points["link"] == selection.link]
-    for point, name in zip(clicked.itertuples(), link_names(clicked), strict=True):
-        around = {"x0": -7, "x1": 7, "y0": -7, "y1": 7, "xsizemode": "pixel", "ysizemode": "pixel"}
-        shapes.append(
-            {"type": "circle", "xanchor": point.x, "yanchor": point.y, "line": ring, **around}
+        style = {"mode": "markers", "marker": rings, "name": "Selected", "hoverinfo": "skip"}
+        traces = [*traces, {"type": "scatter", "x": chosen["x"], "y": chosen["y"], **style}]
+    labelled = chosen["link"].tolist() if 0 < len(chosen) <= MOST_LABELS else named
+    annotations = [*layout.get("annotations", ()), *_labels(points, layout, labelled)]
+    # By `meta` the dashboard knows to ring the clicked link itself.
+    shared = {"legend": LEGEND, "showlegend": True, "meta": "link-points"}
+    return go.Figure(traces, layout | shared | {"annotations": annotations})
+
+
+def _labels(points: pd.DataFrame, layout: dict[str, Any], links: Sequence[str]) -> list[dict]:
+    rows = pd.Index(points["link"]).get_indexer(links)
+    start, end = np.transpose([layout[axis]["range"] for axis in ("xaxis", "yaxis")])
+    places = (points[["x", "y"]].to_numpy() - start) / (end - start)
+    names = link_names(points.iloc[rows], 24)
+    centres = _clear_places(places, rows, CHARACTER_WIDTH * np.array([len(n) for n in names]))
+    leader = {"arrowhead": 0, "arrowwidth": 0.7, "arrowcolor": theme.NEUTRAL, "standoff": 2}
+    return [
+        {"x": point.x, "y": point.y, "ax": x, "ay": y, "axref": "x", "ayref": "y", **leader}
+        | {"text": theme.label(name), "borderpad": 0}
+        for point, name, (x, y) in zip(
+            points.iloc[rows].itertuples(), names, start + centres * (end - start), strict=True
         )
-        annotations = [a for a in annotations if a.get("name") != point.link]
-        annotations.append(_name_tag(point, name, layout))
-    # While this stays the same, Plotly repaints a new click's marks and not thousands of points.
-    plotted = [points["x"], points["y"], gathered.index, *(trace["x"] for trace in traces)]
-    revision = zlib.crc32(np.concatenate(plotted, dtype=float).tobytes())
-    marks = {"shapes": shapes, "annotations": annotations, "datarevision": revision}
-    return go.Figure(traces, layout | marks | {"legend": LEGEND, "showlegend": True})
+    ]
 
 
-def _name_tag(point: Any, name: str, layout: dict[str, Any]) -> dict[str, Any]:
-    start, end = layout["xaxis"]["range"]
-    is_left = (point.x - start) / (end - start) < 0.5
-    return {
-        "x": point.x,
-        "y": point.y,
-        "text": theme.label(name),
-        "showarrow": False,
-        "xanchor": "left" if is_left else "right",
-        "xshift": 9 if is_left else -9,
-        "bgcolor": "#fff",
-        "font": {"color": "#1c2128"},
-        "bordercolor": theme.HIGHLIGHT,
-    }
+def _clear_places(places: np.ndarray, rows: np.ndarray, widths: np.ndarray) -> np.ndarray:
+    """In the unit square, a centre for each label: near its point, and hiding few others."""
+    grid: dict[str, Any] = {"bins": (LABEL_STEPS, LABEL_LINES), "range": [(0, 1), (0, 1)]}
+    cost = np.log1p(np.histogram2d(*places.T, **grid)[0])
+    cost += 30 * np.histogram2d(*places[rows].T, **grid)[0]
+    centres = np.empty((len(rows), 2))
+    for number, ((x, y), width) in enumerate(zip(places[rows], widths, strict=True)):
+        steps = math.ceil(width * LABEL_STEPS)
+        hidden = sliding_window_view(cost, steps, axis=0).sum(axis=-1)
+        step, line = np.indices(hidden.shape)
+        across, up = (step + steps / 2) / LABEL_STEPS, (line + 0.5) / LABEL_LINES
+        distance = np.hypot(np.maximum(np.abs(across - x) - width / 2, 0), up - y)
+        best = np.unravel_index(np.argmin(hidden + 25 * distance), hidden.shape)
+        cost[best[0] : best[0] + steps, best[1]] += 100
+        centres[number] = across[best], up[best]
+    return centres

@@ -1,5 +1,7 @@
 """The kinds of link: their map, their members and their centroids (the paper's Figures 2, 3)."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
@@ -8,7 +10,7 @@ from scipy.spatial import ConvexHull
 from grn_dash.core.result import Run
 from grn_dash.figures import theme
 from grn_dash.figures.drawing import Drawing
-from grn_dash.figures.link_points import LEGEND, NOTHING, Selection, dot, point_figure, point_trace
+from grn_dash.figures.link_points import LEGEND, dot, point_figure, point_trace
 from grn_dash.figures.wpmi import wpmi_maps
 from grn_dash.paradigm.joint_statistics import WPMI_COLUMNS
 
@@ -21,7 +23,7 @@ COUNTS = {
 }
 
 
-def principal_components(run: Run, selection: Selection = NOTHING) -> Drawing:
+def principal_components(run: Run, selected: Sequence[str] = ()) -> Drawing:
     links, centroids = run.tables["links"], run.tables["centroids"]
     points = links.assign(x=links["pc1"], y=links["pc2"])
     hulls = {
@@ -58,7 +60,7 @@ def principal_components(run: Run, selection: Selection = NOTHING) -> Drawing:
         "activating."
     )
     data = links[["parent", "child", "interaction", "cluster", "pc1", "pc2"]]
-    figure = point_figure([hulls, *traces], layout, points, selection)
+    figure = point_figure([hulls, *traces], layout, points, selected)
     return Drawing("Map of links", figure, data, caption, aspect=0.85, selects="link")
 
 

@@ -1,5 +1,6 @@
 """The colours, labels and caption sentences that the figures of a comparison share."""
 
+import math
 import re
 from typing import Any, NamedTuple
 
@@ -22,8 +23,8 @@ class Measure(NamedTuple):
 
 
 MEASURES = {
-    "usage": Measure("rank", "Link rank", ",.0f", "Used more in"),
-    "rewiring": Measure("coupling", "Coupling", ".2f", "Rewired, tighter in"),
+    "usage": Measure("rank", "Link rank", ",.0f", "Used most in"),
+    "rewiring": Measure("coupling", "Coupling", ".2f", "Tightest in"),
 }
 
 
@@ -51,6 +52,16 @@ def group_axis(run: Run) -> dict[str, Any]:
         "ticktext": [sized_label(run, group, "<br>" if is_pair else " ") for group in groups],
         "tickangle": 0 if is_pair else -50,
     }
+
+
+def measure_axis(run: Run, question: Question) -> dict[str, Any]:
+    """Ticks for what answers the question. Ranks start at 1, where Plotly would put a 0."""
+    if question == "rewiring":
+        return {"nticks": 7}
+    count = run.summary["ranked_links"]
+    power = 10 ** max(math.floor(math.log10(count / 4)), 0)
+    step = next(n * power for n in (1, 2, 5, 10) if count / (n * power) <= 6.5)
+    return {"tickvals": [1, *range(step, count + 1, step)], "tickformat": ","}
 
 
 def labels(links: pd.DataFrame, most: int = 26) -> list[str]:
@@ -84,8 +95,8 @@ def test_sentence(run: Run, question: Question) -> str:
             f"Rank 1 has the highest G of {run.summary['ranked_links']:,} links. The "
             f"{'difference' if is_pair else 'range over all groups'} in rank was tested by "
             f"{run.parameters['permutations']:,} permutations of the groups, with "
-            "Benjamini–Hochberg correction. Usage follows mostly how active the parent is, and "
-            "does not show that the dependence changed."
+            "Benjamini–Hochberg correction. A link ranks low wherever its parent hardly varies, "
+            "whether always off or always on, so usage does not show that the dependence changed."
         )
     covariates = ", ".join(run.parameters["covariates"])
     return (

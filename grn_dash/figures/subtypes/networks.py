@@ -50,7 +50,7 @@ def difference_network(
 ) -> Diagram:
     first, second = (_strength(run, links, question, group) for group in pair)
     names = [common.group_name(run, group) for group in pair]
-    kinds = [f"{common.MEASURES[question].finding} {name}" for name in names] + ["Not significant"]
+    kinds = [f"Stronger in {name}" for name in names] + ["Not significant"]
     differs = links[Q_VALUE[question]] < SIGNIFICANCE
     kind = np.select([differs & (first > second), differs & (first < second)], kinds[:2], kinds[2])
     strokes = [Stroke(common.colours(run)[group]) for group in pair] + [SUPPORT["No evidence"]]

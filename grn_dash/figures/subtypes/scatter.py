@@ -8,15 +8,12 @@ from grn_dash.core.result import Run
 from grn_dash.core.statistics import SIGNIFICANCE
 from grn_dash.figures import theme
 from grn_dash.figures.drawing import Drawing
-from grn_dash.figures.link_points import NOTHING, Selection, dot, point_figure, point_trace
+from grn_dash.figures.link_points import dot, point_figure, point_trace
 from grn_dash.figures.subtypes import common
 from grn_dash.paradigm.groups.shortlist import LEADING_GROUP, Q_VALUE, Question, top_movers
 from grn_dash.paradigm.groups.stored import group_column, group_sizes
 
-LABELLED = 6
-# The room that a label takes in a figure one journal column wide, as shares of the axes.
-CHARACTER_WIDTH = 0.021
-LABEL_HEIGHT = 0.055
+LABELLED = 4
 
 
 def group_scatter(
@@ -24,7 +21,7 @@ def group_scatter(
     links: pd.DataFrame,
     question: Question = "usage",
     pair: Sequence[str] = (),
-    selection: Selection = NOTHING,
+    selected: Sequence[str] = (),
 ) -> Drawing:
     """`links` is a shortlist. `pair` names the groups on y and x; by default the first two."""
     measure = common.MEASURES[question]
@@ -41,7 +38,7 @@ def group_scatter(
     hover = f"<br>{names[0]}: %{{y:{measure.format}}}<br>{names[1]}: %{{x:{measure.format}}}"
     layers = _layers(run, points, question)
     traces = [point_trace(run, *layer, hover) for layer in layers if len(layer[1])]
-    axis = {"range": span, "tickformat": ",~r", "nticks": 6}
+    axis = {"range": span} | common.measure_axis(run, question)
     diagonal = dict(zip(("x0", "x1", "y0", "y1"), span * 2, strict=True))
     layout = {
         "yaxis": axis
@@ -49,8 +46,9 @@ def group_scatter(
         "xaxis": axis
         | {"title": {"text": f"{measure.name} in {common.sized_label(run, pair[1])}"}},
         "shapes": [{"type": "line", "line": {"color": theme.NEUTRAL, "width": 0.7}, **diagonal}],
-        "annotations": _annotations(top_movers(points, question, 5 * LABELLED), question, span),
     }
+    differing = points[points[Q_VALUE[question]] < SIGNIFICANCE]
+    named = top_movers(differing, question, LABELLED)["link"].tolist()
     caption = (
         f"{measure.name} of {len(links):,} links in two groups; colour marks q < 0.05. "
         f"{common.groups_sentence(run)} {common.test_sentence(run, question)}"
@@ -59,7 +57,7 @@ def group_scatter(
         caption += " Diamonds are the links that the separate rewiring test finds at q < 0.05."
     return Drawing(
         "Rank against rank" if question == "usage" else "Coupling against coupling",
-        point_figure(traces, layout, points, selection),
+        point_figure(traces, layout, points, selected, named),
         common.plotted(run, links, measure.statistic),
         caption,
         aspect=0.98,
@@ -84,26 +82,3 @@ def _layers(
         part = points[differs & ~is_apart & (points[LEADING_GROUP[question]] == group)]
         layers.append((name, part, (plain if question == "usage" else diamond) | {"color": colour}))
     return [*layers, ("Rewired", points[is_apart], diamond | {"color": theme.NEUTRAL})]
-
-
-def _annotations(points: pd.DataFrame, question: Question, span: tuple[float, float]) -> list[dict]:
-    """Name the first few significant links whose labels would not collide."""
-    points = points[points[Q_VALUE[question]] < SIGNIFICANCE]
-    places = (points[["x", "y"]].to_numpy() - span[0]) / (span[1] - span[0])
-    taken: list[tuple[float, float, float]] = []
-    annotations = []
-    for point, text, (x, y) in zip(
-        points.itertuples(), common.labels(points, 22), places, strict=True
-    ):
-        width = len(text) * CHARACTER_WIDTH
-        left = x if x < 0.5 else x - width
-        if len(taken) == LABELLED or any(
-            abs(y - level) < LABEL_HEIGHT and left < end and start < left + width
-            for start, end, level in taken
-        ):
-            continue
-        taken.append((left, left + width, y))
-        side = {"xanchor": "left", "xshift": 4} if x < 0.5 else {"xanchor": "right", "xshift": -4}
-        place = {"x": point.x, "y": point.y, "showarrow": False}
-        annotations.append({"name": point.link, "text": text, **place, **side})
-    return annotations

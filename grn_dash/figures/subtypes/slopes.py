@@ -34,7 +34,7 @@ def slope_chart(
     ends = values[np.arange(len(links)), last]
     slots = np.empty(len(links))
     slots[np.argsort(np.abs(ends - top), kind="stable")] = np.linspace(top, bottom, len(links))
-    edge = 1.3 * (len(groups) - 1)
+    edge = 1.25 * (len(groups) - 1)
 
     differs = (links[Q_VALUE[question]] < SIGNIFICANCE).to_numpy()
     colours = links[LEADING_GROUP[question]].map(common.colours(run)).where(differs)
@@ -77,12 +77,13 @@ def slope_chart(
     is_marked = (links["rewiring_q"] < SIGNIFICANCE) & (question == "usage")
     ticks = [
         f"{name} *" if marked else name
-        for name, marked in zip(common.labels(links, 22), is_marked, strict=True)
+        for name, marked in zip(common.labels(links, 26), is_marked, strict=True)
     ]
     layout = {
         "showlegend": False,
         "xaxis": common.group_axis(run) | {"range": [-0.08 * edge, 1.04 * edge], "showgrid": True},
-        "yaxis": {"title": {"text": measure.name}, "range": span, "tickformat": ",~r"},
+        "yaxis": {"title": {"text": measure.name}, "range": span}
+        | common.measure_axis(run, question),
         "yaxis2": {
             "overlaying": "y",
             "side": "right",

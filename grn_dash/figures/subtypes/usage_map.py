@@ -73,7 +73,7 @@ def usage_map(run: Run, links: pd.DataFrame, link: str = "") -> Drawing:
 
 
 def _link_ticks(links: pd.DataFrame, link: str) -> dict:
-    names = common.with_bold(common.labels(links, 24), links, link)
+    names = common.with_bold(common.labels(links, 28), links, link)
     return {"tickvals": list(range(len(links))), "ticktext": names, "ticks": ""}
 
 

@@ -19,6 +19,8 @@ from grn_dash.paradigm.significance import SMALLEST_DEVIATION, null_cohort
 
 NULL_SAMPLES = 1600
 FEWEST_NULL_COHORTS, MOST_NULL_COHORTS = 4, 16
+# Below 1, so that mere noise in the two estimates of a variance seldom brings the floor into play.
+NULL_VARIANCE_FLOOR = 0.7
 LINKS_PER_CHUNK = 256
 
 # From evidence to the messages from parent and from child, each links × samples.
@@ -51,7 +53,7 @@ def coupling(
     data = _correlation(parent[:, :size], child[:, :size], design)
     null = _correlation(parent[:, size:], child[:, size:], np.tile(design, (len(nulls), 1)))
     # A group may by luck lack the rare, extreme messages that the larger null shows to be possible.
-    variance = np.maximum(data.variance, len(nulls) * null.variance)
+    variance = np.maximum(data.variance, NULL_VARIANCE_FLOOR * len(nulls) * null.variance)
     return Coupling(data.estimate - null.estimate, variance + null.variance)
 
 

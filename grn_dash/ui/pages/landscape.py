@@ -1,27 +1,18 @@
 """The Link landscape page: what kinds of link did the run learn?"""
 
-import pandas as pd
-
 from grn_dash.core.result import Run
-from grn_dash.core.text import counted
 from grn_dash.figures.drawing import Drawing
 from grn_dash.figures.landscape import kinds
-from grn_dash.figures.link_names import ARROWS, entity_name
-from grn_dash.figures.link_points import Selection
 from grn_dash.figures.patients.enrichment import enrichment_dots
 from grn_dash.ui.components.controls import Select
 from grn_dash.ui.components.figure import figure_panel
 from grn_dash.ui.components.forms import RunForm, Setup
-from grn_dash.ui.components.layout import columns, heading, link, stack, toolbar
+from grn_dash.ui.components.layout import columns, heading, stack, toolbar
+from grn_dash.ui.components.link_lists import LINK_ENDS, clear_selection
 from grn_dash.ui.components.table import Column, Table, table_panel
 from grn_dash.ui.panels import Content, Page, panel
 from grn_dash.ui.view import View
 
-ENDS = [
-    Column("parent", format=entity_name),
-    Column("sign", "Curated", "→ activates, ┤ inhibits.", ARROWS.get),
-    Column("child", format=entity_name),
-]
 G = Column("g", "G", "The fitted link's strength. It is large even with no evidence.", ",.1f")
 CORRELATION = Column("correlation", help="Of the fitted parent and child states.", format=".2f")
 VERDICT = Column("verdict", help="What the support and specificity tests found in the data.")
@@ -33,16 +24,9 @@ def _landscape(view: View) -> Run:
     return view.require_run("landscape", view.require_run("paradigm"))
 
 
-def _selection_tools(view: View) -> Content:
-    gathered = len(view.many("links"))
-    clear = link(f"Clear the selection of {counted(gathered, 'link')}", {"links": None}, "")
-    return toolbar(clear) if gathered else None
-
-
-@figure_panel("landscape-map", _selection_tools)
+@figure_panel("landscape-map", lambda view: view.many("links") and toolbar(clear_selection(view)))
 def _map(view: View) -> Drawing:
-    selection = Selection(view.get("link"), tuple(view.many("links")))
-    return kinds.principal_components(_landscape(view), selection)
+    return kinds.principal_components(_landscape(view), view.many("links"))
 
 
 def _counted(view: View) -> Select:
@@ -64,7 +48,7 @@ def _centroids(view: View) -> Drawing:
 @table_panel("landscape-strongest")
 def _strongest(view: View) -> Table:
     run = _landscape(view)
-    links: pd.DataFrame = run.tables["links"]
+    links = run.tables["links"]
     options = {"": "All"} | {
         str(number): str(number) for number in run.tables["centroids"]["cluster"]
     }
@@ -75,7 +59,7 @@ def _strongest(view: View) -> Table:
         links = links[links["link"].isin(view.many("links"))]
     elif among.value:
         links = links[links["cluster"] == int(among.value)]
-    shown = [*ENDS, G, CORRELATION, Column("cluster"), VERDICT, Column("direction")]
+    shown = [*LINK_ENDS, G, CORRELATION, Column("cluster"), VERDICT, Column("direction")]
     caption = "By G, as in the paper's Table 1. The verdict, not G, says whether the data agree."
     controls = toolbar(among.buttons())
     return Table("Strongest links", links, shown, {"link": "link"}, caption, 10, controls)
@@ -86,7 +70,7 @@ def _contradicted(view: View) -> Table:
     run = _landscape(view)
     by = "data: the support test finds the opposite sign. fit: the learned table has it."
     shown = [
-        *ENDS,
+        *LINK_ENDS,
         Column("support_z", help="Positive if the two ends move together.", format=".1f"),
         Column("support_q", help="Whether the two ends are associated at all."),
         CORRELATION,

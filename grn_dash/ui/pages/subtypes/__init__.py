@@ -3,11 +3,11 @@
 from dash import html
 
 from grn_dash.core.result import Run
-from grn_dash.core.text import counted
 from grn_dash.figures.subtypes.common import colours, group_name
 from grn_dash.paradigm.groups.stored import group_sizes
 from grn_dash.ui.components.controls import Select
 from grn_dash.ui.components.layout import columns, facts, heading, link, stack, toolbar
+from grn_dash.ui.components.link_lists import clear_selection
 from grn_dash.ui.pages.subtypes import charts, state
 from grn_dash.ui.pages.subtypes.form import form, picker
 from grn_dash.ui.pages.subtypes.networks import networks
@@ -21,8 +21,8 @@ TABS = {
     "network": "Network",
 }
 HELP = {
-    "Differ in usage": "Testable links whose rank differs at q < 0.05. This follows mostly how "
-    "active the parent is, so it can be most links.",
+    "Differ in usage": "Testable links whose rank differs at q < 0.05. A shift in the parent's "
+    "level is enough for that, so it can be most links.",
     "Rewired": "Links whose two ends move together more tightly in one group, at q < 0.05.",
 }
 
@@ -52,13 +52,11 @@ def _findings(run: Run) -> Content:
 
 @panel("subtypes-filters")
 def _filters(view: View) -> Content:
-    gathered = len(view.many("links"))
-    clear = link(f"Clear the selection of {counted(gathered, 'link')}", {"links": None}, "")
     return toolbar(
         state.question(view).buttons(),
         state.scope(view).field(),
         state.best_per_parent(view).field(),
-        clear if gathered else None,
+        clear_selection(view),
     )
 
 

@@ -2,7 +2,6 @@
 
 from grn_dash.figures.drawing import Drawing
 from grn_dash.figures.link_names import entity_name
-from grn_dash.figures.link_points import Selection
 from grn_dash.figures.subtypes.common import group_name
 from grn_dash.figures.subtypes.one_link import link_coupling, link_maps
 from grn_dash.figures.subtypes.regulator import regulator_boxes
@@ -41,9 +40,10 @@ def pair_fields(view: View) -> list[Content]:
 )
 def scatter(view: View) -> Drawing:
     groups = [control.value for control in pair(view)]
-    selection = Selection(view.get("link"), tuple(view.many("links")))
     links = state.shown_links(view)
-    return group_scatter(state.comparison(view), links, state.asked(view), groups, selection)
+    return group_scatter(
+        state.comparison(view), links, state.asked(view), groups, view.many("links")
+    )
 
 
 def _movers(view: View) -> Select:
@@ -80,7 +80,7 @@ def links_by_groups(view: View) -> Drawing:
 def _regulator(view: View) -> Select:
     counts = state.comparison(view).tables["links"]["parent"].value_counts()
     parents = sorted(counts.index[:MOST_REGULATORS], key=str.casefold)
-    options = {"": "That of the selected link"} | {name: entity_name(name) for name in parents}
+    options = {"": "Follow the link"} | {name: entity_name(name) for name in parents}
     return Select(view, "subtypes.regulator", "Regulator", options)
 
 

@@ -39,7 +39,7 @@ def _setup(view: View) -> Setup:
     clusters = view.run("cluster", parent)
     if clusters is None:
         offer = link("Cluster the patients first", {"page": "patients"})
-        return Setup(fixed=unused | {"groups": ()}, extra=[source.buttons(), offer])
+        return Setup(fixed=unused | {"groups": ()}, extra=toolbar(source.buttons(), offer))
     labels = {run.id: run_label(run) for run in view.runs("cluster", parent)}
     sizes = clusters.tables["samples"]["cluster"].astype(str).value_counts()
     return Setup(
@@ -47,7 +47,7 @@ def _setup(view: View) -> Setup:
         choices={
             "groups": {name: f"{name} ({sizes[name]:,})" for name in sorted_levels(sizes.index)}
         },
-        extra=[source.buttons(), Select(view, "cluster", "Clustering", labels).field()],
+        extra=toolbar(source.buttons(), Select(view, "cluster", "Clustering", labels).field()),
     )
 
 

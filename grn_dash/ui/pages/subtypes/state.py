@@ -21,7 +21,7 @@ def question(view: View) -> Select:
     if comparison(view).summary["tested_for_rewiring"]:
         options["rewiring"] = "Rewiring (coupling)"
     help = (
-        "Usage compares a link's rank by strength, and follows mostly how active its parent is. "
+        "Usage compares a link's rank by strength, which is low where its parent hardly varies. "
         "Rewiring compares how tightly its two ends move together within each group."
     )
     return Select(view, "subtypes.question", "Compare", options, help=help)

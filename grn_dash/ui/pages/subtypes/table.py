@@ -1,11 +1,13 @@
 """The table of compared links (the paper's Table 2)."""
 
 from grn_dash.core.result import Run
-from grn_dash.figures.link_names import ARROWS, entity_name
-from grn_dash.figures.subtypes.common import group_name, groups_sentence
+from grn_dash.core.statistics import SIGNIFICANCE
+from grn_dash.figures.subtypes.common import MEASURES, group_name, groups_sentence
+from grn_dash.paradigm.groups.shortlist import Question
 from grn_dash.paradigm.groups.stored import group_column, group_sizes
-from grn_dash.ui.components.controls import Select, Toggle
+from grn_dash.ui.components.controls import Toggle
 from grn_dash.ui.components.layout import toolbar
+from grn_dash.ui.components.link_lists import LINK_ENDS
 from grn_dash.ui.components.table import Column, Table, table_panel
 from grn_dash.ui.pages.subtypes import state
 from grn_dash.ui.view import View
@@ -24,34 +26,38 @@ STATISTICS = {
 @table_panel("subtypes-links")
 def compared_links(view: View) -> Table:
     run = state.comparison(view)
-    labels = {name: label for name, (label, *_) in STATISTICS.items()}
-    default = "rank" if state.asked(view) == "usage" else "coupling"
-    statistic = Select(view, "subtypes.statistic", "Per group", labels, default)
     gathered = state.gathered_links(view)
     only = Toggle(view, "subtypes.only", f"Only the {len(gathered):,} selected")
     links = gathered if len(gathered) and only.value else state.shown_links(view)
-    label, help, format = STATISTICS[statistic.value]
-    columns = [
-        Column("parent", format=entity_name),
-        Column("sign", "Curated", "→ activates, ┤ inhibits.", ARROWS.get),
-        Column("child", format=entity_name),
-        *(
-            Column(
-                group_column(statistic.value, group),
-                group_name(run, group),
-                f"{label}. {help}",
-                format,
-            )
-            for group in group_sizes(run)
-        ),
-        *_test_columns(run),
+    links = links.assign(
+        rewired_in=links["coupled_most_in"].where(links["rewiring_q"] < SIGNIFICANCE)
+    )
+    statistics = _statistics(view)
+    per_group = [
+        Column(group_column(name, group), f"{label}, {group_name(run, group)}", help, format)
+        for name, (label, help, format) in STATISTICS.items()
+        if statistics[name].value
+        for group in group_sizes(run)
     ]
-    controls = toolbar(statistic.buttons(), only.field() if len(gathered) else None)
+    columns = [*LINK_ENDS, *_test_columns(run, state.asked(view)), *per_group]
+    switches = [switch.field() for switch in statistics.values()]
+    controls = toolbar(*switches, only.field() if len(gathered) else None)
     caption = f"{groups_sentence(run)} Downloads hold every statistic of every group."
     return Table("Links compared", links, columns, {"link": "link"}, caption, controls=controls)
 
 
-def _test_columns(run: Run) -> list[Column]:
+def _statistics(view: View) -> dict[str, Toggle]:
+    """A switch for each statistic; a pair of groups leaves room for several."""
+    default = [MEASURES[state.asked(view)].statistic]
+    if len(group_sizes(state.comparison(view))) == 2:
+        default += ["g", "correlation", "support_q"]
+    return {
+        name: Toggle(view, f"subtypes.show-{name}", label, name in default)
+        for name, (label, *_) in STATISTICS.items()
+    }
+
+
+def _test_columns(run: Run, question: Question) -> list[Column]:
     first, *others = (group_name(run, group) for group in group_sizes(run))
     if len(others) == 1:
         moved = Column("rank_difference", help=f"Places higher in {first}.", format="+,.0f")
@@ -60,6 +66,10 @@ def _test_columns(run: Run) -> list[Column]:
     usage = [moved, Column("rank_q", "Usage q", "The paper's permutation test of the ranks.")]
     rewiring = [
         Column("rewiring_q", help="Whether the dependence itself differs between the groups."),
-        Column("coupled_most_in", "Tightest in", "The group whose coupling is furthest from 0."),
+        Column(
+            "rewired_in", "Tighter in", "For a rewired link, where its coupling is furthest from 0."
+        ),
     ]
-    return usage + rewiring if run.parameters["rewiring"] else usage
+    if not run.parameters["rewiring"]:
+        return usage
+    return usage + rewiring if question == "usage" else rewiring + usage

@@ -1,0 +1,21 @@
+"""What the pages that list and select pathway links share."""
+
+from grn_dash.core.text import counted
+from grn_dash.figures.link_names import ARROWS, entity_name
+from grn_dash.ui.components.layout import link
+from grn_dash.ui.components.table import Column
+from grn_dash.ui.panels import Content
+from grn_dash.ui.view import View
+
+LINK_ENDS = [
+    Column("parent", format=entity_name),
+    Column("sign", "Sign", "As curated: → activates, ┤ inhibits.", ARROWS.__getitem__),
+    Column("child", format=entity_name),
+]
+
+
+def clear_selection(view: View) -> Content:
+    """A button, while several links are selected."""
+    count = len(view.many("links"))
+    text = f"Clear the selection of {counted(count, 'link')}"
+    return link(text, {"links": None}, style="") if count else None
