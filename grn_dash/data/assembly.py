@@ -61,8 +61,8 @@ class Assembly:
         values = []
         for item in self.by_role[role]:
             start, self._bytes_read = self._bytes_read, self._bytes_read + item.size
-            span = (min(done / self._bytes, 1) for done in (start, self._bytes_read))
-            self.step = self.context.part(*span, stage=f"Reading {item.reading.name}")  # type: ignore[misc]
+            start_share, end_share = (min(n / self._bytes, 1) for n in (start, self._bytes_read))
+            self.step = self.context.part(start_share, end_share, f"Reading {item.reading.name}")
             with item.blamed():
                 values.append(read(item.table, item.reading) if item.table else item.ready)
             item.reading.counts = counts_of(values[-1])

@@ -101,6 +101,12 @@ def _report(item: Item) -> FileReport:
         list(reading.choices.values()),
         reading.notes,
         preview,
-        error.doubt if isinstance(error, Question) else str(error or ""),
-        error.role if isinstance(error, NeedsCompanion) else "",
+        *_problem(error),
     )
+
+
+def _problem(error: InputError | None) -> tuple[str, str]:
+    """Without the advice on flags, since the page offers buttons."""
+    if isinstance(error, NeedsCompanion):
+        return error.need, error.role
+    return error.doubt if isinstance(error, Question) else str(error or ""), ""

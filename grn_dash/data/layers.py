@@ -1,8 +1,9 @@
 """From the files of one role to one matrix of genes × samples."""
 
-import os
 import re
+import sys
 from collections.abc import Sequence
+from pathlib import PurePosixPath
 
 import numpy as np
 import pandas as pd
@@ -11,11 +12,26 @@ from grn_dash.core.context import Context
 from grn_dash.core.errors import InputError
 from grn_dash.data import limits
 from grn_dash.data.files import file_stem
-from grn_dash.data.readers.layout import Rows, find_layout, read_rows
-from grn_dash.data.readers.matrix import Known, long_columns, name_genes, read_long, read_matrix
-from grn_dash.data.readers.probes import BestProbes, are_probes, read_probes, reduced
+from grn_dash.data.readers.cells import find_column
+from grn_dash.data.readers.layout import SAMPLE, Rows, find_layout, read_rows
+from grn_dash.data.readers.matrix import (
+    Known,
+    long_columns,
+    name_genes,
+    read_long,
+    read_matrix,
+    row_names,
+)
+from grn_dash.data.readers.probes import (
+    BestProbes,
+    are_probes,
+    read_probes,
+    reduced,
+    require_probe_map,
+)
 from grn_dash.data.readers.segments import gene_copy_number, is_segments, read_segments
-from grn_dash.data.readers.table import Table
+from grn_dash.data.readers.series import read_rows_in_time, time_column
+from grn_dash.data.readers.table import Table, distinct
 from grn_dash.data.reading import NeedsCompanion, Reading
 from grn_dash.data.samples import is_normal
 from grn_dash.data.sources import Item
@@ -33,11 +49,14 @@ def read_layer_file(
         if known.coordinates is None:
             raise NeedsCompanion(
                 "Segments need gene coordinates of the same genome build: a table of gene, "
-                "chromosome, start and end. Add one (--gene-coordinates), or download "
-                "genes-hg19 or genes-hg38.",
+                "chromosome, start and end.",
                 "gene_coordinates",
             )
         matrix = gene_copy_number(read_segments(table, reading), known.coordinates, reading)
+    elif time_column(table) and not find_column(table.header[:1], SAMPLE):
+        matrix, design = read_rows_in_time(table, reading)
+        points = design["series"] + " at " + design["time"].map("{:g}".format)
+        matrix = matrix.set_axis(distinct(list(points)), axis=1)
     elif columns := long_columns(table):
         matrix = read_long(table, columns, reading)
     else:
@@ -87,19 +106,46 @@ def holds_one_sample(item: Item) -> bool:
         return len(find_layout(table, Reading("", given=item.reading.given), "").names) == 1
 
 
+def read_one_sample(table: Table, reading: Reading) -> pd.Series:
+    """By the row's identifier and name, so that the same row is chosen for a gene in every file."""
+    layout = find_layout(table, reading, file_stem(reading.name))
+    blocks = list(read_rows(table, layout, reading, limits.MATRIX_VALUES))
+    keys = [
+        f"{name}\t{identifier}"
+        for rows in blocks
+        for name, identifier in zip(row_names(rows, reading), rows.identifiers, strict=True)
+    ]
+    values = np.concatenate([rows.values[:, 0] for rows in blocks])
+    # Files of one pipeline list the same rows, whose names are then held once.
+    return pd.Series(values, distinct([sys.intern(key) for key in keys]), name=layout.names[0])
+
+
 def gather_samples(
-    matrices: Sequence[pd.DataFrame], items: Sequence[Item], reading: Reading
+    columns: Sequence[pd.Series],
+    files: Sequence[str],
+    known: Known,
+    expression: pd.DataFrame | None,
+    reading: Reading,
 ) -> pd.DataFrame:
-    """Join files of one sample each, named by the part of their names in which they differ."""
-    names = [matrix.columns[0] for matrix in matrices]
-    if len(set(names)) < len(names):
-        names = [item.reading.name for item in items]
-    ending = os.path.commonprefix([name[::-1] for name in names])[::-1]  # noqa: RUF071
-    ending = ending[match.start() :] if (match := re.search(r"[./]", ending)) else ""
-    names = [name.removesuffix(ending) for name in names]
-    matrix = pd.concat(matrices, axis=1).set_axis(names, axis=1)
-    reading.note(f"{len(names):,} files of one sample each were joined, named after their files.")
-    return matrix.sort_index().sort_index(axis=1).rename_axis(index="gene")
+    """Join files of one sample each, named by a sheet of files or else by the files' names."""
+    names = [known.sample_of_file.get(PurePosixPath(file).name, "") for file in files]
+    how = "by the sheet that lists the files"
+    if not all(names):
+        names, how = [str(column.name) for column in columns], "after their files"
+        names = _without_common_ending(names if len(set(names)) == len(names) else files)
+    reading.note(f"{len(names):,} files of one sample each were joined, and named {how}.")
+    matrix = pd.concat(columns, axis=1).set_axis(names, axis=1)
+    matrix = matrix.rename(index=lambda key: key.partition("\t")[0])
+    if reading.role == "methylation":
+        matrix = _one_probe_each(matrix, expression, known, reading)
+    return name_genes(matrix, known, reading)
+
+
+def _without_common_ending(names: Sequence[str]) -> list[str]:
+    parts = [re.split(r"(?=[./])", name) for name in names]
+    while min(map(len, parts)) > 1 and len({pieces[-1] for pieces in parts}) == 1:
+        parts = [pieces[:-1] for pieces in parts]
+    return ["".join(pieces) for pieces in parts]
 
 
 def without_normals(matrix: pd.DataFrame, reading: Reading) -> pd.DataFrame:
@@ -140,6 +186,7 @@ def _one_probe_each(
     probes = list(matrix.index)
     if not are_probes(probes, known):
         return matrix
+    require_probe_map(probes, known)
     best = BestProbes(list(matrix.columns), expression, known)
     best.add(Rows(np.array(probes, object), np.full(len(probes), ""), matrix.to_numpy(), 1.0))
     return reduced(best, probes, reading)

@@ -7,6 +7,7 @@ hashing need to know about it.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -127,7 +128,7 @@ class GeneList:
     genes: pd.DataFrame
 
 
-Part = pd.DataFrame | Clinical | TimeSeries | Pathway | Network | GeneSets | GeneList
+Part: TypeAlias = pd.DataFrame | Clinical | TimeSeries | Pathway | Network | GeneSets | GeneList
 
 
 @dataclass(frozen=True, eq=False)

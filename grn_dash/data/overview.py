@@ -15,6 +15,7 @@ from grn_dash.data.model import Clinical, Study, TimeSeries
 QUANTILES = {"p05": 0.05, "p25": 0.25, "median": 0.5, "p75": 0.75, "p95": 0.95}
 GENES_FOR_QUANTILES = 2000
 GENES_FOR_IDENTITY = 500
+SHARED_PATTERNS = 5
 # With fewer informative genes or samples, a wrong partner would often fit best by chance.
 FEWEST_GENES_FOR_IDENTITY = 100
 FEWEST_SAMPLES = 10
@@ -28,7 +29,7 @@ class Overview:
     a pathway, the genes are the pathway's. `values` has quantiles and the `missing` share, by
     `role` and `sample`. `dosage` has each gene's `r` between copy number and expression, and its
     `shuffled_r`. `identity` has how well each sample's expression fits its `own` copy number, and
-    the `best_other` sample's, which is its `partner`.
+    the `best_other` sample's, which is its `partner`; `mutual` if its best fit is returned.
     """
 
     samples: pd.DataFrame
@@ -59,7 +60,7 @@ def overview_of(study: Study) -> Overview:
 
 
 def suspects(identity: pd.DataFrame) -> pd.DataFrame:
-    """Samples whose expression fits another's copy number as well as a typical true pair does.
+    """Samples whose expression and another's copy number pick each other, as true pairs do.
 
     Nobody is suspected where even most true pairs do not fit best.
     """
@@ -67,7 +68,7 @@ def suspects(identity: pd.DataFrame) -> pd.DataFrame:
         return identity[:0]
     typical = identity["own"].median()
     own, other = identity["own"], identity["best_other"]
-    return identity[(other > 0.8 * typical) & (own < 0.5 * other)]
+    return identity[identity["mutual"] & (other > 0.8 * typical) & (own < 0.5 * other)]
 
 
 def events_by_group(clinical: Clinical, endpoint: str, column: str | None) -> pd.DataFrame:
@@ -124,12 +125,21 @@ def _dosage(
 def _identity(expression: pd.DataFrame, copy_number: pd.DataFrame) -> pd.DataFrame:
     """Correlate every sample's expression with every sample's copy number, across genes."""
 
-    def profiles(layer: pd.DataFrame) -> np.ndarray:
-        scores = layer.sub(layer.mean(axis=1), axis=0).div(layer.std(axis=1), axis=0)
-        centred = (scores - scores.mean()).fillna(0).to_numpy(np.float32)
-        return centred / np.maximum(np.linalg.norm(centred, axis=0), 1e-12)
+    def scores(layer: pd.DataFrame) -> np.ndarray:
+        standard = layer.sub(layer.mean(axis=1), axis=0).div(layer.std(axis=1), axis=0)
+        return standard.fillna(0).to_numpy(np.float32)
 
-    fits = profiles(expression).T @ profiles(copy_number)
+    levels, copies = scores(expression), scores(copy_number)
+    # Tumours of one subtype resemble each other; only what is left identifies a sample.
+    shared = np.linalg.eigh(levels @ levels.T)[1][:, -SHARED_PATTERNS:]
+
+    def profiles(values: np.ndarray) -> np.ndarray:
+        rest = values - shared @ (shared.T @ values)
+        rest -= rest.mean(axis=0)
+        return rest / np.maximum(np.linalg.norm(rest, axis=0), 1e-12)
+
+    fits = profiles(levels).T @ profiles(copies)
+    is_mutual = fits.argmax(axis=0)[fits.argmax(axis=1)] == np.arange(len(fits))
     own = fits.diagonal().astype(float)
     np.fill_diagonal(fits, -1)
     samples = expression.columns
@@ -139,5 +149,6 @@ def _identity(expression: pd.DataFrame, copy_number: pd.DataFrame) -> pd.DataFra
             "own": own,
             "best_other": fits.max(axis=1).astype(float),
             "partner": samples[fits.argmax(axis=1)],
+            "mutual": is_mutual,
         }
     )

@@ -107,8 +107,12 @@ class Question(InputError):
 class NeedsCompanion(InputError):
     """A file can be read only together with one in another `role`."""
 
-    def __init__(self, message: str, role: str) -> None:
-        super().__init__(message)
+    def __init__(self, need: str, role: str) -> None:
+        super().__init__(
+            f"{need} Give one with --{role.replace('_', '-')} (in Python, {role}=); "
+            "`grn-dash download` lists public ones."
+        )
+        self.need = need
         self.role = role
 
 

@@ -9,7 +9,12 @@ import pandas as pd
 from grn_dash.data.genes import looks_like_gene
 from grn_dash.data.readers import annotations, edges, lists, series
 from grn_dash.data.readers.cells import find_column, is_number, mostly_numbers, number
-from grn_dash.data.readers.clinical import PATIENT_COLUMN, SAMPLE_COLUMN
+from grn_dash.data.readers.clinical import (
+    PATIENT_COLUMN,
+    SAMPLE_COLUMN,
+    geo_samples,
+    has_samples_in_columns,
+)
 from grn_dash.data.readers.layout import ANNOTATION, ONE_SAMPLE, SYMBOL
 from grn_dash.data.readers.matrix import Known, long_columns
 from grn_dash.data.readers.pathway import is_paradigm_format
@@ -76,6 +81,10 @@ def recognise(table: Table, name: str) -> str | None:
         return None
     if long_columns(table) and not series.time_column(table):
         return _layer_role(table, name)
+    if table.is_gct:
+        return _layer_role(table, name)
+    if has_samples_in_columns(table) and find_column(table.column(0), "(patient)?vitalstatus"):
+        return "clinical"
     if role := _annotation_role(table):
         return role
     if edges.is_bare_edge_list(table):
@@ -183,11 +192,16 @@ def _layer_role(table: Table, name: str) -> str:
 def _has_timed_names(table: Table) -> bool:
     """T1, T2 and T3 may be tumours, so a time course needs a unit or a time zero."""
     names = [table.header[index] for index in _numeric_columns(table) if index]
+    if (described := geo_samples(table)) is not None and "title" in described:
+        names = list(described["title"])
     design = series.design_from_names(names, Reading(""))
     if design is None or design.groupby("series")["time"].nunique().median() < 3:
         return False
-    has_unit = all(re.search(r"\d[ _]?(min|h|day)|day|hour", name, re.I) for name in design.index)
-    return has_unit or (design["time"].min() == 0 and names[0][:1] in "tT")
+    timed = design.index[design["time"] > 0]
+    has_unit = all(re.search(r"\d[ _]?(min|h|day)|day|hour", name, re.I) for name in timed)
+    # Bare numbers from 0 in steps of 1 are more likely a numbering of samples.
+    is_numbering = design["time"].max() == len(design) - 1 and names[0][:1] not in "tT"
+    return has_unit or (design["time"].min() == 0 and not is_numbering)
 
 
 def _list_role(table: Table, name: str) -> str | None:

@@ -207,6 +207,7 @@ def _open(item: Item, path: Path, described: Mapping[str, str | None], must: boo
                 reading.note(f"Of {len(tables)} sheets, “{sheet}” was read.")
                 reading.role = wanted or roles[sheet]
             item.table = tables[sheet]
+            _note_doubt(roles[sheet], reading)
         if reading.role is None:
             raise InputError(
                 "It is not a matrix, clinical table, time series, pathway, network or gene list "
@@ -217,6 +218,14 @@ def _open(item: Item, path: Path, described: Mapping[str, str | None], must: boo
             item.error = error
         else:
             item.skip(f"{str(error)[0].lower()}{str(error)[1:]}")
+
+
+def _note_doubt(recognised: str | None, reading: Reading) -> None:
+    groups = [*_KINDRED, {*LAYERS, "series"}, {"aliases", "probe_map", "gene_coordinates"}]
+    pair = {recognised, reading.role}
+    if recognised and reading.role and len(pair) > 1 and not any(pair <= group for group in groups):
+        given, found = (ROLES[role].label.lower() for role in (reading.role, recognised))
+        reading.note(f"It was read as {given}, although it looks like {found}.")
 
 
 def _keep_role(items: list[Item], role: str) -> None:

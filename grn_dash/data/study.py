@@ -84,6 +84,8 @@ def _peek_at_samples(assembly: Assembly) -> None:
     for item in assembly.by_role["clinical"] + assembly.by_role["samples"]:
         if table := item.table:
             names = table.column(table.header.index(clinical.headed_column(table.header)))
+            with assembly.attempt(item.reading.role or ""), item.blamed():
+                assembly.known.sample_of_file |= clinical.samples_by_file(table)
         else:
             names = item.ready.table.index
         assembly.known.samples |= {name.upper() for name in names}
@@ -144,13 +146,19 @@ def _read_matrix(assembly: Assembly, table: Table, reading: Reading) -> pd.DataF
 
 def _read_layer(assembly: Assembly, role: str) -> None:
     items = assembly.by_role[role]
-    if len(items) > 1 and not all(map(layers.holds_one_sample, items)):
-        assembly.choose_one(role, preferred=min(items, key=layers.preference))
+    expression: Any = assembly.parts.get("expression")
+    if len(items) > 1 and all(map(layers.holds_one_sample, items)):
+        found: list[Any] = assembly.each(role, layers.read_one_sample)
+    else:
+        assembly.choose_one(role, preferred=min(items, key=layers.preference, default=None))
         items = assembly.by_role[role]
-    matrices = assembly.each(role, partial(_read_matrix, assembly))
+        found = assembly.each(role, partial(_read_matrix, assembly))
 
     def finished(reading: Reading) -> pd.DataFrame:
-        matrix = layers.gather_samples(matrices, items, reading) if len(items) > 1 else matrices[0]
+        matrix = found[0]
+        if len(items) > 1:
+            files = [item.reading.name for item in items]
+            matrix = layers.gather_samples(found, files, assembly.known, expression, reading)
         assembly.counts[role] = counts_of(matrix)
         assembly.known.samples |= {name.upper() for name in matrix}
         if items[0].table is None:

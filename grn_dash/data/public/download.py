@@ -72,7 +72,7 @@ def _require_whole(path: Path) -> None:
 
 
 def _reason(error: Exception, host: str) -> str:
-    if isinstance(error, requests.HTTPError):
+    if isinstance(error, requests.HTTPError) and error.response is not None:
         status = error.response.status_code
         if status in (403, 404):
             return f"{host} has no such file ({status}); the name may be wrong, or it has moved."

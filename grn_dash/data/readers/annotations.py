@@ -8,10 +8,10 @@ import pandas as pd
 from grn_dash.core.errors import InputError
 from grn_dash.core.text import examples
 from grn_dash.data.genes import Aliases, plain_symbol
-from grn_dash.data.readers.cells import find_column, is_missing
+from grn_dash.data.readers.cells import find_column, is_missing, number
 from grn_dash.data.readers.columns import numbers_of
 from grn_dash.data.readers.layout import ENTREZ, SYMBOL
-from grn_dash.data.readers.table import Table
+from grn_dash.data.readers.table import Table, as_text
 from grn_dash.data.reading import Reading
 
 PREVIOUS = "(prev(ious)?|old)(symbols?|names?)"
@@ -37,7 +37,7 @@ def read_aliases(table: Table, reading: Reading) -> Aliases:
         for column in records.columns.drop(symbol):
             if find_column([column], pattern):
                 for gene, cell in zip(records[symbol], records[column], strict=True):
-                    for name in _split(cell):
+                    for name in _identifiers(cell):
                         genes[plain_symbol(name).upper()].add(gene)
         return {name: found.pop() if len(found) == 1 else "" for name, found in genes.items()}
 
@@ -58,7 +58,8 @@ def read_probe_map(table: Table, reading: Reading) -> dict[str, list[str]]:
     probe = find_column(others, *PROBE.split("|ilmnid|"), "ilmnid") or others[0]
     genes: dict[str, list[str]] = defaultdict(list)
     for name, cell in zip(records[probe], records[gene], strict=True):
-        genes[name] = sorted({*genes[name], *_split(cell)})
+        if name:
+            genes[name] = sorted({*genes[name], *_split(cell)})
     reading.note(f"{sum(map(bool, genes.values())):,} of {len(genes):,} probes have a gene.")
     return dict(genes)
 
@@ -111,6 +112,13 @@ def required_column(table: Table, what: str, *patterns: str) -> str:
     if column is None:
         raise InputError(f"No column of {what} was found among {examples(table.header, 8)}.")
     return column
+
+
+def _identifiers(cell: str) -> list[str]:
+    """A spreadsheet may have formatted an Entrez id as a number."""
+    if cell[:1].isdigit() and (value := number(cell)):
+        return [as_text(value)]
+    return _split(cell)
 
 
 def _split(cell: str) -> list[str]:

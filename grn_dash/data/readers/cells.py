@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 
 from grn_dash.data.reading import Reading
@@ -16,11 +17,17 @@ MISSING_NUMBER = MISSING | {"none", "nd", "n.d."}
 
 _PLACEHOLDER = re.compile(r"\[(not .*|unknown|discrepancy|pending|completed)\]")
 _NUMBER = re.compile(r"[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf(inity)?)", re.ASCII)
-_SPACED = re.compile(r"[-+]?\d{1,3}([ \u00a0\u202f'’]\d{3})+([.,]\d+)?")
+_SURELY_POINT = re.compile(r"-?(0\.\d+|\d+\.(\d\d?|\d{4,}))")
+_SPACED = re.compile(r"[-+]?\d{1,3}([ '’]\d{3})+([.,]\d+)?")
 _GROUPED = {
     ".": re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?"),
     ",": re.compile(r"[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d+)?"),
 }
+
+
+def tidied(cell: str) -> str:
+    """Text that looks the same is made the same."""
+    return unicodedata.normalize("NFC", cell).replace("\u00a0", " ").strip()
 
 
 def is_missing(cell: str) -> bool:
@@ -30,7 +37,9 @@ def is_missing(cell: str) -> bool:
 
 def number(cell: str, decimal: str = ".") -> float | None:
     """The value of a cell: NaN if it is missing, None if it is not a number."""
-    text = cell.lower().replace("−", "-")
+    text = cell.lower()
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).replace("−", "-")
     if decimal == "." and _NUMBER.fullmatch(text):
         return float(text)
     if text in MISSING_NUMBER or is_missing(text):
@@ -60,23 +69,30 @@ def mostly_numbers(cells: Iterable[str]) -> bool:
 
 def decimal_mark(cells: Sequence[str], delimiter: str, reading: Reading) -> str:
     """Whether 1,234 is about one or about a thousand, judged by the other numbers."""
-    if delimiter != ";" and not any("," in cell for cell in cells):
+    if not any("," in cell for cell in cells) and any(map(_SURELY_POINT.fullmatch, cells)):
         return "."
-    values = [(cell, number(cell, "."), number(cell, ",")) for cell in cells]
+    marked = [cell for cell in cells if "," in cell or "." in cell]
+    values = [(cell, number(cell, "."), number(cell, ",")) for cell in marked]
     points = sum(comma is None and point is not None for _, point, comma in values)
     commas = sum(point is None and comma is not None for _, point, comma in values)
     either = [c for c, point, comma in values if point and comma and abs(point - comma) > 0]
     if not commas and not either:
         return "."
     inferred = "comma" if commas > points else "point" if points else None
-    if inferred is None and len(either) >= 20:
-        # Fixed decimals would give every number a mark; thousands leave small numbers bare.
-        grouped = any(cell.isdigit() and int(cell[:9]) > 0 for cell in cells)
-        inferred = "point" if ("," in either[0]) == grouped else "comma"
+    if inferred is None:
+        # Beside bare numbers that reach the hundreds but never a thousand, marks are thousands.
+        longest = max((len(cell) for cell in cells if cell.isdecimal()), default=0)
+        has_comma = "," in either[0]
+        if longest == 3 and len(either) >= 3:
+            inferred = "point" if has_comma else "comma"
+        elif not has_comma and delimiter != ";":
+            return "."
+        elif len(either) >= 20:
+            inferred = "comma" if has_comma else "point"
     doubt = f"Is the decimal mark a point or a comma? “{either[0] if either else ''}” fits both."
     if reading.choose("decimal", ("point", "comma"), inferred, doubt) == "point":
         return "."
-    reading.note("Numbers have a decimal comma.")
+    reading.note("Numbers are read with a decimal comma, and any points as thousands.")
     return ","
 
 

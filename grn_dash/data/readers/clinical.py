@@ -11,6 +11,7 @@ from grn_dash.core.errors import InputError
 from grn_dash.core.text import counted, examples
 from grn_dash.data.model import Clinical
 from grn_dash.data.readers.cells import decimal_mark, find_column, is_missing, number
+from grn_dash.data.readers.layout import gct_size
 from grn_dash.data.readers.survival import read_survival
 from grn_dash.data.readers.table import Table, distinct
 from grn_dash.data.reading import Reading
@@ -18,7 +19,7 @@ from grn_dash.data.samples import barcode, match_samples, patient_of
 
 SAMPLE_COLUMN = (
     "sample(id|identifier|barcode)|(tumou?r|bcr)samplebarcode|submitteridsamples|samplessubmitterid",
-    "samples?|samplenames?|barcode|geoaccession",
+    "samples?|samplenames?|barcodes?|geoaccession",
 )
 PATIENT_COLUMN = (
     "bcrpatientbarcode|cases?submitterid|submitterid",
@@ -27,7 +28,21 @@ PATIENT_COLUMN = (
 
 
 def read_clinical(known_samples: set[str], table: Table, reading: Reading) -> Clinical:
-    return clinical_from(table.records(reading), table, known_samples, reading)
+    records = table.records(reading)
+    if has_samples_in_columns(table):
+        reading.note("Samples are in columns, so the table was transposed.")
+        records = _turned(records)
+    return clinical_from(records, table, known_samples, reading)
+
+
+def has_samples_in_columns(table: Table) -> bool:
+    """As in Firehose's clinical files."""
+    return len(table.header) > 2 and all(map(barcode, table.header[1:50]))
+
+
+def _turned(records: pd.DataFrame) -> pd.DataFrame:
+    turned = records.iloc[:, 1:].T.set_axis(distinct(list(records.iloc[:, 0])), axis=1)
+    return turned.drop(columns="sample", errors="ignore").reset_index(names="sample")
 
 
 def clinical_from(
@@ -57,10 +72,26 @@ def clinical_from(
 def described_in(table: Table, known_samples: set[str], reading: Reading) -> list[Clinical]:
     """The clinical table that a matrix carries in its own file, if it does."""
     records = geo_samples(table)
+    if (size := gct_size(table)) and size[3]:
+        rows = [row.cells[: len(table.header)] for row in table.body[: size[3]]]
+        described = pd.DataFrame(rows).reindex(columns=range(len(table.header))).fillna("")
+        described = described.set_axis(distinct(table.header), axis=1)
+        records = _turned(described.drop(columns=described.columns[1 : size[2] + 1]))
     if records is None:
         return []
     reading.note("The samples' descriptions were read as a clinical table.")
     return [clinical_from(records, table, known_samples, reading)]
+
+
+def samples_by_file(table: Table) -> dict[str, str]:
+    """From the GDC's sample sheet, or any table with a column of file names."""
+    files = find_column(table.header, "file(name)?")
+    sample = find_column(table.header, *SAMPLE_COLUMN)
+    if not files or not sample:
+        return {}
+    records = table.records(Reading(""))
+    # The GDC repeats a sample's name once for each portion: "TCGA-…-01A, TCGA-…-01A".
+    return dict(zip(records[files], records[sample].str.partition(",")[0], strict=True))
 
 
 def headed_column(header: Sequence[str]) -> str:

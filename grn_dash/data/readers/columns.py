@@ -3,9 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from grn_dash.core.errors import InputError
 from grn_dash.data.readers.cells import decimal_mark, number
-from grn_dash.data.readers.table import Table
+from grn_dash.data.readers.table import Table, not_a_number
 from grn_dash.data.reading import Reading
 
 
@@ -16,8 +15,5 @@ def numbers_of(cells: pd.Series, table: Table, reading: Reading) -> pd.Series:
     values = {cell: number(cell, decimal) for cell in distinct}
     for cell, value in values.items():
         if value is None:
-            raise InputError(
-                f"Line {cells.index[cells == cell][0]}, column “{cells.name}”: “{cell[:60]}” is "
-                "not a number. Correct it, or write NA for a missing value."
-            )
+            raise not_a_number(cells.index[cells == cell][0], cells.name, cell)
     return cells.map(values).astype(float).replace([np.inf, -np.inf], np.nan)

@@ -69,7 +69,9 @@ def is_bare_edge_list(table: Table) -> bool:
     """Rows of two genes and a relation, which fits the first row too, so that it is no header."""
     position = relation_position(table)
     first = table.head[table.titles].cells
-    return bool(position and position < len(first) < 8 and is_relation(first[position]))
+    if not position or not position < len(first) < 8:
+        return False
+    return is_relation(first[position])
 
 
 def read_edges(table: Table, reading: Reading) -> pd.DataFrame:

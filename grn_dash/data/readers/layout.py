@@ -11,7 +11,7 @@ from grn_dash.core.errors import InputError
 from grn_dash.data import limits
 from grn_dash.data.genes import looks_like_gene
 from grn_dash.data.readers.cells import find_column, is_missing, is_number, mostly_numbers
-from grn_dash.data.readers.table import Table
+from grn_dash.data.readers.table import TOTALS, Table
 from grn_dash.data.reading import Reading
 
 SYMBOL = (
@@ -39,7 +39,7 @@ ONE_SAMPLE = (
     "copynumber",
 )
 _TALLY = re.compile(
-    r"N_(unmapped|multimapping|noFeature|ambiguous)|__[a-z_]+|(grand )?totals?:?|sum|mean|average",
+    rf"N_(unmapped|multimapping|noFeature|ambiguous)|__[a-z_]+|{TOTALS.pattern}",
     re.I,
 )
 
@@ -72,7 +72,12 @@ def find_layout(table: Table, reading: Reading, sample_name: str) -> Layout:
     if not table.body:
         raise InputError("The table has a header but no rows.")
     table.note_titles(reading)
-    if len(header) == 2 and is_number(header[1]) and looks_like_gene(header[0]):
+    if _lacks_header(header):
+        if len(header) > 2 and not header[0].startswith("N_"):
+            raise InputError(
+                f"The first row, of {header[0]}, holds measurements. Add a header that names "
+                "the samples."
+            )
         return Layout(0, None, [1], [sample_name], -1, table.decimal([1], reading))
     described = {i for i, name in enumerate(header) if find_column([name], ANNOTATION.pattern)}
     first = _first_measurement(table, [i for i in range(1, len(header)) if i not in described])
@@ -92,6 +97,10 @@ def find_layout(table: Table, reading: Reading, sample_name: str) -> Layout:
         numbers = _one_measure_per_sample(table, first, numbers, reading)
         names = [header[index] for index in numbers]
     symbol = _symbol(table, text - {identifier}, identifier)
+    entrez = find_column([header[index] for index in sorted(text)], ENTREZ)
+    if symbol is None and entrez and find_column([header[identifier]], "hugosymbol"):
+        # cBioPortal leaves some symbols out, and gives those rows only an Entrez id.
+        identifier, symbol = header.index(entrez), identifier
     unused = sorted(set(range(len(header))) - {identifier, symbol, *numbers})
     reading.count(
         (header[i] or f"column {i + 1}" for i in unused if header[i] or any(table.column(i))),
@@ -127,9 +136,21 @@ def read_rows(table: Table, layout: Layout, reading: Reading, most: int) -> Iter
         reading.note(f"Infinite values were taken as missing: {infinite:,}.")
 
 
+def _lacks_header(header: list[str]) -> bool:
+    """HTSeq, STAR and the GDC's beta values begin with a gene's row, or with a tally."""
+    if len(header) < 2 or not all(is_number(cell) or is_missing(cell) for cell in header[1:]):
+        return False
+    is_heading = not header[0] or find_column(header[:1], *SYMBOL, ENTREZ, "id.*|name|probe.*")
+    return (
+        looks_like_gene(header[0])
+        or header[0] == "N_unmapped"
+        or (len(header) == 2 and not is_heading)
+    )
+
+
 def _first_measurement(table: Table, columns: list[int]) -> int:
     """Firehose has a second header row, and GCT 1.3 rows that describe the samples."""
-    if size := _gct_size(table):
+    if size := gct_size(table):
         return min(size[3], len(table.body) - 1)
     for index, row in enumerate(table.body[:30]):
         cells = [row.cells[i] for i in columns[-50:] if i < len(row.cells)]
@@ -138,7 +159,7 @@ def _first_measurement(table: Table, columns: list[int]) -> int:
     return 0
 
 
-def _gct_size(table: Table) -> list[int] | None:
+def gct_size(table: Table) -> list[int] | None:
     """Genes, samples, and the annotations of each."""
     if table.preamble and table.preamble[0][0] == "#1.3":
         cells = [cell for cell in table.head[0].cells if cell]
@@ -148,7 +169,7 @@ def _gct_size(table: Table) -> list[int] | None:
 
 
 def _text_columns(table: Table, first: int, described: set[int]) -> set[int]:
-    if size := _gct_size(table):
+    if size := gct_size(table):
         return set(range(min(size[2] + 1, len(table.header))))
     # Annotation stands at either side; text in the middle is a fault, and is reported as one.
     width = len(table.header)
@@ -178,7 +199,10 @@ def _identifier(table: Table, text: set[int]) -> int:
         if counts_rows and table.header[0].lower() in ("", "#", "index", "no", "unnamed: 0"):
             text.add(0)
         return table.header.index(named)
-    if is_measured and any("." in cell for cell in first) and all(map(is_number, first)):
+    stems = [re.sub(r"[\d_.-]+", "", name) for name in table.header[:2]]
+    is_like_next = len(stems) == 2 and stems[0] == stems[1] != ""
+    are_whole = all(cell.removesuffix(".0").isdecimal() for cell in first)
+    if all(map(is_number, first)) and (is_like_next or not are_whole):
         raise InputError("The first column holds measurements; it should name genes or samples.")
     return 0
 

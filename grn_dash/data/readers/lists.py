@@ -29,7 +29,7 @@ def is_gmt(table: Table) -> bool:
         return True
     names = [cell for cells in rows for cell in cells[2:12]]
     return (
-        len({len(cells) for cells in rows}) > min(2, len(rows) - 1)
+        len({len(cells) for cells in rows}) > min(2, max(1, len(rows) - 1))
         and all(all(cells[2:]) for cells in rows)
         and not mostly_numbers(names)
         and not any(" " in name for name in names)

@@ -9,6 +9,7 @@ import pandas as pd
 
 from grn_dash.core.context import Context
 from grn_dash.core.errors import InputError
+from grn_dash.core.memory import require_memory
 from grn_dash.data import limits
 from grn_dash.data.genes import Aliases, is_date, looks_like_gene, plain_symbol
 from grn_dash.data.readers.cells import find_column, is_missing
@@ -19,6 +20,8 @@ from grn_dash.data.reading import Reading
 from grn_dash.data.samples import barcode
 
 LONG_VALUE = "values?|expression|expr|counts?|tpm|fpkm|beta|cna|copynumber|log2(ratio)?"
+# GENE|antibody, unless the antibody is for a phosphorylated form.
+_ANTIBODY = re.compile(r"^([^|\s]+)\|(?!.*[_-]p[STY]\d).+$")
 _SAMPLE_NAME = re.compile(
     r"(GSM|[SED]R[RSX]|MB|GTEX|TARGET|ACH|sample|patient|case|ctrl|control|tumou?r|normal|pt|s|p)"
     r"[-_. ]?\d+([-_.].*)?",
@@ -35,6 +38,7 @@ class Known:
     aliases: Aliases = field(default_factory=Aliases)
     probes: dict[str, list[str]] = field(default_factory=dict)
     coordinates: pd.DataFrame | None = None
+    sample_of_file: dict[str, str] = field(default_factory=dict)
 
 
 def genes_are_in_rows(
@@ -70,13 +74,17 @@ def read_matrix(
     table: Table, layout: Layout, known: Known, reading: Reading, context: Context
 ) -> pd.DataFrame:
     """Genes × samples, still under the file's own names, which may repeat."""
-    blocks = []
+    blocks: list[Rows] = []
     for block in read_rows(table, layout, reading, limits.MATRIX_VALUES):
+        if not blocks and block.done < 0.5:
+            # The matrix exists twice while its blocks are joined, and again when it is sorted.
+            advice = "Use a computer with more, or fewer samples."
+            require_memory(3 * block.values.nbytes / max(block.done, 1e-3), "Its values", advice)
         blocks.append(block)
         context.report(block.done)
-    rows = [name for block in blocks for name in row_names(block, known)]
+    rows = [name for block in blocks for name in row_names(block, reading)]
     if not rows:
-        raise InputError("The table has a header but no rows.")
+        raise InputError("No row has a name; the first column should name genes or samples.")
     matrix = pd.DataFrame(np.concatenate([b.values for b in blocks]), rows, layout.names)
     if layout.symbol is not None:
         reading.note(f"Genes are named by the column “{table.header[layout.symbol]}”.")
@@ -87,12 +95,18 @@ def read_matrix(
     return matrix.T
 
 
-def row_names(rows: Rows, known: Known) -> list[str]:
+def row_names(rows: Rows, reading: Reading) -> list[str]:
     """Each row's symbol, or failing that its identifier. A symbol of NA beside one is missing."""
-    return [
-        identifier if is_missing(symbol) or symbol == "---" or is_date(symbol) else symbol
-        for identifier, symbol in zip(rows.identifiers, rows.symbols, strict=True)
-    ]
+    names, dates = [], []
+    for identifier, symbol in zip(rows.identifiers, rows.symbols, strict=True):
+        if identifier and symbol and is_date(symbol):
+            dates.append(symbol)
+            symbol = ""
+        is_absent = not symbol or (identifier and (is_missing(symbol) or symbol == "---"))
+        names.append(identifier if is_absent else symbol)
+    what = "A spreadsheet has turned {} into dates, so their identifiers are used"
+    reading.count(dates, "symbol", what)
+    return names
 
 
 def long_columns(table: Table) -> tuple[str, str, str] | None:
@@ -149,6 +163,8 @@ def name_genes(matrix: pd.DataFrame, known: Known, reading: Reading) -> pd.DataF
 
 def symbols_of(written: Sequence[str], known: Known, reading: Reading) -> list[str]:
     plain = [plain_symbol(name) for name in written]
+    if reading.role == "protein":
+        plain = [_ANTIBODY.sub(r"\1", name) for name in plain]
     changed = [(old, new) for old, new in zip(written, plain, strict=True) if old != new]
     if changed:
         old, new = max(changed)

@@ -90,7 +90,7 @@ class _Unpacked(io.BufferedReader):
     """A decompressed stream that closes the file beneath it."""
 
     def __init__(self, stream: IO[bytes], file: IO[bytes]) -> None:
-        super().__init__(stream, 2**20)  # type: ignore[type-var]
+        super().__init__(stream, 2**20)  # type: ignore[arg-type]
         self.file = file
 
     def close(self) -> None:

@@ -134,10 +134,11 @@ def _read_lines(table: Table, reading: Reading) -> Pathway:
     entities, edges, strange, remarks = [], [], set(), []
     for line, cells in table.rows():
         cells = trimmed(cells)
-        if len(cells) == 2 and (cells[0].lower() in _TYPE_NAMES or cells[0].isalpha()):
-            entities.append((cells[1], _TYPE_NAMES.get(cells[0].lower(), cells[0].lower())))
-        elif len(cells) == 3 and ARROW.fullmatch(cells[2]) and all(cells):
-            edges.append((cells[0], cells[1], cells[2].replace("-ap", "-a")))
+        kind = cells[0].lower()
+        if len(cells) > 2 and ARROW.fullmatch(cells[2].lower()) and all(cells[:2]):
+            edges.append((cells[0], cells[1], cells[2].lower().replace("-ap", "-a")))
+        elif len(cells) > 1 and cells[1] and (kind in _TYPE_NAMES or _is_own_type(cells)):
+            entities.append((cells[1], _TYPE_NAMES.get(kind, kind)))
         elif len(cells) == 3 and all(cells):
             strange.add((cells[2], line))
         elif len(cells) == 1:
@@ -155,6 +156,11 @@ def _read_lines(table: Table, reading: Reading) -> Pathway:
         pd.DataFrame(entities, columns=["name", "type"], dtype=object),
         pd.DataFrame(edges, columns=EDGE_COLUMNS, dtype=object),
     )
+
+
+def _is_own_type(cells: list[str]) -> bool:
+    """A word in small letters is a type; a gene there is a link that has lost its kind."""
+    return len(cells) == 2 and cells[0].replace(" ", "").isalpha() and cells[0].islower()
 
 
 def _read_signed(table: Table, reading: Reading) -> Pathway:

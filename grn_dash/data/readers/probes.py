@@ -100,17 +100,19 @@ def read_probes(
     context: Context,
 ) -> pd.DataFrame:
     names = table.column(layout.identifier)
-    if layout.symbol is None and not known.probes:
-        raise NeedsCompanion(
-            f"Its rows are probes ({examples(names[:3])}), so it needs a probe map: a table of "
-            "each probe's gene. Add one (--probe-map), or download probes-450k.",
-            "probe_map",
-        )
+    if layout.symbol is None:
+        require_probe_map(names, known)
     best = BestProbes(layout.names, expression, known)
     for rows in read_rows(table, layout, reading, limits.PROBE_VALUES):
         best.add(rows)
         context.report(rows.done)
     return reduced(best, names, reading)
+
+
+def require_probe_map(probes: list[str], known: Known) -> None:
+    if not known.probes:
+        need = f"It has probes ({examples(probes[:3])}), so it needs a table of each one's gene."
+        raise NeedsCompanion(need, "probe_map")
 
 
 def reduced(best: BestProbes, probes: list[str], reading: Reading) -> pd.DataFrame:

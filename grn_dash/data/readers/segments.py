@@ -29,6 +29,9 @@ def read_segments(table: Table, reading: Reading) -> pd.DataFrame:
         raise InputError("The segments need a first column that names each one's sample.")
     values = numbers_of(records[find_column(records, SEGMENT_VALUE)], table, reading)
     segments = read_places(records, table, reading).assign(sample=records[sample], value=values)
+    if (segments["sample"] == "").any():
+        line = segments.index[segments["sample"] == ""][0]
+        raise InputError(f"Line {line} does not name its sample.")
     reading.note(f"It has {len(segments):,} segments of {segments['sample'].nunique():,} samples.")
     return segments.dropna()
 

@@ -15,7 +15,7 @@ from grn_dash.data.readers.clinical import geo_samples, sample_column
 from grn_dash.data.readers.columns import numbers_of
 from grn_dash.data.readers.layout import SAMPLE, SYMBOL
 from grn_dash.data.readers.matrix import LONG_VALUE
-from grn_dash.data.readers.table import Table, distinct
+from grn_dash.data.readers.table import Row, Table, as_text, distinct, parse_rows
 from grn_dash.data.reading import Reading
 from grn_dash.data.samples import match_samples
 
@@ -68,10 +68,8 @@ def read_rows_in_time(table: Table, reading: Reading) -> tuple[pd.DataFrame, pd.
     columns = [index for index, name in enumerate(records) if name not in labels]
     if not columns:
         raise InputError("The table has times but no column of a gene's measurements.")
-    blocks = list(table.blocks(0, [0], columns, table.decimal(columns, reading)))
-    values = np.concatenate([block.values for block in blocks])
-    if len(values) != len(records):
-        raise InputError("Some rows are neither measurements nor remarks; remove them.")
+    rows = [Row(line, cells) for line, *cells in records.itertuples(name=None)]
+    values = parse_rows(rows, header, [], columns, table.decimal(columns, reading))[1]
     values[np.isinf(values)] = np.nan
     matrix = pd.DataFrame(values.T, [header[index] for index in columns], records.index)
     return _by_point(matrix, design_of(records[labels], time, reading, in_order=True))
@@ -115,7 +113,7 @@ def design_of(
         chosen = reading.choose("series_column", options, inferred)
         named = sorted(named) if chosen == inferred else [] if chosen == "none" else [chosen]
     if named:
-        series = others[named].map(lambda cell: cell.removesuffix(".0")).agg(" ".join, axis=1)
+        series = others[named].map(_label).agg(" ".join, axis=1)
         reading.note(f"Series are told apart by {' and '.join(named)}; time is “{time}”.")
     elif in_order and times.duplicated().any():
         starts = (times.diff() < 0) & (times == times.min())
@@ -222,6 +220,12 @@ def join_series(named: Sequence[tuple[str, TimeSeries]], reading: Reading) -> Ti
     reading.count(everywhere - set(joined), "gene", "Left out {} that some of the files lack")
     reading.note(f"{len(frames)} files were taken as series of one experiment.")
     return TimeSeries(joined)
+
+
+def _label(cell: str) -> str:
+    """1.0 and 1 name one series."""
+    value = number(cell.replace(",", "."))
+    return as_text(value) if value and not cell.isdecimal() and value % 1 == 0 else cell
 
 
 def _times(cells: pd.Series, reading: Reading) -> pd.Series:

@@ -15,6 +15,7 @@ from grn_dash.data.readers.columns import numbers_of
 from grn_dash.data.readers.table import Table
 from grn_dash.data.reading import Reading
 
+NONE = "none"
 DAYS_IN = {"days": 1.0, "weeks": 7.0, "months": 365.25 / 12, "years": 365.25}
 ENDPOINTS = {
     "os": "os", "overall": "os", "dss": "dss", "disease specific": "dss", "dfs": "dfs",
@@ -75,12 +76,11 @@ def read_survival(records: pd.DataFrame, table: Table, reading: Reading) -> pd.D
     """`records` with each endpoint's columns replaced by `<name>_days` and `<name>_event`."""
     found = find_endpoints(records)
     overall = found["os"]
-    for key, columns in (("time_column", overall.times), ("event_column", overall.events)):
-        if columns or reading.answer(key):
-            columns.insert(0, reading.choose(key, records.columns, next(iter(columns), None)))
-    if not overall.events and not find_column(records, _DEATH_DAYS):
-        reading.choices.pop("time_column", None)
-    endpoints, used = {}, []
+    for key, names in (("time_column", overall.times), ("event_column", overall.events)):
+        chosen = reading.choose(key, [NONE, *records.columns], next(iter(names), NONE))
+        names[:] = [] if chosen == NONE else [chosen]
+    endpoints: dict[str, pd.Series] = {}
+    used = []
     for name, columns in sorted(found.items(), key=lambda item: (item[0] != "os", item[0])):
         event = _events(records[columns.events[0]], reading) if columns.events else None
         if columns.times and event is not None:
@@ -96,6 +96,8 @@ def read_survival(records: pd.DataFrame, table: Table, reading: Reading) -> pd.D
             days = died.where(event == 1, pd.concat(seen, axis=1).max(axis=1))
             origin = [death, *origin, *columns.events[:1]]
         else:
+            if name == "os" and event is not None:
+                reading.note(f"Survival was not read: no time goes with “{columns.events[0]}”.")
             continue
         used += origin
         endpoints |= _endpoint_columns(name, days, event, origin, reading)

@@ -1,8 +1,10 @@
 """One view of a table, whether it came as text, a workbook, Parquet or a DataFrame."""
 
+import re
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
@@ -15,6 +17,8 @@ from grn_dash.data import limits
 from grn_dash.data.readers.cells import decimal_mark, is_number, number
 from grn_dash.data.reading import Reading
 
+TOTALS = re.compile(r"(grand )?totals?:?|sum|mean|average", re.I)
+_PLAIN = {mark: re.compile(rf"[-+0-9eE\t{mark}]+") for mark in ".,"}
 HEAD_ROWS = 120
 HEAD_CELLS = 100_000
 
@@ -64,14 +68,29 @@ class Table(ABC):
     @cached_property
     def titles(self) -> int:
         """How many rows stand above the header: they fill far fewer cells than those below."""
+        if self.is_gct and all(cell.isdecimal() for cell in self.head[0].cells if cell):
+            return min(1, len(self.head) - 1)
         filled = [sum(map(bool, row.cells)) for row in self.head]
         usual = sorted(filled)[len(filled) * 3 // 4]
         least = min(usual, max(2, usual // 2 + 1))
         for index, row in enumerate(self.head):
             # A header may leave its corner empty.
-            if filled[index] + (not row.cells[0] and filled[index] == usual - 1) >= least:
+            is_full = filled[index] + (not row.cells[0] and filled[index] == usual - 1) >= least
+            if is_full and not self._spans_columns(index):
                 return index
         return 0
+
+    @property
+    def is_gct(self) -> bool:
+        return bool(self.preamble) and self.preamble[0][0] in ("#1.2", "#1.3")
+
+    def _spans_columns(self, index: int) -> bool:
+        """Whether a row has gaps, and labels groups of the columns that the next row names."""
+        if index + 2 >= len(self.head):
+            return False
+        row, below, data = (trimmed(r.cells) for r in self.head[index : index + 3])
+        has_gaps = not all(row[1:]) and all(below[1:])
+        return has_gaps and not any(map(is_number, below)) and any(map(is_number, data))
 
     @cached_property
     def body(self) -> list[Row]:
@@ -110,7 +129,7 @@ class Table(ABC):
             lines.append(row.line)
             rows.append(cells[: len(header)] + [""] * (len(header) - len(cells)))
             limits.require_within(len(rows) * len(header), limits.TEXT_CELLS, "number of cells")
-        reading.count(remarks, "line", "Skipped {} with a remark or a repeated header")
+        reading.count(remarks, "line", "Skipped {} of remarks, totals or repeated headers")
         if not rows:
             raise InputError("The table has a header but no rows.")
         return pd.DataFrame(rows, index=lines, columns=distinct(header), dtype=object)
@@ -173,7 +192,8 @@ def parse_rows(
     labels, values = [], []
     for row in rows:
         cells = trimmed(row.cells)
-        if is_remark(cells, len(header)) or cells[-2:] == header[-2:]:
+        is_header = cells[-2:] == header[-2:] and cells[0] in (header[0], header[1])
+        if is_header or (is_remark(cells, len(header)) and not TOTALS.fullmatch(cells[0])):
             continue
         if len(cells) > len(header):
             raise surplus(row, len(header))
@@ -183,17 +203,29 @@ def parse_rows(
                 f"{len(header):,}. The file may have been cut short; missing values need a "
                 "cell of their own, empty or NA."
             )
-        parsed = [number(row.cells[index], decimal) for index in numbers]
+        parsed = _numbers([row.cells[index] for index in numbers], decimal)
         if None in parsed:
             index = numbers[parsed.index(None)]
-            raise InputError(
-                f"Line {row.line}, column “{header[index]}”: “{row.cells[index][:60]}” is not a "
-                "number. Correct it, or write NA for a missing value."
-            )
+            raise not_a_number(row.line, header[index], row.cells[index])
         labels.append([row.cells[index] if index < len(cells) else "" for index in text])
         values.append(parsed)
     frame = pd.DataFrame(labels, columns=list(text), dtype=object)
     return frame, np.array(values, float).reshape(len(labels), len(numbers))
+
+
+def _numbers(cells: list[str], decimal: str) -> list[float | None]:
+    # Most rows hold only plain numbers, even in a file that needs this slower road.
+    if _PLAIN[decimal].fullmatch(joined := "\t".join(cells)):
+        with suppress(ValueError):
+            return list(map(float, joined.replace(",", ".").split("\t", len(cells) - 1)))
+    return [number(cell, decimal) for cell in cells]
+
+
+def not_a_number(line: int, column: object, cell: str) -> InputError:
+    return InputError(
+        f"Line {line}, column “{column}”: “{cell[:60]}” is not a number. Correct it, or write NA "
+        "for a missing value."
+    )
 
 
 def surplus(row: Row, width: int) -> InputError:
@@ -203,8 +235,10 @@ def surplus(row: Row, width: int) -> InputError:
 
 
 def is_remark(cells: Sequence[str], width: int) -> bool:
-    """A sentence by itself under a table, such as a footnote."""
-    return width > 1 and len(cells) == 1 and " " in cells[0] and not is_number(cells[0])
+    """A footnote, a rule across the table, or a row of totals."""
+    is_sentence = len(cells) == 1 and " " in cells[0] and not is_number(cells[0])
+    is_rule = not any(character.isalnum() for cell in cells[:20] for character in cell)
+    return width > 1 and (is_sentence or is_rule or bool(TOTALS.fullmatch(cells[0])))
 
 
 def trimmed(cells: list[str]) -> list[str]:

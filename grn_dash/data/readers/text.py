@@ -2,10 +2,11 @@
 
 import csv
 import io
+import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
-from typing import IO
+from typing import IO, Any
 
 import charset_normalizer
 import numpy as np
@@ -14,8 +15,10 @@ from pyarrow import csv as arrow_csv
 
 from grn_dash.core.errors import InputError
 from grn_dash.data import limits
+from grn_dash.data.readers.cells import tidied
 from grn_dash.data.readers.table import Block, Row, Table, parse_rows, trimmed
 
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 SAMPLE_BYTES = 2**20
 BATCH_CHARACTERS = 2**24
 # GEO marks its metadata with ! and ^.
@@ -91,7 +94,7 @@ class TextTable(Table):
                 decimal_point=decimal,
             ),
         )
-        labels = table.select(range(len(text))).to_pandas().set_axis(text, axis=1).map(str.strip)
+        labels = table.select(range(len(text))).to_pandas().set_axis(text, axis=1).map(tidied)
         measured = table.select(range(len(text), len(text) + len(numbers))).combine_chunks()
         if not len(measured):
             return labels, np.empty((0, len(numbers)))
@@ -104,7 +107,7 @@ class TextTable(Table):
 
     def _split(self, lines: Iterable[str], passed: int, strict: bool = True) -> Iterator[Row]:
         """Every row that has any text, comments included."""
-        quoting = csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE
+        quoting: Any = csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE
         # A stray quote in a comment must not swallow the lines below it.
         tidy = (
             line.replace('"', "") if line.startswith(COMMENT_MARKS) else line.strip(" \n") + "\n"
@@ -116,7 +119,7 @@ class TextTable(Table):
         line = passed + 1
         try:
             for cells in reader:
-                cells = [cell.strip() for cell in cells]
+                cells = [cell.strip() if cell.isascii() else tidied(cell) for cell in cells]
                 if any(cells):
                     yield Row(line, cells)
                 line = passed + reader.line_num + 1
@@ -150,9 +153,8 @@ class TextTable(Table):
 def _encoding(data: bytes) -> str:
     if len(data) == SAMPLE_BYTES:
         data = data[: data.rfind(b"\n")]
-    match = charset_normalizer.from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1, enable_fallback=False
-    ).best()
+    matches = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf)
+    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
     if match is None or "\0" in str(match):
         raise InputError("This is not a text file, a workbook or Parquet.")
     return "utf_8_sig" if match.encoding == "utf_8" else match.encoding
@@ -200,7 +202,7 @@ def _delimiter(sample: list[str]) -> str:
     lines = [line for line in sample if line.strip() and not line.startswith(COMMENT_MARKS)][:200]
     if 2 * sum("\t" in line for line in lines) >= len(lines):
         return "\t"
-    cut = {}
+    cut: dict[str, int] = {}
     for mark in ";,| ":
         rows = (next(csv.reader([line[:100_000].strip()], delimiter=mark)) for line in lines)
         widths = Counter(len(row) for row in rows if len(row) > 1)

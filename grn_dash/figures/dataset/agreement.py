@@ -37,7 +37,7 @@ def dosage(genes: pd.DataFrame) -> Drawing:
         go.Figure(traces, layout),
         genes,
         f"Pearson’s r for {counted(len(genes), 'gene')}: median {genes['r'].median():.2f}, against "
-        f"{genes['shuffled_r'].median():.2f} with samples shuffled. If the two look alike, the "
+        f"{genes['shuffled_r'].median():z.2f} with samples shuffled. If the two look alike, the "
         "files may not be of the same samples.",
         aspect=0.55,
     )

@@ -10,9 +10,7 @@ from grn_dash.ui.view import View
 
 
 def layout(view: View) -> Content:
-    question = (
-        "Bring your files as they are, or take a public cohort. Nothing leaves this computer."
-    )
+    question = "Bring your files as they are, or take a public cohort. Your data is sent to no one."
     return [heading("Data", question), loader(view), summary(view), file_list(view), figures(view)]
 
 

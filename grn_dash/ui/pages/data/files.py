@@ -12,13 +12,11 @@ from dash import html
 from grn_dash.api.tasks import read_files
 from grn_dash.core.errors import InputError
 from grn_dash.core.text import counted, shortened
-from grn_dash.data.public.catalogue import FIXED
 from grn_dash.data.reading import CHOICES, Choice, FileReport
 from grn_dash.data.roles import ROLES, SKIP
 from grn_dash.ui.components.controls import flag
 from grn_dash.ui.components.layout import button, card, folded, link, note, toolbar
 from grn_dash.ui.pages.data.current import open_dataset
-from grn_dash.ui.pages.data.public import fetch
 from grn_dash.ui.panels import Content, Reply, action, panel
 from grn_dash.ui.view import View
 from grn_dash.workspace.datasets import Dataset, File
@@ -114,11 +112,8 @@ def _summary(report: FileReport) -> str:
 def _details(group: list[FileReport], target: dict[str, Any], whole: str) -> Content:
     first = group[0]
     notes = list(dict.fromkeys(text for report in group for text in report.notes))
-    fixes = [
-        button(f"Download {entry.title}", fetch, keys=[entry.key])
-        for entry in FIXED
-        if entry.gives == first.needs
-    ]
+    shelf = {"data.from": "public", "data.shelf": "names"}
+    fixes = [link("Find one in public data", shelf, "primary")] if first.needs else []
     question = f"Take “{whole}” out of this dataset? The original is not deleted."
     rows = [html.Tr([html.Td(cell) for cell in cells]) for cells in first.preview]
     content = [

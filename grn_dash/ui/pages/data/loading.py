@@ -40,7 +40,7 @@ def _own_files(view: View) -> Content:
             note(
                 [
                     "Expression, copy number, methylation, clinical tables, time series, pathways "
-                    "and gene sets, as text, Excel or Parquet. What each file is, is worked out. ",
+                    "and gene sets, as text, Excel or Parquet. Each is recognised by its content. ",
                     None if has_sample else offer,
                 ]
             ),

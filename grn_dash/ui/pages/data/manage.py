@@ -10,7 +10,7 @@ from grn_dash.core.errors import InputError
 from grn_dash.core.text import counted, examples, sorted_levels
 from grn_dash.data import cohorts
 from grn_dash.data.model import Clinical
-from grn_dash.data.roles import ROLES
+from grn_dash.data.roles import LAYERS, ROLES
 from grn_dash.ui.components.controls import MultiSelect, Select, Text
 from grn_dash.ui.components.layout import badge, button, card, link, note, notices, toolbar
 from grn_dash.ui.pages.data.current import open_dataset
@@ -64,18 +64,22 @@ def _required(analysis: str) -> list[str]:
 def _readiness(view: View, dataset: Dataset, analysis: str) -> Content:
     title, page, helpful = _QUESTIONS[analysis]
     lacking = [role for role in _required(analysis) if role not in dataset.hashes]
-    needs = [ROLES[role].label.lower() for role in lacking]
+    needs = [_named(role) for role in lacking]
     if analysis == "survival" and view.clinical and not view.clinical.endpoints:
         needs.append("survival times")
     if analysis == "evaluate" and not {"expression", "series"} & dataset.hashes.keys():
-        needs.append("expression or time series")
+        needs.append("measurements")
     if needs:
         shelf = next((_SHELF_OF[role] for role in lacking if role in _SHELF_OF), None)
         offer = link("Get one", {"data.from": "public", "data.shelf": shelf}) if shelf else None
-        return html.Li([html.Span(title), note([f"Needs {' and '.join(needs)}. ", offer])])
-    extra = [ROLES[role].label.lower() for role in helpful if role not in dataset.hashes]
+        return html.Li([html.Span(title), note([f"Needs {', '.join(needs)}. ", offer])])
+    extra = [_named(role) for role in helpful if role not in dataset.hashes]
     remark = f"Ready; {' or '.join(extra)} would add to it." if extra else "Ready."
     return html.Li([link(title, {"page": page}), note(remark)], className="ready")
+
+
+def _named(role: str) -> str:
+    return ("" if role in LAYERS else "a ") + ROLES[role].label.lower()
 
 
 def _name(view: View) -> Text:

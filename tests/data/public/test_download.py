@@ -1,0 +1,76 @@
+import pytest
+
+from grn_dash.api.public_data import add_public_data, download
+from grn_dash.core.context import Context
+from grn_dash.core.errors import GrnDashError, InputError
+from grn_dash.data.inspection import inspect
+from grn_dash.data.public.catalogue import FIXED, find_entry
+from grn_dash.data.public.download import MIRROR_VARIABLE
+from grn_dash.workspace.store import Workspace
+from tests.data.stand_in import path_of, standing_in
+
+
+@pytest.fixture(autouse=True)
+def host(monkeypatch):
+    with standing_in() as server:
+        monkeypatch.setenv(MIRROR_VARIABLE, server.address)
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        yield server
+
+
+def test_every_entry_is_read_in_its_role(tmp_path):
+    workspace = Workspace(tmp_path)
+    for entry in [*FIXED, find_entry("cbioportal-demo")]:
+        made = add_public_data(workspace, Context(), keys=[entry.key], dataset_id=None)
+        dataset = workspace.dataset(made["dataset"])
+        assert dataset.is_complete and entry.gives in dataset.study.sources, entry.key
+        folder = workspace.downloads / entry.key
+        assert entry.gives in {
+            file["role"] for file in inspect(folder).get("files", [inspect(folder)])
+        }
+
+
+def test_a_cohort_comes_with_its_layers_and_survival(tmp_path):
+    workspace, keys = Workspace(tmp_path), ["tcga-brca", "tcga-brca-methylation"]
+    made = add_public_data(workspace, Context(), keys=keys, dataset_id=None)
+    parts = workspace.dataset(made["dataset"]).study.parts
+    assert list(parts) == ["expression", "copy_number", "methylation", "clinical"]
+    assert parts["clinical"].endpoints == ["os"]
+    assert parts["clinical"].labels("PAM50Call_RNAseq").notna().sum() == 60
+
+
+def test_a_download_reports_progress_and_is_fetched_once(tmp_path, host):
+    fractions = []
+    download("tcga-brca", tmp_path, Context(lambda _, fraction: fractions.append(fraction)))
+    download("TCGA-BRCA", tmp_path, Context())
+    assert len(host.requests) == 4
+    assert fractions == sorted(fractions) and fractions[-1] == 1
+
+
+def test_xenas_second_address_is_tried(tmp_path, host):
+    host.files[path_of("genes-hg19", alternative=2)] = host.files.pop(path_of("genes-hg19"))
+    assert inspect(download("genes-hg19", tmp_path, Context()))["kind"] == "gene_coordinates"
+
+
+@pytest.mark.parametrize(
+    ("answer", "reason"),
+    [
+        (None, "no such file"),
+        (lambda request: request.send_error(503), "busy"),
+        (lambda request: request.send(b"sample\tOS\n", 5000), "broke off"),
+        (b"<!DOCTYPE html><title>Sign in</title>", "web page"),
+        (b"\x1f\x8b\x08\x00", "cut short"),
+    ],
+)
+def test_a_failed_download_leaves_nothing_and_says_what_to_do(tmp_path, host, answer, reason):
+    host.files[path_of("tcga-brca", 2)] = answer
+    with pytest.raises(GrnDashError, match=f"survival.tsv was not.*{reason}.*in a browser"):
+        download("tcga-brca", tmp_path, Context())
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("key", ["tcga-nothing", "cbioportal-../x", "cbioportal-", "other"])
+def test_an_unknown_name_is_refused_before_any_request(tmp_path, host, key):
+    with pytest.raises(InputError):
+        download(key, tmp_path, Context())
+    assert host.requests == []

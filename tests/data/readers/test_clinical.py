@@ -1,0 +1,119 @@
+import numpy as np
+import pytest
+
+from grn_dash.core.errors import InputError
+from tests.data.files import load, matrix, said, tsv, write
+
+MONTH = 365.25 / 12
+
+
+@pytest.mark.parametrize(
+    ("rows", "days"),
+    [
+        (["id | OS_MONTHS | OS_STATUS", "a | 10 | 1:DECEASED", "b | 20 | 0:LIVING"], MONTH),
+        (["id | Overall Survival (Months) | Overall Survival Status", "a | 10 | DECEASED", "b | 20 | LIVING"], MONTH),
+        (["id | OS | OS.time", "a | 1 | 1000", "b | 0 | 2000"], 100),
+        (["id | _OS | _OS_IND", "a | 1000 | 1", "b | 2000 | 0"], 100),
+        (["id | futime | fustat", "a | 1000 | 1", "b | 2000 | 0"], 100),
+        (["id | time | status", "a | 100 | Dead", "b | 200 | alive"], 10 * MONTH),
+        (["id | survival_years | died", "a | 10 | yes", "b | 20 | no"], 365.25),
+        (["id | days_to_death | days_to_last_follow_up", "a | 10 | 5", "b | '-- | 20"], 1),
+        (["id | year_of_death | vital_status | days_to_death | days_to_last_followup", "a | 2004 | Dead | 10 | NA", "b | NA | Alive | NA | 20"], 1),
+    ],
+)  # fmt: skip
+def test_survival_is_recognised_however_it_is_spelled(tmp_path, rows, days):
+    clinical = load(write(tmp_path / "table.tsv", tsv(*rows))).parts["clinical"]
+    assert clinical.endpoints == ["os"]
+    assert clinical.table["os_event"].tolist() == [1, 0]
+    np.testing.assert_allclose(clinical.table["os_days"], [10 * days, 20 * days])
+
+
+def test_a_receptor_status_or_a_habit_is_no_endpoint(read):
+    table = tsv(
+        "id | er_status | smoking_years | smoking_status", "a | 1 | 9 | yes", "b | 0 | 0 | no"
+    )
+    assert read(clinical=table).parts["clinical"].endpoints == []
+
+
+def test_an_endpoint_with_times_only_for_events_is_not_used(read):
+    study = read(clinical=tsv("id | relapse_days | relapse_event", "a | 90 | 1", "b | NA | 0"))
+    assert study.parts["clinical"].endpoints == []
+    assert said(study, "no censored sample has a time")
+
+
+def test_columns_and_their_unit_can_be_named(read):
+    choices = {"time_column": "wait", "event_column": "outcome", "time_unit": "weeks"}
+    study = read(choices, clinical=tsv("id | wait | outcome", "a | 2 | 1", "b | 3 | 0"))
+    assert study.parts["clinical"].table["os_days"].tolist() == [14, 21]
+
+
+def test_statuses_of_one_and_two_are_asked_about(read):
+    with pytest.raises(InputError, match="event_value"):
+        read(clinical=tsv("id | time | status", "a | 500 | 1", "b | 600 | 2"))
+
+
+def test_patient_and_sample_tables_are_joined(tmp_path):
+    comments = "#Patient\tOther\tMore\n" * 4
+    patients = tsv(
+        "PATIENT_ID | OS_MONTHS | OS_STATUS", "P1 | 12 | 1:DECEASED", "P2 | 6 | 0:LIVING"
+    )
+    samples = tsv("PATIENT_ID | SAMPLE_ID | SUBTYPE", "P2 | s1 | x", "P1 | s2 | y", "P1 | s3 | x")
+    write(tmp_path / "data_clinical_patient.txt", comments + patients)
+    write(tmp_path / "data_clinical_sample.txt", comments + samples)
+    table = load(tmp_path).parts["clinical"].table
+    assert table[["patient", "SUBTYPE", "os_event"]].T.to_dict("list") == {
+        "s1": ["P2", "x", 0],
+        "s2": ["P1", "y", 1],
+        "s3": ["P1", "x", 1],
+    }
+
+
+def test_the_sample_column_is_the_one_that_matches_the_matrix(read):
+    study = read(
+        expression=matrix(), clinical=tsv("id | library | group", "1 | s2 | x", "2 | s1 | y")
+    )
+    assert study.parts["clinical"].labels("group").to_dict() == {"s1": "y", "s2": "x"}
+
+
+def test_names_that_r_respelled_are_matched(read):
+    study = read(expression=matrix(samples=["X1.a", "X2.b"]), clinical=tsv("id | group", "1-a | x"))
+    assert study.parts["clinical"].labels("group").to_dict() == {"X1.a": "x"}
+
+
+def test_repeated_rows_are_merged_where_they_agree(read):
+    study = read(clinical=tsv("id | sex | drug", "a | F | x", "a | F | y", "b | M | x"))
+    assert study.parts["clinical"].table.fillna("?")[["sex", "drug"]].loc["a"].tolist() == [
+        "F",
+        "?",
+    ]
+
+
+def test_firehose_has_patients_in_columns(tmp_path):
+    table = tsv(
+        "Hybridization REF | tcga-aa-0001 | tcga-aa-0002",
+        "vital_status | 1 | 0",
+        "days_to_death | 10 | NA",
+        "days_to_last_followup | NA | 20",
+    )
+    clinical = load(write(tmp_path / "picked.txt", table)).parts["clinical"]
+    assert clinical.for_samples(["TCGA-AA-0002-01A"])["os_days"].tolist() == [20]
+
+
+def test_geo_describes_its_own_samples(tmp_path):
+    preamble = tsv(
+        '!Sample_geo_accession | "s1" | "s2" | "s3" | "s4"',
+        '!Sample_characteristics_ch1 | "er: pos" | "er: neg" | "age: 50" | "er: pos"',
+    )
+    clinical = load(write(tmp_path / "geo.txt", preamble + matrix().to_csv(sep="\t"))).parts[
+        "clinical"
+    ]
+    assert clinical.labels("er").dropna().to_dict() == {"s1": "pos", "s2": "neg", "s4": "pos"}
+
+
+def test_a_table_loaded_alone_still_finds_a_runs_samples(read):
+    clinical = read(clinical=tsv("sample | patient | grade", "a-T | a | 2", "b-T | b | 3")).parts[
+        "clinical"
+    ]
+    assert clinical.labels("grade", ["b", "a.T", "c"]).fillna("?").tolist() == ["3", "2", "?"]
+    with pytest.raises(InputError, match="no column “stage”.*grade"):
+        clinical.labels("stage")
