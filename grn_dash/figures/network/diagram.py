@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 import pandas as pd
 
 from grn_dash.figures import theme
+from grn_dash.figures.network.wiring import Wiring
 
 MOST_NODES = 1000
 MOST_EDGES = 4000
@@ -58,17 +58,28 @@ class Diagram:
     opening: Sequence[str] | None = None
     sets: Mapping[str, Sequence[str]] = field(default_factory=dict)
     scope: str = ""
+    # Handed on by `replace`, so that recolouring a large network does not index it again.
+    wiring: Wiring = field(default=Wiring(pd.DataFrame(columns=["source", "target"])), repr=False)
 
-    @cached_property
+    def __post_init__(self) -> None:
+        if self.wiring.edges is not self.edges:
+            object.__setattr__(self, "wiring", Wiring(self.edges))
+
+    @property
     def ends(self) -> pd.Index:
-        """The nodes that have an edge, in the order in which the edges name them."""
-        return pd.Index(pd.unique(self.edges[["source", "target"]].to_numpy(object).ravel()))
+        """The nodes that have an edge."""
+        return self.wiring.names
 
     @property
     def catalogue(self) -> pd.Series:
         """The type of every node, by its name."""
         types = self.of_nodes("type", "protein")
-        return types.reindex(types.index.union(self.ends, sort=False), fill_value="protein")
+        unlisted = self.ends[types.index.get_indexer(self.ends) < 0]
+        return (
+            types.reindex(types.index.append(unlisted), fill_value="protein")
+            if len(unlisted)
+            else types
+        )
 
     def has(self, name: str) -> bool:
         return name in self.nodes.index or name in self.ends
@@ -84,8 +95,7 @@ class Diagram:
 
     def among(self, names: Sequence[str]) -> "Diagram":
         """These nodes, every one listed in `nodes`, with the edges between them."""
-        edges = self.edges[self.edges["source"].isin(names)]
-        edges = edges[edges["target"].isin(names)]
+        edges = self.edges.iloc[self.wiring.rows_among(names)]
         caption = self.caption
         if len(edges) > MOST_EDGES:
             caption += f" Only the first {MOST_EDGES:,} of their {len(edges):,} edges are drawn."
@@ -96,4 +106,5 @@ class Diagram:
 def _column(table: pd.DataFrame, column: str, default: Any) -> pd.Series:
     if column not in table:
         return pd.Series(default, table.index)
-    return table[column].where(table[column].notna(), default)
+    values = table[column]
+    return values.where(values.notna(), default) if values.hasnans else values

@@ -15,12 +15,6 @@ A step is text, so that a URL can hold it: a verb, a colon and what it applies t
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import islice
-
-import networkx as nx
-import numpy as np
-import pandas as pd
-from scipy.sparse import csgraph, csr_array
 
 from grn_dash.core.text import counted, shortened
 from grn_dash.figures.link_names import entity_name
@@ -45,7 +39,7 @@ class Exploration:
     def __init__(
         self, whole: Diagram, steps: Sequence[str] = (), size: int = OPENING_NODES
     ) -> None:
-        self.whole, self.size = whole, size
+        self.whole, self.size, self._wiring = whole, size, whole.wiring
         self.start, self.subject, self.outcome = "top:", "", ""
         self.names: dict[str, None] = {}
         self.pinned: dict[str, None] = {}
@@ -77,20 +71,15 @@ class Exploration:
     def nodes_of(self, selection: str) -> list[str]:
         """The node of a "gene:" step, or the two ends of a "link:" or an "edge:"."""
         key, _, value = selection.partition(":")
-        edges = self.whole.edges
-        if key in ("link", "edge") and key in edges:
-            rows = np.flatnonzero(edges[key].to_numpy() == value)[:1]
-            return [edges[end].iat[row] for row in rows for end in ("source", "target")]
+        if key in ("link", "edge"):
+            return self._wiring.ends_of(self._wiring.first_row(key, value))
         return [value] if key == "gene" and self.whole.has(value) else []
 
     def unseen(self, direction: str, name: str) -> list[str]:
         """The neighbours in one of `DIRECTIONS` that are not shown, the most important first."""
-        here, there = ("target", "source") if direction in ("up", "open") else ("source", "target")
-        edges = self.whole.edges
-        rows = np.flatnonzero(edges[here].to_numpy() == name)
-        is_part = edges["member"].to_numpy(bool)[rows] if "member" in edges else rows < 0
-        found = edges[there].to_numpy()[rows[is_part == (direction in ("open", "join"))]]
-        return [other for other in dict.fromkeys(found) if other not in self.names]
+        inward, parts = direction in ("up", "open"), direction in ("open", "join")
+        found = self._wiring.neighbours(name, inward=inward, parts=parts)
+        return [other for other in found if other not in self.names]
 
     def _begin(self, step: str) -> None:
         verb, _, name = step.partition(":")
@@ -112,12 +101,15 @@ class Exploration:
         listed = self.whole.ends if self.whole.opening is None else self.whole.opening
         names = list(listed[: self.size])
         # The cut may have parted the last node from its only neighbour.
-        if len(listed) > self.size and names[-1] not in self.whole.among(names).ends:
+        if len(listed) > self.size and names[-1] not in self._connected(names):
             names.pop()
         return names
 
+    def _connected(self, names: Sequence[str]) -> list[str]:
+        return self._wiring.ends_of(self._wiring.rows_among(names))
+
     def _connected_first(self, names: Sequence[str]) -> list[str]:
-        return list(dict.fromkeys([*self.whole.among(names).ends, *filter(self.whole.has, names)]))
+        return list(dict.fromkeys([*self._connected(names), *filter(self.whole.has, names)]))
 
     def _take(self, step: str) -> None:
         verb, _, rest = step.partition(":")
@@ -146,7 +138,7 @@ class Exploration:
         self._add([other])
         sentences = []
         for start, end in ((one, other), (other, one)):
-            paths, total = shortest_paths(self.whole, start, end)
+            paths, total = self._wiring.shortest_paths(start, end, MOST_PATHS)
             self._add(name for path in paths for name in path)
             way = f"from {_short(start)} to {_short(end)}"
             if not paths:
@@ -163,29 +155,6 @@ class Exploration:
                 self.outcome = f"No more than {MOST_NODES:,} nodes are drawn."
                 return
             self.names[name] = None
-
-
-def shortest_paths(diagram: Diagram, start: str, end: str) -> tuple[list[list[str]], int]:
-    """A few of the shortest directed paths, by the most important edges, and how many there are."""
-    names = diagram.ends
-    if start == end or start not in names or end not in names:
-        return [], 0
-    source, target = (
-        names.get_indexer(diagram.edges[x]).astype("i4") for x in ("source", "target")
-    )
-    graph = csr_array((np.ones(len(source)), (source, target)), shape=(len(names),) * 2)
-    first, last = names.get_loc(start), names.get_loc(end)
-    gone = csgraph.dijkstra(graph, indices=first, unweighted=True)
-    if np.isinf(gone[last]):
-        return [], 0
-    to_go = csgraph.dijkstra(graph.T, indices=last, unweighted=True)
-    on_path = gone[source] + 1 + to_go[target] == gone[last]
-    routes = nx.DiGraph(pd.MultiIndex.from_arrays([source[on_path], target[on_path]]).tolist())
-    ways = {first: 1}
-    for node in list(nx.topological_sort(routes))[1:]:
-        ways[node] = sum(ways[before] for before in routes.predecessors(node))
-    paths = islice(nx.all_simple_paths(routes, first, last), MOST_PATHS)
-    return [list(names[path]) for path in paths], ways[last]
 
 
 def _short(name: str) -> str:

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 from scipy.sparse import csgraph, csr_array
-from scipy.spatial.distance import cdist
 
 from grn_dash.figures.network.spacing import by_degree, settle, untangle
 
@@ -17,6 +16,7 @@ Positions = Mapping[str, Sequence[float]]
 _GAP = np.array([1.3, 0.9])
 # Boxes are wide, so distances are measured on a plane that is then stretched.
 _STRETCH = np.array([1.55, 1.0])
+_DENSE_FROM = 40
 
 
 def lay_out(
@@ -70,13 +70,22 @@ def _by_component(
         if layered:
             places[members] = _layers(boxes[members], own)
         else:
-            wanted = _organic(boxes[members], own, given[members])
+            wanted = _loosened(_organic(boxes[members], own, given[members]), boxes[members])
             places[members] = _spaced(wanted, boxes[members], own, fixed[members])
     anchored = np.isin(component, component[fixed])
     if (anchored & ~fixed).any():
         own = np.searchsorted(np.flatnonzero(anchored), pairs[anchored[pairs[:, 0]]])
         places[anchored] = _spaced(places[anchored], boxes[anchored], own, fixed[anchored])
     return _packed(places, boxes, anchored, loose, aspect)
+
+
+def _loosened(places: np.ndarray, boxes: np.ndarray) -> np.ndarray:
+    """A dense network is enlarged until the boxes of its inner half have room."""
+    if len(places) < _DENSE_FROM:
+        return places
+    radius = np.median(np.linalg.norm((places - np.median(places, axis=0)) / _STRETCH, axis=1))
+    covered = (boxes + _GAP).prod(axis=1).sum() / 2 / (np.pi * radius**2 * _STRETCH.prod())
+    return places * max(np.sqrt(covered / 0.45), 1)
 
 
 def _spaced(
@@ -141,13 +150,20 @@ def _organic(boxes: np.ndarray, pairs: np.ndarray, given: np.ndarray) -> np.ndar
     ideal = ideal[moving].astype(np.float32)
     pull = np.divide(1, ideal, out=np.zeros_like(ideal), where=ideal > 0)
     weight = pull**2
+    # A node that stays, wherever it was dragged to, pulls only on its own neighbours.
+    is_far = _undirected(pairs, count).toarray()[moving] == 0
+    slack = np.where(is_far & ~moving, weight, 0)
     total = weight.sum(axis=1, keepdims=True)
-    points = points.astype(np.float32)
-    for _ in range(min(10 + 6 * count, 90, 10 + 20_000 // count)):
-        push = pull / (cdist(points[moving], points).astype(np.float32) + 1e-6)
-        away = push.sum(axis=1, keepdims=True) * points[moving] - push @ points
+    points = points.astype(np.float32, order="F")
+    for _ in range(min(10 + 6 * count, 80, 8 + 16_000 // count)):
+        own = points[moving]
+        push = np.square(own[:, :1] - points[:, 0])
+        push += np.square(own[:, 1:] - points[:, 1]) + 1e-9
+        np.divide(pull, np.sqrt(push, out=push), out=push)
+        np.maximum(push, slack, out=push)
+        away = push.sum(axis=1, keepdims=True) * own - push @ points
         # Whole steps would make a pair of nodes swing for ever.
-        points[moving] += 0.85 * ((weight @ points + away) / total - points[moving])
+        points[moving] = own + 0.85 * ((weight @ points + away) / total - own)
     return np.where(moving[:, None], points * _STRETCH, given)
 
 
@@ -164,7 +180,7 @@ def _layers(boxes: np.ndarray, pairs: np.ndarray) -> np.ndarray:
     """Regulators to the left of their targets; each column is ordered to keep edges short."""
     count = len(boxes)
     depth = _depths(pairs, count)
-    linked = _graph(np.vstack([pairs, pairs[:, ::-1]]), count)
+    linked = _undirected(pairs, count)
     columns = [np.flatnonzero(depth == level) for level in np.unique(depth)]
     places = np.c_[np.zeros(count), np.argsort(_walk(pairs, count))]
     for column in [*columns, *columns[::-1], *columns]:
@@ -212,7 +228,7 @@ def _circle(boxes: np.ndarray, pairs: np.ndarray) -> np.ndarray:
     places = np.zeros((count, 2))
     places[ring] = max(len(ring) / held[-1], 7) * _STRETCH * np.c_[np.cos(angles), np.sin(angles)]
     places[ring] = settle(places[ring], boxes[ring] + _GAP / 4, np.zeros(len(ring), bool))
-    linked = _graph(np.vstack([pairs, pairs[:, ::-1]]), count)
+    linked = _undirected(pairs, count)
     places[is_hub] = 0.7 * (linked @ places)[is_hub] / linked.sum(axis=1)[is_hub, None]
     return _spaced(places, boxes, pairs, ~is_hub)
 
@@ -230,3 +246,7 @@ def _walk(pairs: np.ndarray, count: int) -> np.ndarray:
 def _graph(pairs: np.ndarray, count: int, lengths: np.ndarray | None = None) -> csr_array:
     values = np.ones(len(pairs)) if lengths is None else lengths
     return csr_array((values, tuple(pairs.astype(np.int32).T)), shape=(count, count))
+
+
+def _undirected(pairs: np.ndarray, count: int) -> csr_array:
+    return _graph(np.vstack([pairs, pairs[:, ::-1]]), count)

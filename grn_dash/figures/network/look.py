@@ -15,7 +15,6 @@ PLAIN_FILL, INK = "#eef0f3", "#1c2128"
 NODE_OPACITY = 0.86
 # In units of the font size.
 THINNEST, THICKEST = 0.08, 0.3
-_HEADS = {1: "arrow", -1: "bar", 0: "hollow"}
 _HEAD_MEANINGS = {"arrow": "Activates", "bar": "Inhibits", "hollow": "Sign unknown"}
 
 
@@ -49,27 +48,28 @@ def node_colours(diagram: Diagram) -> list[tuple[str, str]]:
 def edge_looks(diagram: Diagram) -> pd.DataFrame:
     """Each edge's `source`, `target`, `colour`, `line`, `head` and `width`."""
     strokes = [diagram.stroke(kind) for kind in diagram.of_edges("kind", "")]
-    heads = diagram.of_edges("sign", 0).map(_HEADS)
     strength = diagram.of_edges("strength", 0 if diagram.strength else diagram.widest / 4)
-    return diagram.edges[["source", "target"]].assign(
-        colour=[stroke.colour for stroke in strokes],
-        line=[stroke.line for stroke in strokes],
-        head=heads.mask(diagram.of_edges("member", False).astype(bool), "dot"),
-        width=_width(strength.to_numpy(float) / diagram.widest).round(2),
-    )
+    columns = {
+        **{end: diagram.edges[end].to_numpy() for end in ("source", "target")},
+        "colour": [stroke.colour for stroke in strokes],
+        "line": [stroke.line for stroke in strokes],
+        "head": _heads(diagram),
+        "width": _width(strength.to_numpy(float) / diagram.widest).round(2),
+    }
+    return pd.DataFrame(columns, diagram.edges.index)
 
 
 def legend_of(diagram: Diagram) -> list[list[Entry]]:
     """Groups of entries, for only what the diagram shows."""
     plain = Stroke(theme.NEUTRAL)
-    looks, kinds = edge_looks(diagram), diagram.of_edges("kind", "")
-    heads, parts = set(looks["head"]), set(kinds[looks["head"] == "dot"])
+    kinds, heads = diagram.of_edges("kind", "").to_numpy(), _heads(diagram)
+    parts = set(kinds[heads == "dot"])
     shapes = dict.fromkeys(box.shape for box in boxes_of(diagram))
     groups = [
         [
             Entry(kind, stroke=stroke, head="dot" * (kind in parts))
             for kind, stroke in diagram.strokes.items()
-            if (kinds == kind).any()
+            if kind in kinds
         ],
         [
             Entry(text, stroke=plain, head=head)
@@ -78,7 +78,7 @@ def legend_of(diagram: Diagram) -> list[list[Entry]]:
         ],
         [Entry(shape, shape) for shape in shapes if len(shapes) > 1 or shape != "Gene"],
     ]
-    if diagram.strength and len(looks):
+    if diagram.strength and len(kinds):
         thin = Entry("0", stroke=plain, width=THINNEST)
         thick = Entry(f"≥ {diagram.widest:.3g}", stroke=plain, width=THICKEST)
         groups.append([Entry(diagram.strength), thin, thick])
@@ -93,6 +93,11 @@ def _scale_entries(diagram: Diagram, label: str, limit: float) -> list[Entry]:
     if diagram.of_nodes("value", np.nan).isna().any():
         entries.append(Entry("no value", "Gene", theme.NO_EVIDENCE))
     return entries
+
+
+def _heads(diagram: Diagram) -> np.ndarray:
+    heads = np.array(["hollow", "arrow", "bar"], object)[diagram.of_edges("sign", 0).to_numpy(int)]
+    return np.where(diagram.of_edges("member", False).to_numpy(bool), "dot", heads)
 
 
 def _width(share: np.ndarray) -> np.ndarray:

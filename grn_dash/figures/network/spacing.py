@@ -27,7 +27,6 @@ def settle(
     places = np.where(fixed[:, None], wanted, np.nan)
     for box in np.flatnonzero(~fixed):
         step = 0.3
-        places[box] = _first_free(wanted[box][None], sizes[box], places, sizes, frame)
         while np.isnan(places[box, 0]):
             spots = wanted[box] + step * _SPIRAL
             places[box] = _first_free(spots, sizes[box], places, sizes, frame)
@@ -92,7 +91,8 @@ def _free(
     frame: np.ndarray | None,
 ) -> np.ndarray:
     reach = (sizes + size) / 2 - 1e-6
-    near = (np.abs(places - spots[0]) < reach + np.abs(spots - spots[0]).max()).all(axis=1)
+    near = np.abs(places - spots[0]) < reach + np.abs(spots - spots[0]).max()
+    near = np.flatnonzero(near[:, 0] & near[:, 1])
     across, down = (
         np.abs(spots[:, axis, None] - places[near, axis]) < reach[near, axis] for axis in (0, 1)
     )

@@ -43,12 +43,10 @@ def node_data(diagram: Diagram) -> list[dict[str, Any]]:
 
 def edge_data(diagram: Diagram) -> dict[str, list]:
     """By column, with the ends as places in the list of nodes, since names can be long."""
-    looks = look.edge_looks(diagram)
+    columns = {name: values.tolist() for name, values in look.edge_looks(diagram).items()}
     for end in ("source", "target"):
-        looks[end] = diagram.nodes.index.get_indexer(looks[end])
-    for column in ("link", "edge", "hover"):
-        looks[column] = diagram.of_edges(column, "")
-    return looks.to_dict("list")
+        columns[end] = diagram.nodes.index.get_indexer(columns[end]).tolist()
+    return columns | {key: diagram.of_edges(key, "").tolist() for key in ("link", "edge", "hover")}
 
 
 def legend(diagram: Diagram) -> list[Content]:

@@ -1,0 +1,149 @@
+import io
+import zipfile
+
+import networkx as nx
+import pytest
+from playwright.sync_api import expect
+
+from tests.ui.dashboard import Tab
+from tests.ui.network import Canvas, search
+
+
+@pytest.fixture
+def canvas(tab, server):
+    """The neighbourhood of FOXM1, with nothing selected and no saved layout."""
+    for saved in server.workspace.root.glob("layouts/*.json"):
+        saved.unlink()
+    tab.open("links", dataset="sample", **{"links-network.steps": "gene:FOXM1"})
+    return Canvas(tab)
+
+
+def test_expanding_hiding_undo_and_back_leave_the_other_nodes_where_they_were(tab, canvas):
+    start = canvas.places()
+    canvas.click("FOXM1")
+    assert tab.view("gene") == canvas.values(".chosen", "name") == ["FOXM1"]
+    canvas.press("Downstream")
+    expanded = canvas.places()
+    assert expanded.items() > start.items()
+    canvas.press("Hide")
+    assert canvas.places() == {name: at for name, at in expanded.items() if name != "FOXM1"}
+    canvas.press("Undo")
+    assert canvas.places() == expanded
+    canvas.press("Undo")
+    assert canvas.places() == start
+    tab.page.go_back()
+    assert canvas.places() == expanded
+    tab.page.reload()
+    assert canvas.places().keys() == expanded.keys()
+
+
+def test_search_opening_a_complex_and_pinning(tab, canvas):
+    start = canvas.places()
+    search(tab, "Add a gene", "myc/m")
+    [complex_] = canvas.places().keys() - start.keys()
+    canvas.press("Members")
+    assert canvas.places().keys() - start.keys() == {complex_, "MYC", "MAX"}
+    canvas.press("Pin node")
+    search(tab, "Find a gene", "HIF1A")
+    assert "FOXM1" not in canvas.places()
+    assert canvas.values("[?pinned]", "name") == [complex_]
+    canvas.press("Reset")
+    assert tab.view("links-network.steps") == tab.view("gene") == []
+
+
+def test_a_double_click_adds_neighbours_and_paths_join_two_genes(tab, canvas):
+    start = canvas.places()
+    canvas.click("FOXM1", times=2)
+    assert canvas.places().items() > start.items()
+    search(tab, "Paths to", "TP53")
+    expect(canvas.card.get_by_role("status")).to_contain_text("path from TP53 to FOXM1")
+    ends = zip(canvas.values("edge", "source"), canvas.values("edge", "target"), strict=True)
+    assert nx.has_path(nx.DiGraph(list(ends)), "n TP53", "n FOXM1")
+
+
+def test_a_dragged_layout_is_saved_and_exported_but_moves_nothing_in_another_tab(
+    tab, canvas, browser, server
+):
+    start = canvas.places()
+    other = Tab(browser, server.address)
+    other.open("links", dataset="sample", **{"links-network.steps": "gene:FOXM1"})
+    canvas.drag("CENPA", -60, 25)
+    dragged = canvas.places()
+    assert [name for name in start if dragged[name] != start[name]] == ["CENPA"]
+
+    Canvas(other).click("FOXM1")
+    Canvas(other).press("Downstream")
+    assert Canvas(other).places().items() > start.items()
+    other.page.context.close()
+    assert (canvas.places(), tab.view("gene")) == (dragged, [])
+
+    tab.page.reload()
+    assert canvas.places() == dragged
+    graph = nx.read_graphml(tab.download(canvas.card.get_by_role("button", name="GraphML")))
+    exported = [graph.nodes["CENPA"][axis] for axis in "xy"]
+    assert exported == pytest.approx(dragged["CENPA"], abs=0.1)
+    assert graph.edges["FOXM1", "CENPA"]["support_z"] > 0
+    canvas.press("Tidy")
+    assert canvas.places()["CENPA"] == start["CENPA"]
+
+
+def test_exports_hold_the_names_on_screen_and_the_legend(tab, canvas):
+    names = set(canvas.places())
+    sif = tab.download(canvas.card.get_by_role("button", name="SIF"))
+    rows = zipfile.ZipFile(io.BytesIO(sif.read_bytes())).read("network.sif").decode().splitlines()
+    assert {name for row in rows for name in row.split("\t")[::2]} == names
+    lines = [line for label in canvas.values("node", "label") for line in label.splitlines()]
+    canvas.press("Export")
+    tab.page.select_option("#export [name=format]", "svg")
+    svg = tab.download(tab.page.locator("#export [name=save]")).read_text()
+    assert "<image" not in svg
+    assert [text for text in [*lines, "Activates"] if f">{text}<" not in svg] == []
+
+
+def test_layouts_differ_and_colouring_moves_nothing(tab, canvas):
+    start = canvas.places()
+    tab.choose("links-network.colour", "Difference")
+    expect(canvas.card.locator(".network-legend")).to_contain_text("Mean IPL, Basal − the rest")
+    assert canvas.places() == start
+    red, _, blue = bytes.fromhex(canvas.values("[name = 'FOXM1']", "fill")[0][1:])
+    assert red > blue + 20, "FOXM1 is planted as active in Basal"
+    tab.choose("links-network.colour", "Patient")
+    assert len(set(canvas.values("node", "fill"))) > 2
+    tab.choose("links-network.layout", "Layers")
+    layered = canvas.places()
+    assert layered != start
+    assert layered["FOXM1"][0] < layered["CENPA"][0]
+
+
+def test_a_named_set_is_found_from_any_page(tab, server):
+    tab.open("runs", dataset="sample")
+    members = server.workspace.dataset("sample").study.parts["gene_sets"].members
+    name = members["gene_set"].iat[0]
+    search(tab, "Find a gene", name)
+    shown = Canvas(tab).places().keys()
+    assert shown
+    assert shown <= set(members["gene"][members["gene_set"] == name])
+
+
+def test_the_keyboard_reaches_a_node(tab, canvas):
+    canvas.element.press("ArrowRight")
+    first = canvas.values(".cursor", "name")
+    canvas.element.press("ArrowRight")
+    [second] = canvas.values(".cursor", "name")
+    assert canvas.places()[second][0] > canvas.places()[first[0]][0]
+    canvas.element.press("Enter")
+    assert tab.view("gene") == [second]
+
+
+def test_the_wheel_zooms_only_when_the_card_is_enlarged(tab, canvas):
+    def zoom_after_wheel():
+        before = canvas.ask("cy => cy.zoom()")
+        tab.page.mouse.move(*canvas.point("name", "FOXM1"))
+        tab.page.mouse.wheel(0, -120)
+        return canvas.ask("cy => cy.zoom()") / before
+
+    height = canvas.element.bounding_box()["height"]
+    assert zoom_after_wheel() == 1
+    canvas.press("Enlarge")
+    assert canvas.element.bounding_box()["height"] > 1.4 * height
+    assert zoom_after_wheel() > 1
