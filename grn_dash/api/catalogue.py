@@ -1,18 +1,17 @@
 """The list of analyses. Nothing heavy is imported here."""
 
-import importlib
-from pathlib import Path
-
 from grn_dash.core.analysis import Analysis
 from grn_dash.data.roles import ROLES
+from grn_dash.networks import declarations as networks
+from grn_dash.outcomes import declarations as outcomes
+from grn_dash.paradigm import declarations as paradigm
+from grn_dash.paradigm.groups import declarations as groups
+from grn_dash.paradigm.landscape import declarations as landscape
 
-_PACKAGE = Path(__file__).parent.parent
 ANALYSES: dict[str, Analysis] = {
     analysis.name: analysis
-    for path in sorted(_PACKAGE.rglob("declarations.py"))
-    for analysis in importlib.import_module(
-        ".".join(path.relative_to(_PACKAGE.parent).with_suffix("").parts)
-    ).ANALYSES
+    for module in (networks, paradigm, groups, landscape, outcomes)
+    for analysis in module.ANALYSES
 }
 
 

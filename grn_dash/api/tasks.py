@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 from grn_dash.api.catalogue import ANALYSES
 from grn_dash.api.command import command_for
 from grn_dash.api.inputs import leave_out
-from grn_dash.api.runner import Request, run_or_reuse
+from grn_dash.api.runner import Request, is_stored, run_or_reuse
 from grn_dash.core.context import Context
 from grn_dash.core.options import Options
 from grn_dash.workspace.datasets import Dataset, File
+from grn_dash.workspace.files import remove
 from grn_dash.workspace.store import Workspace
 
 Outcome = dict[str, str | None]
@@ -63,7 +64,11 @@ def analyse(
 ) -> Outcome:
     request = dataset_request(workspace, dataset_id, analysis, options, earlier, without)
     context = context.part(0, 1, request.analysis.title)
-    run = run_or_reuse(request, workspace.run_folder(request.id), context, overwrite=True)
+    folder = workspace.run_folder(request.id)
+    if not is_stored(request, folder):
+        # Whatever lies under this id is a damaged copy of this very run.
+        remove(folder)
+    run = run_or_reuse(request, folder, context, overwrite=True)
     workspace.dataset(dataset_id).attach(run.id)
     shown: Outcome = {"dataset": dataset_id, analysis: run.id}
     if run.parent:

@@ -1,17 +1,19 @@
 """The figures that sum up a run of each analysis."""
 
-import importlib
-from pathlib import Path
-
 from grn_dash.core.result import Run
 from grn_dash.figures.drawing import Drawing
+from grn_dash.figures.fit import overview as fit
+from grn_dash.figures.inference import overview as inference
+from grn_dash.figures.landscape import overview as landscape
+from grn_dash.figures.patients import overview as patients
+from grn_dash.figures.subtypes import overview as subtypes
+
+_OVERVIEWS = {
+    analysis: draw
+    for module in (inference, fit, subtypes, landscape, patients)
+    for analysis, draw in module.OVERVIEWS.items()
+}
 
 
 def overview_of(run: Run) -> list[Drawing]:
-    drawings = []
-    for path in sorted(Path(__file__).parent.glob("*/overview.py")):
-        overviews = importlib.import_module(
-            f"grn_dash.figures.{path.parent.name}.overview"
-        ).OVERVIEWS
-        drawings += overviews[run.analysis](run) if run.analysis in overviews else []
-    return drawings
+    return _OVERVIEWS[run.analysis](run)

@@ -64,33 +64,30 @@ def plain(markup: str) -> str:
     return html.unescape(re.sub(r"<[^>]+>", "", markup.replace("<br>", " ")))
 
 
-def template(*, dark: bool = False, font_px: float = FONT_PX) -> dict[str, Any]:
+def template(*, dark: bool = False) -> dict[str, Any]:
     ink, paper, grid = ("#e3e6ea", "#1b1f24", "#30363d") if dark else (INK, "#fff", "#e8eaed")
-    font = {"size": font_px}
-    line = font_px / 12
+    font = {"size": FONT_PX}
     axis = {
         "automargin": True,
         "showline": True,
         "linecolor": ink,
-        "linewidth": line,
         "ticks": "outside",
-        "ticklen": font_px / 3,
-        "tickwidth": line,
+        "ticklen": FONT_PX / 3,
         "tickcolor": ink,
         "showgrid": False,
         "gridcolor": grid,
         "zeroline": False,
         "zerolinecolor": grid,
-        "title": {"font": font, "standoff": font_px / 2},
+        "title": {"font": font, "standoff": FONT_PX / 2},
     }
-    colorbar = {"thickness": font_px * 0.8, "outlinewidth": 0, "title": {"font": font}}
+    colorbar = {"thickness": FONT_PX * 0.8, "outlinewidth": 0, "title": {"font": font}}
     return {
         "layout": {
-            "font": {"family": FONT, "size": font_px, "color": ink},
+            "font": {"family": FONT, "size": FONT_PX, "color": ink},
             "paper_bgcolor": paper,
             "plot_bgcolor": paper,
             "colorway": GROUP_COLOURS,
-            "margin": {"l": font_px, "r": font_px, "t": font_px * 1.6, "b": font_px},
+            "margin": {"l": FONT_PX, "r": FONT_PX, "t": FONT_PX * 1.6, "b": FONT_PX},
             "xaxis": axis,
             "yaxis": axis,
             "legend": {"font": font, "title": {"font": font}, "bgcolor": "rgba(0,0,0,0)"},

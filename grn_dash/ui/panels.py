@@ -68,11 +68,10 @@ class Action:
 
 @dataclass(frozen=True)
 class Page:
-    """`name` is the page's path and its icon's file name; `order` its place in the rail."""
+    """`name` is the page's path and its icon's file name."""
 
     name: str
     title: str
-    order: int
     layout: Callable[[View], Content]
 
 

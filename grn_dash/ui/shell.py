@@ -1,30 +1,28 @@
 """The one window: header, rail, page and inspector."""
 
-import importlib
-import pkgutil
-
 from dash import dcc, html
 
-from grn_dash.ui import pages
 from grn_dash.ui.components.controls import Select
 from grn_dash.ui.components.layout import badge
 from grn_dash.ui.inspector.panel import inspector, search
 from grn_dash.ui.jobs import BUSY_POLL_MS
+from grn_dash.ui.pages import (
+    data,
+    evaluation,
+    figures,
+    fit,
+    inference,
+    landscape,
+    links,
+    patients,
+    runs,
+    subtypes,
+)
 from grn_dash.ui.panels import Content, Page, panel
 from grn_dash.ui.view import Missing, View
 
-
-def _pages() -> dict[str, Page]:
-    found = []
-    for module in pkgutil.iter_modules(pages.__path__, f"{pages.__name__}."):
-        try:
-            found.append(getattr(importlib.import_module(module.name), "PAGE", None))
-        except Exception as error:
-            print(f"{module.name} does not import: {error!r}")
-    return {page.name: page for page in sorted(filter(None, found), key=lambda page: page.order)}
-
-
-PAGES = _pages()
+_RAIL = (data, inference, evaluation, links, fit, landscape, subtypes, patients, figures, runs)
+PAGES: dict[str, Page] = {module.PAGE.name: module.PAGE for module in _RAIL}
 
 
 @panel("page")

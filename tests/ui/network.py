@@ -24,7 +24,7 @@ class Canvas:
         x, y = self.ask(
             """(cy, [key, value]) => {
                 const element = cy.elements().filter(e => e.data(key) === value)[0];
-                const at = element.isNode() ? element.renderedPosition() : element.renderedMidpoint();
+                const at = element[element.isNode() ? "renderedPosition" : "renderedMidpoint"]();
                 return [at.x, at.y];
             }""",
             [key, value],

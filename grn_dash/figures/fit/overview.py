@@ -1,9 +1,11 @@
-"""The figures that a report shows of how a PARADIGM run fitted."""
+"""The figures that a report shows of a PARADIGM run."""
 
 from grn_dash.core.result import Run
 from grn_dash.figures.drawing import Drawing
 from grn_dash.figures.fit.controls import counts_beside_controls, sign_agreement
 from grn_dash.figures.fit.learning import convergence, coregulator_failures, likelihood_by_round
+from grn_dash.figures.network.pathway import pathway_diagram
+from grn_dash.figures.network.vector import network_drawing
 
 
 def _paradigm(run: Run) -> list[Drawing]:
@@ -14,7 +16,7 @@ def _paradigm(run: Run) -> list[Drawing]:
         convergence,
         coregulator_failures,
     )
-    return [draw(run) for draw in figures]
+    return [network_drawing(pathway_diagram(run)), *(draw(run) for draw in figures)]
 
 
 OVERVIEWS = {"paradigm": _paradigm}

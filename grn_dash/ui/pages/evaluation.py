@@ -174,4 +174,4 @@ def _layout(view: View) -> Content:
     return [heading("Evaluation", question), form(view), _results(view)]
 
 
-PAGE = Page("evaluation", "Evaluation", 30, _layout)
+PAGE = Page("evaluation", "Evaluation", _layout)

@@ -83,4 +83,4 @@ def remove(view: View, pin_id: str) -> Reply:
     return Reply()
 
 
-PAGE = Page("figures", "Figures", 90, layout)
+PAGE = Page("figures", "Figures", layout)

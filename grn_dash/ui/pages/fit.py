@@ -206,4 +206,4 @@ def _layout(view: View) -> Content:
     return [*top, _headline(view), _tab(view)] if view.run("paradigm") else top
 
 
-PAGE = Page("fit", "Model fit", 45, _layout)
+PAGE = Page("fit", "Model fit", _layout)

@@ -148,4 +148,4 @@ def _layout(view: View) -> Content:
     return [heading("Link landscape", question), _tab(view)]
 
 
-PAGE = Page("landscape", "Link landscape", 50, _layout)
+PAGE = Page("landscape", "Link landscape", _layout)

@@ -145,4 +145,4 @@ def bring_in(view: View) -> Reply:
     )
 
 
-PAGE = Page("runs", "Runs", 100, layout)
+PAGE = Page("runs", "Runs", layout)

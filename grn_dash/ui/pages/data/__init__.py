@@ -14,4 +14,4 @@ def layout(view: View) -> Content:
     return [heading("Data", question), loader(view), summary(view), file_list(view), figures(view)]
 
 
-PAGE = Page("data", "Data", 10, layout)
+PAGE = Page("data", "Data", layout)

@@ -117,4 +117,4 @@ def _layout(view: View) -> Content:
     return [heading("Network inference", "Who regulates whom?"), _method(view)]
 
 
-PAGE = Page("inference", "Network inference", 20, _layout)
+PAGE = Page("inference", "Network inference", _layout)

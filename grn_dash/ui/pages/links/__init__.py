@@ -20,4 +20,4 @@ def _layout(view: View) -> Content:
     return [title, form(view), explorer, wall_of_maps(view)]
 
 
-PAGE = Page("links", "Pathway links", 40, _layout)
+PAGE = Page("links", "Pathway links", _layout)

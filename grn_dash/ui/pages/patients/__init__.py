@@ -21,4 +21,4 @@ def layout(view: View) -> Content:
     return [heading("Patients", question), tabs.buttons("tabs"), _TABS[tabs.value](view)]
 
 
-PAGE = Page("patients", "Patients", 70, layout)
+PAGE = Page("patients", "Patients", layout)

@@ -93,4 +93,4 @@ def _layout(view: View) -> Content:
     return [title, form(view), picker(view), _results(view)]
 
 
-PAGE = Page("subtypes", "Subtypes", 60, _layout)
+PAGE = Page("subtypes", "Subtypes", _layout)
