@@ -1,5 +1,6 @@
 """The inspector and the header's search."""
 
+import pandas as pd
 from dash import html
 
 from grn_dash.figures.network.pathway import pathway_diagram
@@ -7,6 +8,7 @@ from grn_dash.paradigm.stored import view_of
 from grn_dash.ui.components.layout import note
 from grn_dash.ui.components.network.state import SELECTIONS
 from grn_dash.ui.components.search import Match, entity_matches, finder, search_box, set_matches
+from grn_dash.ui.inspector import inferred
 from grn_dash.ui.inspector.entity import describe_entity
 from grn_dash.ui.inspector.link import describe_link
 from grn_dash.ui.pages.links.network import named_pathways, show_pathway
@@ -21,7 +23,8 @@ def inspector(view: View) -> Content:
         return None
     key, value = chosen[0]
     try:
-        content = {"link": describe_link, "gene": _describe_gene}[key](view, value)
+        describe = {"link": describe_link, "gene": _describe_gene, "edge": inferred.describe_edge}
+        content = describe[key](view, value)
     except Missing as missing:
         content = [html.H2("Nothing to inspect"), note(str(missing))]
     labels = {"aria-label": "Close the inspector", **sets(dict.fromkeys(SELECTIONS))}
@@ -30,10 +33,13 @@ def inspector(view: View) -> Content:
 
 
 def _describe_gene(view: View, name: str) -> list[Content]:
-    run = view.run("paradigm")
-    if run and name in view_of(run).entities:
-        return describe_entity(view, run, name)
-    return [html.H2(name), note("It is not in the pathway of a PARADIGM run on display.")]
+    run, edges = view.run("paradigm"), inferred.describe_gene(view, name) or []
+    if not run or name not in view_of(run).entities:
+        return [html.H2(name), *(edges or [note("No run on display has it.")])]
+    title, evidence, tabs = describe_entity(view, run, name)
+    if view.get("page") in ("inference", "evaluation"):
+        return [title, evidence, *edges, tabs]
+    return [title, evidence, tabs, *edges]
 
 
 @panel("search")
@@ -43,6 +49,10 @@ def search(view: View) -> Content:
 
 @finder("header")
 def _find(view: View, text: str) -> list[Match]:
-    run = view.require_run("paradigm")
-    entities = entity_matches(pathway_diagram(run).catalogue, text, lambda name: {"gene": name})
-    return entities + set_matches(named_pathways(view, run), text, show_pathway)
+    types, sets_found = pd.Series("protein", inferred.gene_names(view), dtype=object), []
+    if types.empty or view.run("paradigm"):
+        run = view.require_run("paradigm")
+        entities = pathway_diagram(run).catalogue
+        types = pd.concat([entities, types[~types.index.isin(entities.index)]])
+        sets_found = set_matches(named_pathways(view, run), text, show_pathway)
+    return entity_matches(types, text, lambda name: {"gene": name}) + sets_found
