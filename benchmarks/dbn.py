@@ -1,6 +1,6 @@
 """The DBN: accuracy against dynGENIE3, speed, priors, calibration and MCMC.
 
-python -m benchmarks.dbn [dream4] [others] [speed] [priors] [calibration] [mcmc] [--dyngenie3 FILE]
+python -m benchmarks.dbn [PART ...] [--cases NAME ...] [--dyngenie3 FILE]
 
 FILE is dynGENIE3_python/dynGENIE3.py of github.com/vahuynh/dynGENIE3, the optional peer.
 """
@@ -9,8 +9,10 @@ import argparse
 import contextlib
 import io
 import runpy
-from collections.abc import Callable, Iterator
-from pathlib import Path
+from collections.abc import Callable
+from dataclasses import asdict, replace
+from functools import partial
+from unittest import mock
 
 import numpy as np
 import pandas as pd
@@ -24,11 +26,15 @@ from grn_dash.core.result import Result
 from grn_dash.data.model import Network, TimeSeries
 from grn_dash.data.study import Source, load_study
 from grn_dash.networks.curated import edge_matrix
+from grn_dash.networks.dbn import model
 from grn_dash.networks.dbn.analysis import compute
+from grn_dash.networks.dbn.dynamics import Dynamics, learn_dynamics
 from grn_dash.networks.declarations import DbnOptions
 
 FOLDER = REAL_DATA / "timeseries"
 DREAM_TIMES = np.arange(21) * 50
+UNEVEN_TIMES = np.array([0, 10, 20, 40, 60, 100, 150, 200, 300, 400, 600])
+PAPER = {"score": "bde", "sparsity": "none"}
 PLAIN = {"dynamics": "plain", "sparsity": "fixed"}
 Peer = Callable[[TimeSeries], np.ndarray] | None
 
@@ -60,8 +66,12 @@ def our_aupr(case: Simulated, *priors: Network, **options: object) -> float:
     return aupr(case, matrix(run(case.series, *priors, **options), case.series))
 
 
-def load_peer(path: Path) -> Peer:
-    infer = runpy.run_path(str(path))["dynGENIE3"]
+def mean_aupr(cases: list[Simulated], **options: object) -> float:
+    return np.mean([our_aupr(case, **options) for case in cases])
+
+
+def load_peer(path: str) -> Peer:
+    infer = runpy.run_path(path)["dynGENIE3"]
 
     def scores(series: TimeSeries) -> np.ndarray:
         parts = [part.droplevel(0) for _, part in series.values.groupby(level=0)]
@@ -72,9 +82,9 @@ def load_peer(path: Path) -> Peer:
 
 
 def compare(name: str, cases: list[Simulated], peer: Peer) -> None:
-    ours = timed(lambda: np.mean([our_aupr(case) for case in cases]))
-    plain = np.mean([our_aupr(case, **PLAIN) for case in cases])
-    line = f"{name:48} AUPR {ours.value:.3f} (plain {plain:.3f}), {ours.cpu / len(cases):.2f} s"
+    ours = timed(lambda: mean_aupr(cases))
+    chance = np.mean([np.abs(c.signs).sum() / (c.signs.size - len(c.signs)) for c in cases])
+    line = f"{name:13} AUPR {ours.value:.3f} (chance {chance:.3f}), {ours.cpu / len(cases):.2f} s"
     if peer:
         other = timed(lambda: np.mean([aupr(case, peer(case.series)) for case in cases]))
         line += (
@@ -84,37 +94,64 @@ def compare(name: str, cases: list[Simulated], peer: Peer) -> None:
     print(line, flush=True)
 
 
-def dream4(peer: Peer) -> None:
-    for size in (10, 100):
-        for number in (1, 2):
-            stem = f"dream4/insilico_size{size}_{number}"
-            case = with_truth(read_series(f"{stem}_timeseries.tsv"), f"{stem}_goldstandard.tsv")
-            compare(f"DREAM4, {size} genes, network {number}", [case], peer)
+def dream4(size: int, number: int) -> list[Simulated]:
+    stem = f"dream4/insilico_size{size}_{number}"
+    return [with_truth(read_series(f"{stem}_timeseries.tsv"), f"{stem}_goldstandard.tsv")]
 
 
-def simulations(first_seed: int) -> Iterator[tuple[str, list[Simulated]]]:
-    uneven = np.array([0, 10, 20, 40, 60, 100, 150, 200, 300, 400, 600])
-    designs = {
-        "kinetic, 30 genes, stimulus withdrawn": lambda seed: kinetic(seed, 30, 8, DREAM_TIMES),
-        "kinetic, 30 genes, relaxing, no hubs": lambda seed: kinetic(
-            seed, 30, 8, DREAM_TIMES[:11] / 2, stimulus_ends=0, hubs=False
-        ),
-        "kinetic, 30 genes, uneven times": lambda seed: kinetic(
-            seed, 30, 6, uneven, stimulus_ends=np.inf
-        ),
-        "linear, 25 genes": lambda seed: linear(seed, 25, 5, 13),
-    }
-    for name, simulate in designs.items():
-        yield f"Simulated {name}", [simulate(first_seed + i) for i in range(3)]
+def irma(*switches: str) -> list[Simulated]:
+    series = read_series(*(f"irma_switch_{switch}.tsv" for switch in switches))
+    return [with_truth(series, "irma_goldstandard.tsv")]
 
 
-def others(peer: Peer) -> None:
-    on, off = "irma_switch_on.tsv", "irma_switch_off.tsv"
-    for name, files in {"both series": (on, off), "switch-on": (on,), "switch-off": (off,)}.items():
-        compare(f"IRMA, {name}", [with_truth(read_series(*files), "irma_goldstandard.tsv")], peer)
+def simulated(
+    simulate: Callable[..., Simulated], *design: object, **how: object
+) -> list[Simulated]:
     # The defaults were chosen on seeds below 100.
-    for name, cases in simulations(first_seed=1000):
-        compare(name, cases, peer)
+    return [simulate(seed, *design, **how) for seed in range(1000, 1003)]
+
+
+CASES = {
+    "dream4-100-1": partial(dream4, 100, 1),
+    "dream4-100-2": partial(dream4, 100, 2),
+    "dream4-10-1": partial(dream4, 10, 1),
+    "dream4-10-2": partial(dream4, 10, 2),
+    "irma-both": partial(irma, "on", "off"),
+    "irma-on": partial(irma, "on"),
+    "irma-off": partial(irma, "off"),
+    "stimulated": partial(simulated, kinetic, 30, 8, DREAM_TIMES),
+    "relaxing": partial(
+        simulated, kinetic, 30, 8, DREAM_TIMES[:11] / 2, stimulus_ends=0, hubs=False
+    ),
+    "uneven": partial(simulated, kinetic, 30, 6, UNEVEN_TIMES, stimulus_ends=np.inf),
+    "linear": partial(simulated, linear, 25, 5, 13),
+    "cell-lines": partial(simulated, linear, 25, 5, 13, offsets=3),
+}
+
+
+def accuracy(arguments: argparse.Namespace) -> None:
+    for name in arguments.cases:
+        compare(name, CASES[name](), arguments.dyngenie3)
+
+
+def departures(arguments: argparse.Namespace) -> None:
+    """The AUPR without each thing that the default adds to the plain model."""
+    rows = {}
+    for name in arguments.cases:
+        cases = CASES[name]()
+        rows[name] = {
+            "default": mean_aupr(cases),
+            "out-degrees": mean_aupr(cases, sparsity="fixed"),
+        }
+        for field, plain in asdict(Dynamics()).items():
+            with mock.patch.object(model, "learn_dynamics", partial(_learn_but, {field: plain})):
+                rows[name][field] = mean_aupr(cases)
+        rows[name] |= {"plain": mean_aupr(cases, **PLAIN), "paper": mean_aupr(cases, **PAPER)}
+    print(pd.DataFrame(rows).T.round(3).to_string())
+
+
+def _learn_but(plain: dict[str, object], *problem: object) -> Dynamics:
+    return replace(learn_dynamics(*problem), **plain)
 
 
 def noisy_prior(case: Simulated, seed: int, separation: float) -> Network:
@@ -123,7 +160,7 @@ def noisy_prior(case: Simulated, seed: int, separation: float) -> Network:
     return as_network(1 / (1 + np.exp(-noise - separation * (case.signs != 0))), case.series)
 
 
-def speed(_: Peer) -> None:
+def speed(_: argparse.Namespace) -> None:
     case = linear(0, 25, 7, 7)
     priors = [noisy_prior(case, seed, 1.5) for seed in (1, 2)]
     small = timed(lambda: run(case.series, *priors))
@@ -133,7 +170,7 @@ def speed(_: Peer) -> None:
     print(f"{series.values.shape[1]:,} genes of A549: {large.wall:.0f} s, {large.cpu:.0f} s of CPU")
 
 
-def priors(_: Peer) -> None:
+def priors(_: argparse.Namespace) -> None:
     designs = {
         "linear": lambda seed: linear(seed, 25, 7, 7),
         "kinetic": lambda seed: kinetic(seed, 25, 5, DREAM_TIMES),
@@ -158,7 +195,7 @@ def priors(_: Peer) -> None:
         print(pd.DataFrame(rows).groupby("prior", sort=False).mean().round(3).to_string())
 
 
-def calibration(_: Peer) -> None:
+def calibration(_: argparse.Namespace) -> None:
     designs = {
         "linear": (200, lambda seed: linear(seed, 25, 5, 13)),
         "kinetic": (60, lambda seed: kinetic(seed, 25, 5, DREAM_TIMES)),
@@ -180,7 +217,7 @@ def calibration(_: Peer) -> None:
         print(f"Signs right on likely, real edges: {(found['sign'] == found['truth']).mean():.1%}")
 
 
-def mcmc(_: Peer) -> None:
+def mcmc(_: argparse.Namespace) -> None:
     case = linear(0, 25, 7, 7)
     priors = [noisy_prior(case, seed, 1.5) for seed in (1, 2)]
     for sweeps in (200, 2000, 20_000):
@@ -192,12 +229,13 @@ def mcmc(_: Peer) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (dream4, others, speed, priors, calibration, mcmc)}
+    every_part = (accuracy, departures, speed, priors, calibration, mcmc)
+    parts = {part.__name__: part for part in every_part}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; all by default")
-    parser.add_argument("--dyngenie3", type=Path)
+    parser.add_argument("--cases", nargs="+", choices=CASES, default=list(CASES))
+    parser.add_argument("--dyngenie3", type=load_peer, metavar="FILE")
     arguments = parser.parse_args()
-    peer = load_peer(arguments.dyngenie3) if arguments.dyngenie3 else None
     with threadpool_limits(1):
         for name in arguments.parts or parts:
-            parts[name](peer)
+            parts[name](arguments)

@@ -50,16 +50,20 @@ def as_network(scores: np.ndarray, series: TimeSeries) -> Network:
 
 
 def linear(
-    seed: int, genes: int, series: int, times: int, *, hubs: bool = False, effect: float = 0.35
+    seed: int, genes: int, series: int, times: int, *, effect: float = 0.35, offsets: float = 0
 ) -> Simulated:
-    """A first-order linear model with normal coefficients and noise, as the plain score assumes."""
+    """A first-order linear model with normal coefficients and noise, as the plain score assumes.
+
+    Each gene is shifted in each series with the standard deviation `offsets`, as by a cell line.
+    """
     rng = np.random.default_rng(seed)
-    edges = np.abs(random_network(rng, genes, hubs=hubs, most=3))
+    edges = np.abs(random_network(rng, genes, hubs=False, most=3))
     matrix = edges * rng.normal(0, effect, edges.shape) + np.diag(rng.uniform(0.1, 0.6, genes))
     matrix /= max(1, np.abs(np.linalg.eigvals(matrix)).max() / 0.95)
     values = rng.normal(size=(series, times, genes))
     for time in range(1, times):
         values[:, time] += values[:, time - 1] @ matrix
+    values += rng.normal(0, offsets, (series, 1, genes))
     return Simulated(as_series(values, np.arange(times)), edges * np.sign(matrix))
 
 

@@ -21,6 +21,14 @@ WITHOUT_COHORT = (
     "A cohort with expression and methylation or copy number would add CCA scores, which as a "
     "prior help the DBN to tell similar regulators apart."
 )
+SAMPLES_ARE_TIME_POINTS = (
+    "The samples are the time points of the series. They are not independent, so p- and q-values "
+    "are too small: use the scores as a ranking."
+)
+PRIOR_FROM_THE_SERIES = (
+    "The CCA scores come from the series' own samples, so they are no independent evidence, and "
+    "the series may agree with them for that reason alone."
+)
 
 
 @dataclass(frozen=True, kw_only=True)

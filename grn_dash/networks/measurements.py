@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from grn_dash.core.result import Result
+from grn_dash.data.model import TimeSeries
 from grn_dash.networks.cca.preparation import Prepared
 from grn_dash.networks.dbn.transitions import Transitions
 from grn_dash.networks.pairs import Pairs
@@ -36,6 +37,21 @@ def series_measurements(transitions: Transitions, pairs: Pairs) -> Result:
         tables={"genes": pd.DataFrame({"gene": pairs.genes}), "points": pd.DataFrame(points)},
         arrays={"courses": np.where(transitions.seen, transitions.values, np.nan)},
     )
+
+
+def is_the_series(expression: pd.DataFrame, series: TimeSeries) -> bool:
+    """Whether a cohort's samples (genes × samples) are mostly the series' own time points."""
+    genes = expression.dropna().index.intersection(series.values.columns)
+    points = {row.tobytes() for row in series.values[genes].to_numpy(np.float32)}
+    found = [row.tobytes() in points for row in expression.loc[genes].to_numpy(np.float32).T]
+    return len(genes) > 1 and sum(found) > len(found) / 2
+
+
+def scored_expression(run: Result) -> pd.DataFrame:
+    """The targets' expression in a CCA run, as its first layer saw it."""
+    layer = next(iter(run.summary["layers"]))
+    values = pd.DataFrame(run.arrays[f"target_{layer}"], run.tables["genes"]["gene"])
+    return values.dropna(axis=1, how="all")
 
 
 def cohort_values(run: Result, layer: str, regulator: str, target: str) -> pd.DataFrame:

@@ -6,12 +6,12 @@ from benchmarks.dbn import (
     DREAM_TIMES,
     PLAIN,
     aupr,
+    dream4,
     matrix,
+    mean_aupr,
     noisy_prior,
     our_aupr,
-    read_series,
     run,
-    with_truth,
 )
 from benchmarks.simulated_series import as_network, as_series, kinetic, linear
 from grn_dash.core.context import Context
@@ -82,9 +82,25 @@ def test_a_prior_that_only_asks_for_fewer_edges_earns_no_agreement():
 
 def test_each_prior_gets_its_own_beta():
     case = linear(2, 25, 7, 10)
-    priors = run(case.series, noisy_prior(case, 1, 0), noisy_prior(case, 2, 2)).tables["priors"]
-    assert list(priors["agreement"]) == ["unsupported", "agrees"]
+    result = run(case.series, noisy_prior(case, 1, 0), noisy_prior(case, 2, 2))
+    priors = result.tables["priors"]
+    assert list(priors["agreement"]) == ["adds little", "agrees"]
     assert list(priors["prior"]) == ["network", "network 2"]
+    assert result.summary["agreement"].startswith(
+        "The time series agrees with the network 2 prior,"
+    )
+
+
+def test_two_copies_of_a_good_prior_share_the_credit():
+    case = linear(2, 25, 7, 10)
+    result = run(case.series, *[noisy_prior(case, 2, 2)] * 2)
+    assert result.summary["agreement"].endswith("priors taken together.")
+
+
+def test_differences_between_cell_lines_are_not_taken_for_edges():
+    cases = [linear(seed, 25, 5, 13, offsets=3) for seed in range(3)]
+    assert "a baseline of its own" in run(cases[0].series).summary["dynamics"]
+    assert mean_aupr(cases) > 1.3 * mean_aupr(cases, **PLAIN)
 
 
 def test_the_end_of_a_stimulus_is_found_and_modelling_it_helps():
@@ -163,6 +179,4 @@ def test_refusals_name_the_cause():
 @needs_real_data
 @pytest.mark.parametrize(("size", "least"), [(10, 0.6), (100, 0.4)])
 def test_dream4(size, least):
-    stems = [f"dream4/insilico_size{size}_{number}" for number in (1, 2)]
-    cases = [with_truth(read_series(f"{s}_timeseries.tsv"), f"{s}_goldstandard.tsv") for s in stems]
-    assert np.mean([our_aupr(case) for case in cases]) > least
+    assert mean_aupr([*dream4(size, 1), *dream4(size, 2)]) > least

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from scipy.integrate import simpson
 from scipy.special import gammaln, logsumexp
+from scipy.stats import multivariate_normal, norm
 
 from benchmarks.dbn import matrix, noisy_prior, run
 from benchmarks.simulated_series import as_network, linear
@@ -145,6 +146,13 @@ def test_quadrature_finds_a_narrow_posterior_anywhere(centre, spread):
     values, density = beta.curves[0]
     assert beta.masses @ beta.nodes[:, 0] == pytest.approx(expected, abs=spread / 100)
     assert np.trapezoid(values * density, values) == pytest.approx(expected, abs=spread / 50)
+
+
+def test_the_density_of_each_beta_is_smooth_where_two_priors_trade_off():
+    covariance = np.array([[2.25, -2.05], [-2.05, 2.25]])
+    beta = integrate(lambda nodes, _: multivariate_normal([6, 6], covariance).logpdf(nodes), 2)
+    for values, density in beta.curves:
+        assert density == pytest.approx(norm(6, 1.5).pdf(values), abs=1e-3)
 
 
 def test_screening_stays_close_to_the_full_sum(monkeypatch):

@@ -5,8 +5,10 @@ from scipy import stats
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 import grn_dash
+from benchmarks.simulated_series import as_network, linear
 from grn_dash.core.errors import InputError
 from grn_dash.data.model import Network
+from grn_dash.networks.declarations import PRIOR_FROM_THE_SERIES, SAMPLES_ARE_TIME_POINTS
 from grn_dash.networks.evaluation.accuracy import ALL_PAIRS, KNOWN_REGULATORS, Comparison, Method
 from grn_dash.networks.evaluation.metrics import Ranking
 from grn_dash.networks.pairs import Pairs
@@ -105,7 +107,19 @@ def test_the_dbn_recovers_the_sample_studys_network(cca):
     assert dbn.summary["aupr"] > 0.9
     assert (likely["status"] == "known").mean() > 0.8
     assert agreeing_signs(likely) == 1
-    assert "agrees with the methylation and copy number priors" in dbn.summary["agreement"]
+    assert dbn.summary["agreement"].startswith("The time series agrees")
+    assert PRIOR_FROM_THE_SERIES not in dbn.warnings and SAMPLES_ARE_TIME_POINTS not in cca.warnings
+
+
+def test_a_cohort_that_is_the_series_itself_is_called_out():
+    series, signs = linear(0, 12, 4, 8)
+    expression = series.values.T.set_axis([f"P{i}" for i in range(32)], axis=1)
+    inputs = {"expression": expression, "series": series}
+    cca = grn_dash.run_cca(**inputs)
+    assert SAMPLES_ARE_TIME_POINTS in cca.warnings
+    assert PRIOR_FROM_THE_SERIES in grn_dash.run_dbn(series=series, prior=cca).warnings
+    gold = as_network(np.abs(signs), series)
+    assert PRIOR_FROM_THE_SERIES in grn_dash.run_evaluate(**inputs, gold=gold).warnings
 
 
 @pytest.mark.parametrize("setting", ["each", "mean", "methylation", "copy_number", "none"])

@@ -18,12 +18,13 @@ from grn_dash.networks.cca.preparation import batch_labels, layer_label, prepare
 from grn_dash.networks.curated import known_genes
 from grn_dash.networks.declarations import (
     GENOMIC_LAYERS,
+    SAMPLES_ARE_TIME_POINTS,
     CcaOptions,
     GeneOptions,
     ResamplingOptions,
 )
 from grn_dash.networks.evaluation.accuracy import Method, evaluated
-from grn_dash.networks.measurements import cohort_measurements
+from grn_dash.networks.measurements import cohort_measurements, is_the_series
 from grn_dash.networks.pairs import Pairs, mean_of
 from grn_dash.networks.selection import Choice, Sources, choose_genes
 
@@ -66,6 +67,9 @@ def compute(
     columns = _combined(scorers, columns) | columns
     edges = pairs.table(~np.isnan(columns["score"]), columns, gold)
     measured = cohort_measurements({s.layer: s.prepared for s in scorers}, pairs)
+    warnings = [*scorer_warnings(choice, scorers), *_warnings(edges, described)]
+    if series and is_the_series(cohort["expression"], series):
+        warnings.insert(0, SAMPLES_ARE_TIME_POINTS)
     result = Result(
         tables={
             "edges": edges,
@@ -81,7 +85,7 @@ def compute(
             "n_significant": int((edges["q"] < SIGNIFICANCE).sum()),
             "layers": described,
         },
-        warnings=[*scorer_warnings(choice, scorers), *_warnings(edges, described)],
+        warnings=warnings,
     )
     if gold is None:
         return result

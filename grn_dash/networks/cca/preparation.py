@@ -76,9 +76,7 @@ def prepare(
             f"CCA needs {FEWEST_SAMPLES} samples, but {name} has {len(samples)} that it can use."
         )
     if len(samples) < SMALL_COHORT:
-        warnings.append(
-            f"With {len(samples)} samples, {name} scores are high by chance alone: go by q-values."
-        )
+        warnings.append(f"With {len(samples)} samples, {name} scores are high by chance alone.")
 
     def corrected(values: pd.DataFrame) -> pd.DataFrame:
         values = values[samples]

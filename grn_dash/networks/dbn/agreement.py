@@ -20,17 +20,19 @@ _SENTENCES = {
 
 
 def agreement_sentence(names: Sequence[str], beta: BetaPosterior) -> str:
-    """Of all the priors together, since those that hold the same information share the credit."""
     if not names:
         return ""
-    priors = " and ".join(name.replace("_", " ") for name in names) + " prior"
-    priors += "s" * (len(names) > 1)
     if not beta.curves:
-        return f"β was fixed at {beta.nodes[0, 0]:g} for the {priors}."
-    # Each further β lets chance raise the peak, by about a factor of two.
-    support = beta.peak_over_zero / 2 ** (len(names) - 1)
-    highest = max(_interval(*curve)[1] for curve in beta.curves)
-    return _SENTENCES[_agreement(support, highest)].format(priors)
+        return f"β was fixed at {beta.nodes[0, 0]:g} for the {_named(names)}."
+    together = _joint_agreement(beta)
+    if together != "agrees" or len(names) == 1:
+        return _SENTENCES[together].format(_named(names))
+    needed = [name for name, word in zip(names, _agreements(beta), strict=True) if word == "agrees"]
+    if not needed:
+        return f"The time series agrees with the {_named(names)} taken together."
+    rest = [name for name in names if name not in needed]
+    beyond = f" It is not shown to gain more from the {_named(rest)}." if rest else ""
+    return _SENTENCES[together].format(_named(needed)) + beyond
 
 
 def beta_tables(names: Sequence[str], beta: BetaPosterior) -> dict[str, pd.DataFrame]:
@@ -38,12 +40,9 @@ def beta_tables(names: Sequence[str], beta: BetaPosterior) -> dict[str, pd.DataF
     if not beta.curves:
         return {}
     rows, curves = [], []
-    for name, mean, curve in zip(names, beta.masses @ beta.nodes, beta.curves, strict=True):
+    for name, agreement, curve in zip(names, _agreements(beta), beta.curves, strict=True):
         values, density = curve
-        low, high = _interval(values, density)
-        # A curve that starts above 0 has already fallen to nothing there.
-        agreement = _agreement(density.max() / density[0], high)
-        rows.append((name, mean, low, high, agreement))
+        rows.append((name, np.trapezoid(values * density, values), *_interval(*curve), agreement))
         curves.append(pd.DataFrame({"prior": name, "beta": values, "density": density}))
     return {
         "priors": pd.DataFrame(
@@ -51,6 +50,27 @@ def beta_tables(names: Sequence[str], beta: BetaPosterior) -> dict[str, pd.DataF
         ),
         "beta_density": pd.concat(curves, ignore_index=True),
     }
+
+
+def _named(names: Sequence[str]) -> str:
+    return " and ".join(names).replace("_", " ") + (" priors" if len(names) > 1 else " prior")
+
+
+def _joint_agreement(beta: BetaPosterior) -> str:
+    # Each further β lets chance raise the peak, by about a factor of two.
+    support = beta.peak_over_zero / 2 ** (len(beta.curves) - 1)
+    return _agreement(support, max(_interval(*curve)[1] for curve in beta.curves))
+
+
+def _agreements(beta: BetaPosterior) -> list[str]:
+    """Of each prior, given the others: a small β may only mean that they say the same."""
+    if len(beta.curves) == 1:
+        return [_joint_agreement(beta)]
+    # A curve that starts above 0 has already fallen to nothing there.
+    words = [_agreement(y.max() / y[0], _interval(x, y)[1]) for x, y in beta.curves]
+    if _joint_agreement(beta) == "agrees":
+        return ["adds little" if word == "unsupported" else word for word in words]
+    return words
 
 
 def _interval(values: np.ndarray, density: np.ndarray) -> np.ndarray:

@@ -10,14 +10,12 @@ from grn_dash.core.errors import InputError
 from grn_dash.core.result import Result
 from grn_dash.data.model import GeneList, Network, Pathway, TimeSeries
 from grn_dash.networks.dbn.agreement import agreement_sentence, beta_tables
-from grn_dash.networks.dbn.beliefs import (
-    gather_priors,
-)
+from grn_dash.networks.dbn.beliefs import gather_priors
 from grn_dash.networks.dbn.model import Fit, Problem
 from grn_dash.networks.dbn.preparation import problem_facts, series_baselines, series_problem
-from grn_dash.networks.declarations import DbnOptions, GeneOptions
+from grn_dash.networks.declarations import PRIOR_FROM_THE_SERIES, DbnOptions, GeneOptions
 from grn_dash.networks.evaluation.accuracy import Method, evaluated
-from grn_dash.networks.measurements import series_measurements
+from grn_dash.networks.measurements import is_the_series, scored_expression, series_measurements
 from grn_dash.networks.selection import Choice, Sources, choose_genes
 
 AUTOMATIC_GENES = 3_000
@@ -39,7 +37,8 @@ def compute(
     pathway: Pathway | None = None,
     gold: Network | None = None,
 ) -> Result:
-    scored = {g for run in prior if isinstance(run, Result) for g in run.tables["genes"]["gene"]}
+    cca_runs = [run for run in prior if isinstance(run, Result)]
+    scored = {gene for run in cca_runs for gene in run.tables["genes"]["gene"]}
     choice = _choose(options, series, Sources(genes, gold, pathway), scored)
     problem, warnings = series_problem(series, choice, options)
     if options.inference == "mcmc" and problem.pairs.distinct().sum() > MOST_SAMPLED_PAIRS:
@@ -49,6 +48,10 @@ def compute(
         )
     priors = gather_priors(options, prior, pathway, problem.pairs)
     warnings = [*choice.warnings, *warnings, *_prior_warnings(priors, gold, problem)]
+    if options.prior_setting != "none" and any(
+        is_the_series(scored_expression(run), series) for run in cca_runs
+    ):
+        warnings.append(PRIOR_FROM_THE_SERIES)
     own = context.part(0, 0.6 if gold else 1)
     exact = own.part(0, 0.2 if options.inference == "mcmc" else 1)
     fit = problem.fit(list(priors.values()), exact.part(0, 0.85))

@@ -8,6 +8,7 @@ evidence prefers it.
 import functools
 import math
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -41,6 +42,7 @@ class Dynamics:
 
     square_root: work on square roots, as noise grows with abundance and regulation saturates.
     stimulus_end: until this time, something unmeasured drives a few genes in each series.
+    baselines: each series has its own level of every gene, as cell lines and batches do.
     memory: regulators act through a moving average, with this weight on the past, as proteins do.
     step_power: regulation acts in proportion to this power of the time step.
     effect_size: the variance that a regulator usually explains, over that of the noise.
@@ -49,6 +51,7 @@ class Dynamics:
 
     square_root: bool = False
     stimulus_end: float | None = None
+    baselines: bool = False
     memory: float = 0.0
     step_power: float = 0.0
     effect_size: float = 1.0
@@ -70,6 +73,8 @@ class Design:
         remembered = _remembered(unit_rows(values[regulators]), transitions, dynamics.memory)
         self._predictors = remembered[:, transitions.before] * self._pace
         self._stimuli = _stimuli(transitions, dynamics.stimulus_end)
+        one_level = np.ones((1, len(transitions.before)))
+        self._levels = _stimuli(transitions, math.inf) if dynamics.baselines else one_level
 
     def regressions(self, genes: np.ndarray, log_weights: np.ndarray) -> Regressions:
         """Stimuli that beat the regulators in forward selection become a gene's own terms."""
@@ -116,7 +121,8 @@ class Design:
         transitions = self.transitions
         values = self._values[genes] - self._values[genes].mean(axis=1, keepdims=True)
         last = values[:, transitions.before]
-        own = np.stack([np.ones_like(last), last], axis=1)
+        levels = np.broadcast_to(self._levels, (len(genes), *self._levels.shape))
+        own = np.concatenate([levels, last[:, None]], axis=1)
         if self.dynamics.step_power:
             own = np.concatenate([own, own * self._pace], axis=1)
         return values[:, transitions.after], own, transitions.usable[genes].astype(float)
@@ -151,8 +157,8 @@ def learn_dynamics(
         return Design(transitions, regulators, dynamics).log_evidence(*sample)
 
     best = Dynamics()
-    for name, values in _departures(transitions).items():
-        rival = max((replace(best, **{name: v}) for v in values), key=evidence, default=best)
+    for rivals in _departures(transitions):
+        rival = max((replace(best, **change) for change in rivals), key=evidence, default=best)
         if evidence(rival) > evidence(best) + MARGIN:
             best = rival
     best = max((replace(best, effect_size=size) for size in EFFECT_SIZES), key=evidence)
@@ -167,6 +173,7 @@ def describe_dynamics(dynamics: Dynamics) -> str:
     adopted = {
         "square-root values": dynamics.square_root,
         f"an unmeasured stimulus on some genes in each series {until}": end is not None,
+        "a baseline of its own for each series": dynamics.baselines,
         f"regulators acting through a moving average (memory {dynamics.memory:g})": dynamics.memory,
         f"effects growing with the time step (power {dynamics.step_power:g})": dynamics.step_power,
     }
@@ -175,18 +182,20 @@ def describe_dynamics(dynamics: Dynamics) -> str:
     return f"The evidence favoured {form}." + tempered * (dynamics.inflation >= 1.005)
 
 
-def _departures(transitions: Transitions) -> dict[str, list]:
-    ends: list[float] = []
+def _departures(transitions: Transitions) -> list[list[dict[str, Any]]]:
+    """Groups of rival changes to `Dynamics`; at most one of each group is adopted."""
+    per_series: list[dict[str, Any]] = []
     if transitions.series[-1] < _MOST_STIMULATED_SERIES:
         # A stimulus lasts at least three steps; a shorter one would only excuse outliers.
         times = np.unique(transitions.times)[3:-1]
         ends = [*times[:: math.ceil(len(times) / _MOST_STIMULUS_ENDS) or 1].tolist(), math.inf]
-    return {
-        "square_root": [True] if transitions.values.min() >= 0 else [],
-        "step_power": [] if transitions.is_even else list(STEP_POWERS),
-        "stimulus_end": ends,
-        "memory": list(MEMORIES),
-    }
+        per_series = [*({"stimulus_end": end} for end in ends), {"baselines": True}]
+    return [
+        [{"square_root": True}] if transitions.values.min() >= 0 else [],
+        [] if transitions.is_even else [{"step_power": power} for power in STEP_POWERS],
+        per_series,
+        [{"memory": memory} for memory in MEMORIES],
+    ]
 
 
 def _stimuli(transitions: Transitions, end: float | None) -> np.ndarray:

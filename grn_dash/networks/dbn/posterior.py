@@ -6,7 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.polynomial import Chebyshev, Legendre
+from numpy.polynomial import Legendre
+from numpy.polynomial.legendre import legvander
 
 from grn_dash.core.context import Context
 from grn_dash.networks.dbn.parent_sets import Families
@@ -20,6 +21,7 @@ NEGLIGIBLE = 10.0
 _NODES_AT_ONCE = 32
 _ZOOMS = 8
 _CURVE_POINTS = 200
+_REFINEMENT = 3
 
 
 @dataclass(frozen=True)
@@ -108,10 +110,7 @@ def integrate(log_evidence: Callable[[np.ndarray, int], np.ndarray], priors: int
     masses = np.exp(log_density - log_density.max())
     masses *= functools.reduce(np.multiply.outer, [unit_weights] * priors)
     masses /= masses.sum()
-    curves = tuple(
-        _curve(axis, np.moveaxis(masses, k, 0).reshape(len(unit), -1).sum(axis=1) / unit_weights)
-        for k, axis in enumerate(axes)
-    )
+    curves = tuple(_curve(axis, np.moveaxis(log_density, k, 0)) for k, axis in enumerate(axes))
     return BetaPosterior(
         nodes, masses.ravel(), curves, math.exp(min(evidence.max() - at_zero, 700))
     )
@@ -125,9 +124,22 @@ def _lobatto(count: int) -> tuple[np.ndarray, np.ndarray]:
     return (nodes + 1) / 2, 1 / legendre(nodes) ** 2
 
 
-def _curve(axis: np.ndarray, density_in_u: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    # The floor keeps a cliff in the far tail from rippling through the polynomial.
-    log_density = np.log(density_in_u / density_in_u.max() + math.exp(-2 * NEGLIGIBLE)) - axis
-    u = np.linspace(axis[0], axis[-1], _CURVE_POINTS)
-    beta, density = np.expm1(u), np.exp(Chebyshev.fit(axis, log_density, len(axis) - 1)(u))
+def _curve(axis: np.ndarray, log_density: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The first β's marginal density, from the log density in u at the nodes.
+
+    Similar priors trade off along a ridge that passes between the nodes, so sums over nodes would
+    ripple. The log density is smooth, and is summed on a finer grid through its polynomial.
+    """
+    unit = _lobatto(len(axis))[0]
+    fine, fine_weights = _lobatto(_REFINEMENT * len(axis))
+    points = np.linspace(0, 1, _CURVE_POINTS)
+    to_legendre = np.linalg.inv(legvander(2 * unit - 1, len(unit) - 1))
+    for k in range(log_density.ndim):
+        at = 2 * (fine if k else points) - 1
+        log_density = np.tensordot(log_density, legvander(at, len(unit) - 1) @ to_legendre, (0, 1))
+    density = np.exp(np.maximum(log_density - log_density.max(), -700))
+    while density.ndim > 1:
+        density = density @ fine_weights
+    beta = np.expm1(axis[0] + points * (axis[-1] - axis[0]))
+    density /= 1 + beta
     return beta, density / np.trapezoid(density, beta)

@@ -21,13 +21,14 @@ from grn_dash.networks.dbn.model import Problem
 from grn_dash.networks.dbn.preparation import problem_facts, series_baselines, series_problem
 from grn_dash.networks.declarations import (
     GENOMIC_LAYERS,
+    PRIOR_FROM_THE_SERIES,
     WITHOUT_COHORT,
     WITHOUT_SERIES,
     EvaluationOptions,
     PriorSetting,
 )
 from grn_dash.networks.evaluation.accuracy import BASELINES, Comparison, Method
-from grn_dash.networks.measurements import cohort_measurements, series_measurements
+from grn_dash.networks.measurements import cohort_measurements, is_the_series, series_measurements
 from grn_dash.networks.pairs import Pairs, mean_of
 from grn_dash.networks.selection import Choice, Sources, choose_genes, lacking
 
@@ -65,6 +66,8 @@ def compute(
     found = _Findings(warnings=list(choice.warnings))
     if not (cohort and series):
         found.warnings.append(WITHOUT_COHORT if series else WITHOUT_SERIES)
+    elif is_the_series(cohort["expression"], series):
+        found.warnings.append(PRIOR_FROM_THE_SERIES)
     problem = None
     if series:
         problem, warnings = series_problem(series, choice, options)
