@@ -7,6 +7,7 @@ from grn_dash.api.sample import SAMPLE_ID
 from grn_dash.api.tasks import Outcome
 from grn_dash.core.context import Context
 from grn_dash.data import cohorts
+from grn_dash.data.matching import MEASURED
 from grn_dash.data.readers.table import distinct
 from grn_dash.workspace.datasets import Dataset, File
 from grn_dash.workspace.store import Workspace
@@ -22,11 +23,29 @@ def load_files(
 ) -> Outcome:
     """Add files to a dataset, or to a new one if there is none or they are another study."""
     context.part(0, 0, "Looking at the files")
-    dataset = workspace.dataset(dataset_id) if dataset_id else None
-    if dataset is None or (only_if_they_fit and not _fit(paths, dataset)):
-        dataset = new_dataset(workspace, _name_for(paths))
-    dataset.add([File(str(path)) for path in paths], context)
-    return {"dataset": dataset.id}
+    if dataset_id and only_if_they_fit and not _fit(paths, workspace.dataset(dataset_id)):
+        dataset_id = None
+    files = [File(str(path)) for path in paths]
+    return {"dataset": add_files(workspace, dataset_id, files, _name_for(paths), context)}
+
+
+def add_files(
+    workspace: Workspace, dataset_id: str | None, files: Sequence[File], name: str, context: Context
+) -> str:
+    """`name` is for a new dataset, or one that had only a pathway or the like until now."""
+    taken = {dataset.name for dataset in workspace.datasets()}
+    name = next(free for free in distinct([name] * (len(taken) + 1)) if free not in taken)
+    dataset = workspace.dataset(dataset_id) if dataset_id else workspace.create_dataset(name)
+    try:
+        dataset.add(files, context)
+    except BaseException:
+        if dataset_id is None:
+            workspace.delete_dataset(dataset.id)
+        raise
+    had_samples = dataset.hashes.keys() & {*MEASURED, "clinical"}
+    if not had_samples and workspace.dataset(dataset.id).hashes.keys() & set(MEASURED):
+        dataset.rename(name)
+    return dataset.id
 
 
 def filter_dataset(
@@ -45,12 +64,6 @@ def combine_datasets(
     studies = {name: dataset.study for name, dataset in zip(names, datasets, strict=True)}
     study = cohorts.combine(studies, same_platform=same_platform)
     return {"dataset": workspace.create_dataset(" + ".join(names), study).id}
-
-
-def new_dataset(workspace: Workspace, name: str) -> Dataset:
-    taken = {dataset.name for dataset in workspace.datasets()}
-    names = distinct([name] * (len(taken) + 1))
-    return workspace.create_dataset(next(name for name in names if name not in taken))
 
 
 def _fit(paths: Sequence[Path], dataset: Dataset) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from grn_dash.api.loading import new_dataset
+from grn_dash.api.loading import add_files
 from grn_dash.api.tasks import Outcome
 from grn_dash.core.context import Context
 from grn_dash.core.errors import InputError
@@ -46,9 +46,5 @@ def add_public_data(
         share = context.part(0.7 * index / len(entries), 0.7 * (index + 1) / len(entries))
         folder = download(entry.key, workspace.downloads, share)
         files += [File(str(folder / remote.name), role or remote.role) for remote in entry.files]
-    if dataset_id is None:
-        dataset = new_dataset(workspace, entries[0].title)
-    else:
-        dataset = workspace.dataset(dataset_id)
-    dataset.add(files, context.part(0.7, 1))
-    return {"dataset": dataset.id, "data.from": None}
+    dataset_id = add_files(workspace, dataset_id, files, entries[0].title, context.part(0.7, 1))
+    return {"dataset": dataset_id, "data.from": None}

@@ -13,7 +13,7 @@ from grn_dash.data import limits
 from grn_dash.data.readers.opening import is_workbook
 
 # Folders that accompany a study without being part of it.
-SIDE_FOLDERS = {"truth", "case_lists", "logs", "normals", "__MACOSX", "__pycache__"}
+SIDE_FOLDERS = {"truth", "case_lists", "logs", "normals", "aux_info", "libParams", "__MACOSX"}
 
 
 def file_stem(name: str) -> str:
@@ -77,6 +77,8 @@ def _members(archive: Path) -> Iterator[tuple[str, int, IO[bytes] | None]]:
             with zipfile.ZipFile(archive) as zipped:
                 total = sum(member.file_size for member in zipped.infolist())
                 limits.require_within(total, limits.UNPACKED_BYTES, "unpacked size of the archive")
+                count = len(zipped.infolist())
+                limits.require_within(count, limits.FILES, "number of files in the archive")
                 for member in zipped.infolist():
                     stream = None if member.is_dir() else zipped.open(member)
                     yield member.filename, member.file_size, stream

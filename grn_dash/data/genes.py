@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 from grn_dash.data.samples import match_names
 
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec|mrz|mär|okt|dez)"
+# A date saved as its serial number lies between 37,000 and 48,999, where no human Entrez id does.
 _DATE = re.compile(
     rf"\d\d?[-./ ]+{_MONTH}\.?([-./ ]\d+)?|{_MONTH}[-./ ]\d\d(\d\d)?"
-    r"|\d{4}-\d\d-\d\d([ T][\d:]+)?|\d\d?[./]\d\d?[./]\d\d(\d\d)?",
+    r"|\d{4}-\d\d-\d\d([ T][\d:]+)?|\d\d?[./]\d\d?[./]\d\d(\d\d)?|(3[7-9]|4[0-8])\d{3}",
     re.I,
 )
 _ENSEMBL = re.compile(r"(ENS[A-Z]*G\d{11})(\.\d+)?(?:[|_: ](?!PAR_Y)(.+))?")
@@ -44,6 +45,12 @@ class Aliases:
 def is_date(name: str) -> bool:
     """Whether a spreadsheet has turned a name such as SEPT2 or MARCH1 into a date."""
     return bool(_DATE.fullmatch(name))
+
+
+def transcript_of(name: str) -> str | None:
+    """An Ensembl transcript's identifier without its version, if the name begins with one."""
+    match = re.match(r"ENS[A-Z]*T\d{11}", name)
+    return match[0] if match else None
 
 
 def looks_like_gene(name: str) -> bool:

@@ -9,6 +9,7 @@ from grn_dash.core.errors import InputError
 from grn_dash.core.text import shortened
 from grn_dash.data import layers
 from grn_dash.data.assembly import Assembly
+from grn_dash.data.matching import Mismatch
 from grn_dash.data.model import Study
 from grn_dash.data.readers import series
 from grn_dash.data.reading import FileReport, NeedsCompanion, Question
@@ -109,4 +110,6 @@ def _problem(error: InputError | None) -> tuple[str, str]:
     """Without the advice on flags, since the page offers buttons."""
     if isinstance(error, NeedsCompanion):
         return error.need, error.role
+    if isinstance(error, Mismatch):
+        return str(error), error.needs
     return error.doubt if isinstance(error, Question) else str(error or ""), ""

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import PurePosixPath
 
@@ -13,9 +14,10 @@ from grn_dash.core.errors import InputError
 from grn_dash.data import limits
 from grn_dash.data.files import file_stem
 from grn_dash.data.readers.cells import find_column
-from grn_dash.data.readers.layout import SAMPLE, Rows, find_layout, read_rows
+from grn_dash.data.readers.layout import ONE_SAMPLE, SAMPLE, Rows, find_layout, read_rows
 from grn_dash.data.readers.matrix import (
     Known,
+    are_transcripts,
     long_columns,
     name_genes,
     read_long,
@@ -30,7 +32,7 @@ from grn_dash.data.readers.probes import (
     require_probe_map,
 )
 from grn_dash.data.readers.segments import gene_copy_number, is_segments, read_segments
-from grn_dash.data.readers.series import read_rows_in_time, time_column
+from grn_dash.data.readers.series import is_in_time, read_rows_in_time
 from grn_dash.data.readers.table import Table, distinct
 from grn_dash.data.reading import NeedsCompanion, Reading
 from grn_dash.data.samples import is_normal
@@ -53,7 +55,7 @@ def read_layer_file(
                 "gene_coordinates",
             )
         matrix = gene_copy_number(read_segments(table, reading), known.coordinates, reading)
-    elif time_column(table) and not find_column(table.header[:1], SAMPLE):
+    elif is_in_time(table) and not find_column(table.header[:1], SAMPLE):
         matrix, design = read_rows_in_time(table, reading)
         points = design["series"] + " at " + design["time"].map("{:g}".format)
         matrix = matrix.set_axis(distinct(list(points)), axis=1)
@@ -89,6 +91,8 @@ def preference(item: Item) -> tuple:
     return (
         item.table is None,
         not item.role_is_given,
+        item.table is not None and len(item.table.header) < 3,
+        item.table is not None and are_transcripts(item.table.column(0)),
         bool(re.search("z.?score|mirna|normals", name)),
         item.table is not None and is_segments(item.table),
         not re.search("expr|rna|count|cna|copy|gistic|thresholded|meth|rppa|protein", name),
@@ -104,6 +108,19 @@ def holds_one_sample(item: Item) -> bool:
         return False
     with item.blamed():
         return len(find_layout(table, Reading("", given=item.reading.given), "").names) == 1
+
+
+def of_one_kind(items: Sequence[Item]) -> list[Item]:
+    """Tools write several files for each sample. Genes beat transcripts, then most files win."""
+    kinds = defaultdict(list)
+    for item in items:
+        if table := item.table:
+            measure = find_column(table.header, *ONE_SAMPLE) or ""
+            kinds[not are_transcripts(table.column(0)), measure].append(item)
+    kept = kinds[max(kinds, key=lambda kind: (kind[0], len(kinds[kind]), kind[1]))]
+    for item in set(items) - set(kept):
+        item.skip(f"files like {kept[0].reading.name} are used instead.")
+    return kept
 
 
 def read_one_sample(table: Table, reading: Reading) -> pd.Series:
@@ -164,6 +181,8 @@ def without_uninformative(matrix: pd.DataFrame, role: str, reading: Reading) -> 
     missing = np.isnan(matrix.to_numpy())
     empty = missing.all(axis=0)
     reading.count(matrix.columns[empty], "sample", "Left out {} without any value")
+    if empty.all():
+        raise InputError("Every value is missing.")
     if empty.any():
         matrix, missing = matrix.loc[:, ~empty], missing[:, ~empty]
     sparse = missing.mean(axis=1) > 0.5

@@ -13,7 +13,7 @@ ROWS = 10_000_000
 COLUMNS = 1_000_000
 # Matrices are held in memory, except for probes, which are reduced to genes as they are read.
 MATRIX_VALUES = 750_000_000
-PROBE_VALUES = 2_000_000_000
+PROBE_VALUES = 1_000_000_000
 TEXT_CELLS = 50_000_000
 
 

@@ -17,11 +17,12 @@ CURATED = ("pathway", "gold", "gene_sets", "genes")
 
 
 class Mismatch(InputError):
-    """The part in `role` has nothing in common with the others."""
+    """The part in `role` has nothing in common with the others. A file in `needs` may help."""
 
-    def __init__(self, role: str, message: str) -> None:
+    def __init__(self, role: str, message: str, needs: str = "") -> None:
         super().__init__(message)
         self.role = role
+        self.needs = needs
 
 
 def genes_of(part: Part) -> list[str]:
@@ -130,6 +131,7 @@ def _report_genes(
             role,
             f"{message} If these are different kinds of name, add a table of gene aliases or a "
             "probe map.",
+            "aliases",
         )
     reading.note(message)
 

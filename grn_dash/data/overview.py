@@ -16,6 +16,7 @@ QUANTILES = {"p05": 0.05, "p25": 0.25, "median": 0.5, "p75": 0.75, "p95": 0.95}
 GENES_FOR_QUANTILES = 2000
 GENES_FOR_IDENTITY = 500
 SHARED_PATTERNS = 5
+NO_GROUP = "Not given"
 # With fewer informative genes or samples, a wrong partner would often fit best by chance.
 FEWEST_GENES_FOR_IDENTITY = 100
 FEWEST_SAMPLES = 10
@@ -71,10 +72,18 @@ def suspects(identity: pd.DataFrame) -> pd.DataFrame:
     return identity[identity["mutual"] & (other > 0.8 * typical) & (own < 0.5 * other)]
 
 
+def unshared_layers(genes: pd.DataFrame) -> list[str]:
+    """The roles of an overview's `genes` that have none in common with expression."""
+    if "expression" not in genes:
+        return []
+    measured = genes[genes["expression"]].drop(columns="count")
+    return [role for role in measured if len(measured) and not measured[role].any()]
+
+
 def events_by_group(clinical: Clinical, endpoint: str, column: str | None) -> pd.DataFrame:
     """`events`, `censored` and `unknown` samples in each `group`."""
     events = clinical.table[f"{endpoint}_event"]
-    groups = clinical.labels(column).fillna("Unknown") if column else "All samples"
+    groups = clinical.labels(column).fillna(NO_GROUP) if column else "All samples"
     counts = {"events": events == 1, "censored": events == 0, "unknown": events.isna()}
     return pd.DataFrame(counts).assign(group=groups).groupby("group", as_index=False).sum()
 

@@ -15,28 +15,37 @@ from grn_dash.data.readers.clinical import (
     geo_samples,
     has_samples_in_columns,
 )
-from grn_dash.data.readers.layout import ANNOTATION, ONE_SAMPLE, SYMBOL
-from grn_dash.data.readers.matrix import Known, long_columns
+from grn_dash.data.readers.layout import (
+    DIFFERENCES,
+    FOLD_CHANGE,
+    ONE_SAMPLE,
+    SYMBOL,
+    annotation_columns,
+)
+from grn_dash.data.readers.matrix import Known, are_transcripts, long_columns
 from grn_dash.data.readers.pathway import is_paradigm_format
 from grn_dash.data.readers.probes import are_probes
 from grn_dash.data.readers.segments import is_segments
 from grn_dash.data.readers.survival import has_survival
-from grn_dash.data.readers.table import Table, distinct, trimmed
+from grn_dash.data.readers.table import TOTALS, Table, distinct, trimmed
 from grn_dash.data.reading import Reading
 from grn_dash.data.samples import barcode
 
 _LAYER_NAMES = {
     "methylation": r"methyl|(?<![a-z])(meth|betas?|hm27|hm450|450k|rrbs)(?![a-z])",
-    "copy_number": r"copy.?n|gistic|thresholded|by.genes|(?<![a-z])(s?cn[av]?|genome)(?![a-z])|cna",
+    "copy_number": r"copy.?n|gistic|thresholded|by.genes|(?<![a-z])(s?cn[av]?|genome)(?![a-z])"
+    r"|(?<!wg)cna",
     "protein": r"rppa|proteom|protein(?!.?coding)",
-    "expression": r"expr|rna|hiseq|counts|rsem|tpm|[fr]pkm",
+    "expression": r"expr|(?<![a-z])(m|mi|lnc)?rna|rna.?seq|hiseq|counts|rsem|tpm|[fr]pkm",
 }
 _CLINICAL_WORDS = (
     "age.*|sex|gender|.*stage|grade|.*subtype|pam50.*|group|condition|batch|cluster|class|label"
     "|.*status|histology|tissue|treatment"
 )
 _ABOUT = re.compile(r"(readme|licen[cs]e|manifest|changelog|md5sum)\b.*|info|meta_.*\.txt"
+                    r"|.*sj\.out\.tab|.*\.(out|summary)"
                     r"|.*\.(md|json|ya?ml|py|r|sh|log|xml|ipynb|rst|toml)", re.I)  # fmt: skip
+_MUTATIONS = r"(^|/)(data_)?mutations?[^/]*$|mc3_gene_level|\.(maf|vcf)(\.gz)?$"
 _CBIOPORTAL_ROLES = {
     "MRNA_EXPRESSION": "expression",
     "COPY_NUMBER_ALTERATION": "copy_number",
@@ -66,9 +75,34 @@ def cbioportal_roles(folder: Path) -> dict[str, str | None]:
     return roles
 
 
+def layers_named(name: str) -> list[str]:
+    return [role for role, pattern in _LAYER_NAMES.items() if re.search(pattern, name, re.I)]
+
+
+def why_unusable(table: Table, name: str) -> str | None:
+    """Familiar files that look like data here, and are not."""
+    header = table.header
+    if header[0].startswith("version") and "git-lfs" in " ".join(header):
+        return "It is a Git LFS pointer, not the data. Fetch the file itself, with git lfs pull."
+    is_by_sample = find_column(header[:3], *SAMPLE_COLUMN, *PATIENT_COLUMN) and not barcode(
+        header[-1]
+    )
+    is_named = re.search(_MUTATIONS, name, re.I) and not is_by_sample
+    if is_named or find_column(header[:200], "variantclassification"):
+        return "It holds mutations, which no analysis here reads."
+    if find_column(header[:20], "entitytype") and find_column(header[:20], "entityid"):
+        return "It holds the GDC's remarks on a file."
+    is_test = find_column(header[:200], FOLD_CHANGE) and not edges.has_edge_header(table)
+    return DIFFERENCES if is_test and not any(_numeric_columns(table)) else None
+
+
 def recognise(table: Table, name: str) -> str | None:
     """The table's role, or None if it has none."""
-    header = table.header
+    if why_unusable(table, name):
+        return None
+    if not table.body and geo_samples(table) is not None:
+        # GEO keeps sequencing counts in other files.
+        return "clinical"
     if is_paradigm_format(table):
         return "pathway"
     if ".gmt" in name.lower() or lists.set_columns(table):
@@ -77,8 +111,6 @@ def recognise(table: Table, name: str) -> str | None:
         return _edge_role(table, name)
     if is_segments(table):
         return "copy_number"
-    if find_column(header, "variantclassification"):
-        return None
     if long_columns(table) and not series.time_column(table):
         return _layer_role(table, name)
     if table.is_gct:
@@ -114,6 +146,8 @@ def _edge_role(table: Table, name: str) -> str:
 
 def _annotation_role(table: Table) -> str | None:
     header = table.header
+    if len(header) in (2, 3) and are_transcripts(table.column(0)) and not _numeric_columns(table):
+        return "probe_map"
     gene = find_column(header, *SYMBOL)
     if gene is None or len(header) > 80 or find_column(header, *ONE_SAMPLE):
         return None
@@ -125,11 +159,11 @@ def _annotation_role(table: Table) -> str | None:
     start, end = find_column(header, annotations.START), find_column(header, annotations.END)
     if start and end and find_column(header, annotations.CHROMOSOME):
         lengths = np.subtract(*(_numbers(table, header.index(name)) for name in (end, start)))
-        if (lengths > 200).any() or not find_column(header, annotations.PROBE):
+        if (lengths > 200).any() or not find_column(header, *annotations.PROBE):
             return "gene_coordinates"
     if measured and not find_column(header, "probe.*|ilmnid"):
         return None
-    if find_column(header, annotations.PROBE):
+    if find_column(header, *annotations.PROBE):
         return "probe_map"
     others = [name for name in header if name != gene]
     return "aliases" if find_column(others, annotations.IDENTIFIER) else None
@@ -139,10 +173,12 @@ def _sample_role(table: Table) -> str | None:
     """A table with a row for each sample: clinical, a sample sheet or a time series."""
     header, numeric = table.header, _numeric_columns(table)
     if not table.body or (len(header) > 500 and len(numeric) > 0.9 * min(len(header), 200)):
-        return "series" if table.body and series.time_column(table) else None
+        return "series" if table.body and series.is_in_time(table) else None
     head = pd.DataFrame({name: table.column(i) for i, name in enumerate(distinct(header))})
     if has_survival(head):
-        return "clinical"
+        # Survival beside many genes is a matrix that carries its own clinical table.
+        genes = sum(looks_like_gene(header[index]) for index in numeric)
+        return None if genes >= 5 and 2 * len(numeric) > min(len(header), 200) else "clinical"
     is_keyed = bool(find_column(header, *SAMPLE_COLUMN, *PATIENT_COLUMN))
     described = sum(bool(find_column([name], _CLINICAL_WORDS)) for name in header[1:])
     if series.time_column(table):
@@ -171,22 +207,30 @@ def _is_matrix(table: Table) -> bool:
 
 
 def _layer_role(table: Table, name: str) -> str:
-    """By the file's name, else by its values: calls and beta values are unmistakable."""
-    if are_probes(table.column(0), Known()) or are_probes(table.header[1:], Known()):
+    """By the file's name where its values allow it; else calls and beta values are unmistakable."""
+    names = (table.column(0), table.column(len(table.header) - 1), table.header[1:])
+    if any(are_probes(some, Known()) for some in names):
         return "methylation"
-    for role, pattern in _LAYER_NAMES.items():
-        if re.search(pattern, Path(name).name, re.I):
-            return role
-    if find_column(table.header, "cytoband|copynumber"):
-        return "copy_number"
-    columns = [_numbers(table, index) for index in _numeric_columns(table) if index]
+    measured = [not TOTALS.fullmatch(cell) for cell in table.column(0)[:40]]
+    columns = [_numbers(table, index)[measured] for index in _numeric_columns(table) if index]
     values = np.concatenate([[], *columns])
-    values = values[~np.isnan(values)]
-    if len(values) >= 20 and np.isin(values, [-2, -1, 0, 1, 2]).all():
+    values = values[np.isfinite(values)]
+    are_calls = np.isin(values, [-2, -1, 0, 1, 2]).all()
+    are_betas = ((values >= 0) & (values <= 1)).all()
+    name = Path(name).name
+    named = layers_named(name)
+    # TGF-beta_counts is no methylation, and whole_genome_array no copy number.
+    is_plain = "expression" not in named and not re.search("beta|genome", name, re.I)
+    are_ratios = "expression" not in named and (values < 0).any()
+    only_if = {
+        "methylation": are_betas or is_plain or bool(re.search("m.?val", name, re.I)),
+        "copy_number": are_calls or is_plain or are_ratios,
+    }
+    if role := next((role for role in named if only_if.get(role, True)), None):
+        return role
+    if find_column(table.header, "cytoband|copynumber") or (len(values) >= 20 and are_calls):
         return "copy_number"
-    if len(values) >= 20 and values.min() >= 0 and values.max() <= 1:
-        return "methylation"
-    return "expression"
+    return "methylation" if len(values) >= 20 and are_betas else "expression"
 
 
 def _has_timed_names(table: Table) -> bool:
@@ -218,12 +262,13 @@ def _list_role(table: Table, name: str) -> str | None:
 
 def _numeric_columns(table: Table) -> list[int]:
     """Among the first columns, those of numbers that are not a gene's annotation."""
+    described = annotation_columns(table.header[:200])
     return [
         index
-        for index, name in enumerate(table.header[:200])
+        for index in range(min(len(table.header), 200))
         if any(map(is_number, cells := table.column(index)[:40]))
         and mostly_numbers(cells[1:] or cells)
-        and not find_column([name], ANNOTATION.pattern)
+        and index not in described
     ]
 
 

@@ -6,12 +6,22 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 _BARCODE = re.compile(
-    r"(TCGA)[-._]([A-Z0-9]{2})[-._]([A-Z0-9]{4})(?:[-._](\d\d)([A-Z]?(?:[-._].*)?))?", re.I
+    r"(TCGA|TARGET)[-._]([A-Z0-9]{2})[-._]([A-Z0-9]{4}|[A-Z0-9]{6})"
+    r"(?:[-._](\d\d)([A-Z]?(?:[-._].*)?))?",
+    re.I,
+)
+# What a column's name may say beside its sample, as in s1_count and s1_fpkm. Counts are best.
+MEASURES = ("(raw|read|expected)?[._ ]?counts?", "tpm", "[fr]pkm", "cpm")
+_MEASURE = "|".join(MEASURES)
+_ADDED_BY_TOOLS = re.compile(
+    rf"^({_MEASURE})[._ ]|(([._ /-]|^)({_MEASURE}|sort(ed)?(bycoord)?|out|(de|mark)dup|htseq|quant"
+    r"|accepted_hits|[bs]am|cel|gz|avg_(signal|beta))|[._/-]?(aligned|readspergene))+$",
+    re.I,
 )
 
 
 class Barcode(NamedTuple):
-    """A TCGA name. Tissue codes below 10 are tumours; a patient's own barcode has none."""
+    """A TCGA or TARGET name. Tissues 10 to 19 are normal; a patient's own barcode has none."""
 
     patient: str
     tissue: str
@@ -45,12 +55,12 @@ def match_samples(
 ) -> dict[str, str]:
     """For each wanted sample, the offered name that stands for it, if any does.
 
-    Names match as written, then as R and spreadsheets respell them, then as TCGA barcodes cut to
-    the same length. A patient's barcode stands for their primary tumour, or with `share_patients`
-    for all their tumours, and never for normal tissue.
+    Names match as written, then as R and spreadsheets respell them, then without what tools add,
+    then as TCGA barcodes cut to the same length. A patient's barcode stands for their primary
+    tumour, or with `share_patients` for all their tumours, and never for normal tissue.
     """
     wanted, offered = sorted(set(wanted)), sorted(set(offered))
-    matches = match_names(wanted, offered, _respelled)
+    matches = match_names(wanted, offered, _respelled, _bare)
     taken = set() if share_patients else set(matches.values())
     by_patient = defaultdict(list)
     for name in offered:
@@ -98,6 +108,16 @@ def _by_key(names: Iterable[str], key: Callable[[str], str]) -> dict[str, list[s
 def _respelled(name: str) -> str:
     """R turns punctuation into dots and puts an X before a leading digit."""
     return re.sub(r"[\W_]", ".", re.sub(r"^X(?=\d)", "", name)).casefold()
+
+
+def _bare(name: str) -> str:
+    """s1 for bams/s1.sorted.bam, as featureCounts names it, and GSM1 for GEO's GSM1_liver."""
+    if accession := re.match(r"GSM\d+(?=[._-])", name):
+        return _respelled(accession[0])
+    path = name.replace("\\", "/")
+    is_file = path.lower().endswith((".bam", ".sam"))
+    bare = _ADDED_BY_TOOLS.sub("", path)
+    return _respelled((bare.rpartition("/")[2] if is_file else bare) or name)
 
 
 def _distance(one: Barcode, other: Barcode) -> int | None:

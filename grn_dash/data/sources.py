@@ -26,7 +26,13 @@ from grn_dash.data.model import (
 from grn_dash.data.readers.opening import damage_reported, open_tables
 from grn_dash.data.readers.table import FrameTable, Table
 from grn_dash.data.reading import Reading, require_known_choices
-from grn_dash.data.recognition import cbioportal_roles, is_about_data, recognise
+from grn_dash.data.recognition import (
+    cbioportal_roles,
+    is_about_data,
+    layers_named,
+    recognise,
+    why_unusable,
+)
 from grn_dash.data.roles import LAYERS, ROLES, SKIP
 
 _READY_ROLES = {
@@ -96,8 +102,9 @@ def opened(sources: Sequence[Source]) -> Iterator[list[Item]]:
     with tempfile.TemporaryDirectory(prefix="grn-dash-") as scratch:
         items = []
         for index, source in enumerate(sources):
-            if source.role is not None and source.role not in ROLES:
-                raise InputError(f"There is no role “{source.role}”; use {', '.join(ROLES)}.")
+            corrected = (v for k, v in source.choices.items() if k.endswith(":role") and v != SKIP)
+            for role in {source.role, *corrected} - {None, *ROLES}:
+                raise InputError(f"There is no role “{role}”; use {', '.join(ROLES)}.")
             require_known_choices(source.choices)
             whole = Item(Reading(_name_of(source), source.role, source.choices), index)
             try:
@@ -144,25 +151,47 @@ def _path_items(path: Path, source: Source, index: int, scratch: Path) -> list[I
     described = cache(cbioportal_roles)
     items = []
     for name, file in found:
-        given = {k: v for k, v in source.choices.items() if ":" not in k} | {
-            key.removeprefix(f"{name}:"): value
-            for key, value in source.choices.items()
-            if key.startswith(f"{name}:")
-        }
+        given = _choices_for(name, source)
         role = given.pop("role", source.role if is_alone else None)
         item = Item(Reading(name, role, given), index, path=file, role_is_given=role is not None)
         items.append(item)
-        if role not in (None, SKIP, *ROLES):
-            raise InputError(f"There is no role “{role}”; use {', '.join(ROLES)}.")
         if role == SKIP:
             item.skip("as chosen.")
         elif file is None or (role is None and not is_alone and is_about_data(file)):
             item.skip("it describes the data.")
         else:
-            _open(item, file, described(file.parent), must=is_alone or role is not None)
+            sheets = _open(item, file, described(file.parent), must=is_alone or role is not None)
+            if not source.role:
+                items += _other_sheets(item, sheets, source)
     if source.role and not is_alone:
         _keep_role(items, source.role)
     return items
+
+
+def _choices_for(name: str, source: Source) -> dict[str, str]:
+    return {k: v for k, v in source.choices.items() if ":" not in k} | {
+        key.removeprefix(f"{name}:"): value
+        for key, value in source.choices.items()
+        if key.startswith(f"{name}:")
+    }
+
+
+def _other_sheets(first: Item, sheets: Mapping[str, Table], source: Source) -> Iterator[Item]:
+    """A workbook may hold a whole study: one sheet is taken for each further role."""
+    wanted = {*LAYERS, "clinical"} - {first.reading.role}
+    for sheet, table in sheets.items():
+        if (
+            table is not first.table
+            and (role := _role_of(table, first.reading.name, sheet)) in wanted
+        ):
+            wanted.remove(role)
+            name = f"{first.reading.name} ({sheet})"
+            given = _choices_for(name, source)
+            reading = Reading(name, given.pop("role", role), given)
+            item = Item(reading, first.source, table, path=first.path)
+            if reading.role == SKIP:
+                item.skip("as chosen.")
+            yield item
 
 
 def _files(path: Path, prefix: str, scratch: Path, depth: int) -> Iterator[tuple[str, Path | None]]:
@@ -188,29 +217,32 @@ def _files(path: Path, prefix: str, scratch: Path, depth: int) -> Iterator[tuple
     yield from ((prefix + name, None) for name in passed)
 
 
-def _open(item: Item, path: Path, described: Mapping[str, str | None], must: bool) -> None:
-    """A file of a folder that is no table is skipped; any other fault is kept on the item."""
+def _open(
+    item: Item, path: Path, described: Mapping[str, str | None], must: bool
+) -> dict[str, Table]:
+    """The file's sheets. In a folder, what is no table is skipped; other faults are kept."""
     reading = item.reading
     if not must and described.get(path.name, "") is None:
         item.skip("no analysis reads this kind of data.")
-        return
+        return {}
     try:
         with damage_reported():
             tables = open_tables(path)
-            roles = {name: recognise(table, reading.name) for name, table in tables.items()}
+            roles = {sheet: _role_of(table, reading.name, sheet) for sheet, table in tables.items()}
             wanted = reading.role or described.get(path.name)
             fitting = sorted(roles, key=lambda n: (roles[n] != wanted or not wanted, not roles[n]))
             sheet = fitting[0]
             reading.role = wanted or roles[sheet]
             if len(tables) > 1:
                 sheet = reading.choose("sheet", tables, sheet)
-                reading.note(f"Of {len(tables)} sheets, “{sheet}” was read.")
+                reading.note(f"Of {len(tables)} sheets, this is “{sheet}”.")
                 reading.role = wanted or roles[sheet]
             item.table = tables[sheet]
             _note_doubt(roles[sheet], reading)
         if reading.role is None:
             raise InputError(
-                "It is not a matrix, clinical table, time series, pathway, network or gene list "
+                why_unusable(item.table, reading.name)
+                or "It is not a matrix, clinical table, time series, pathway, network or gene list "
                 f"that could be recognised; it begins {examples(item.table.header, 4)[:120]}."
             )
     except InputError as error:
@@ -218,6 +250,13 @@ def _open(item: Item, path: Path, described: Mapping[str, str | None], must: boo
             item.error = error
         else:
             item.skip(f"{str(error)[0].lower()}{str(error)[1:]}")
+        return {}
+    return tables
+
+
+def _role_of(table: Table, file: str, sheet: str) -> str | None:
+    """A sheet's own name counts for more than its workbook's, if it names a layer."""
+    return recognise(table, sheet if layers_named(sheet) else file)
 
 
 def _note_doubt(recognised: str | None, reading: Reading) -> None:

@@ -147,7 +147,9 @@ def _read_matrix(assembly: Assembly, table: Table, reading: Reading) -> pd.DataF
 def _read_layer(assembly: Assembly, role: str) -> None:
     items = assembly.by_role[role]
     expression: Any = assembly.parts.get("expression")
-    if len(items) > 1 and all(map(layers.holds_one_sample, items)):
+    if is_by_sample := len(items) > 1 and all(map(layers.holds_one_sample, items)):
+        items = assembly.by_role[role] = layers.of_one_kind(items)
+    if len(items) > 1 and is_by_sample:
         found: list[Any] = assembly.each(role, layers.read_one_sample)
     else:
         assembly.choose_one(role, preferred=min(items, key=layers.preference, default=None))
@@ -231,6 +233,8 @@ def _read_clinical(assembly: Assembly) -> None:
     samples = {name for layer in measured for name in layer}
     tables = assembly.each("clinical", partial(clinical.read_clinical, samples))
     for item in [] if tables else assembly.by_role["expression"][:1]:
-        if item.table and (tables := clinical.described_in(item.table, samples, item.reading)):
+        with item.blamed():
+            tables = clinical.described_in(item.table, samples, item.reading) if item.table else []
+        if tables:
             assembly.by_role["clinical"] = [item]
     assembly.keep("clinical", lambda reading: clinical.join_clinical(tables, reading))

@@ -1,3 +1,4 @@
+# ruff: noqa: E501  (each file of the tables stays on one line)
 """A loopback server that stands in for the public hosts, with simulated files in their layout."""
 
 import gzip

@@ -87,4 +87,4 @@ def test_most_of_20_swapped_samples_are_found_among_300(sample):
 def test_events_are_counted_by_group():
     table = pd.DataFrame({"g": ["x", "x", None], "os_days": 1.0, "os_event": [1, 0, np.nan]})
     counts = events_by_group(Clinical(table), "os", "g").set_index("group")
-    assert counts.T.to_dict("list") == {"Unknown": [0, 0, 1], "x": [1, 1, 0]}
+    assert counts.T.to_dict("list") == {"Not given": [0, 0, 1], "x": [1, 1, 0]}

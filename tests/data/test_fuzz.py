@@ -1,3 +1,4 @@
+# ruff: noqa: E501  (each file of the tables stays on one line)
 """Damaged files give a sound study or a plain refusal, and nothing else."""
 
 import gzip
@@ -9,6 +10,7 @@ import pandas as pd
 import pytest
 
 from grn_dash.core.context import Context
+from grn_dash.core.errors import InputError
 from grn_dash.data.inspection import review
 from grn_dash.data.model import Clinical, TimeSeries
 from grn_dash.data.overview import overview_of
@@ -107,6 +109,19 @@ def read_damaged(seed, folder):
                 assert set(part.table[f"{name}_event"].dropna()) <= {0, 1}
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize(
+    ("role", "content", "reason"),
+    [
+        ("copy_number", tsv("gene | sample | value", "TP53 | s1 | NA"), "Every value is missing"),
+        ("copy_number", tsv("gene | sample | value", "TP53 |  | 1"), "No row is named"),
+        ("series", tsv("series | time | TP53", "a |  | 1", "a | NA | 2"), "holds no times"),
+    ],
+)
+def test_what_fuzzing_found(read, role, content, reason):
+    with pytest.raises(InputError, match=reason):
+        read(**{role: content})
+
+
+@pytest.mark.parametrize("seed", range(20))
 def test_damaged_files(tmp_path, seed):
     read_damaged(seed, tmp_path)

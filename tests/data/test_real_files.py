@@ -1,3 +1,4 @@
+# ruff: noqa: E501  (each file of the tables stays on one line)
 """Real files, against counts taken from them with nothing but the standard library."""
 
 import csv

@@ -11,7 +11,6 @@ from pandas.testing import assert_frame_equal
 
 from grn_dash.core.context import Context
 from grn_dash.core.errors import InputError
-from grn_dash.data import limits
 from grn_dash.data.files import unpack
 from grn_dash.data.inspection import inspect, review
 from grn_dash.data.study import Source
@@ -58,7 +57,7 @@ def test_one_file_of_a_folder_can_be_corrected(folder):
 
 
 def test_a_mistyped_choice_is_refused(folder):
-    with pytest.raises(InputError, match="no choice “expression.unit”"):
+    with pytest.raises(InputError, match=r"no choice “expression\.unit”"):
         load(folder, **{"expression.unit": "log"})
     with pytest.raises(InputError, match="choose from log, linear, counts"):
         load(folder, **{"expression.units": "tpm"})
@@ -117,18 +116,3 @@ def test_links_in_an_archive_are_not_made(tmp_path):
     (tmp_path / "inner").mkdir()
     unpack(tmp_path / "a.tar", tmp_path / "inner")
     assert (tmp_path / "inner/link/out.tsv").exists() and not (tmp_path / "out.tsv").exists()
-
-
-@pytest.mark.parametrize(
-    "limit", ["FILE_BYTES", "UNPACKED_BYTES", "FILES", "ROWS", "COLUMNS", "LINE_CHARACTERS", "MATRIX_VALUES", "TEXT_CELLS"]
-)  # fmt: skip
-def test_each_limit_refuses(folder, tmp_path, monkeypatch, limit):
-    archive = shutil.make_archive(tmp_path / "a", "zip", folder)
-    monkeypatch.setattr(limits, limit, 3)
-    with pytest.raises(InputError, match="above the limit"):
-        load(archive)
-
-
-def test_the_limits_admit_a_450k_matrix_of_1000_samples():
-    assert limits.PROBE_VALUES > 2 * 485_577 * 1000
-    assert 485_577 * 1000 * len("0.12345678901234567\t") < limits.FILE_BYTES

@@ -7,7 +7,7 @@ import pandas as pd
 
 from grn_dash.core.errors import InputError
 from grn_dash.core.text import examples
-from grn_dash.data.genes import Aliases, plain_symbol
+from grn_dash.data.genes import Aliases, plain_symbol, transcript_of
 from grn_dash.data.readers.cells import find_column, is_missing, number
 from grn_dash.data.readers.columns import numbers_of
 from grn_dash.data.readers.layout import ENTREZ, SYMBOL
@@ -17,7 +17,11 @@ from grn_dash.data.reading import Reading
 PREVIOUS = "(prev(ious)?|old)(symbols?|names?)"
 ALIAS = "alias(es)?(symbols?)?|(gene)?synonyms?"
 IDENTIFIER = rf"({ENTREZ}).*|ensembl(gene)?(id)?.*|ensgene|genestableid|uniprot.*|hgncid"
-PROBE = "probe(set)?(id|name)?|ilmnid|cpg(id)?|compositeelementref|id|idref|name"
+PROBE = (
+    "probe(set)?(id|name)?|(ensembl)?(transcript|tx)(stable)?(id|name)?",
+    "cpg(id)?|compositeelementref|id|idref|name",
+    "ilmnid",
+)
 CHROMOSOME = "chr(om(osome)?)?(name)?|seqnames?|chromosomescaffoldname"
 START = "(chrom|loc|gene|tx)?start(pos(ition)?|bp)?"
 END = "(chrom|loc|gene|tx)?(end|stop)(pos(ition)?|bp)?"
@@ -50,15 +54,20 @@ def read_aliases(table: Table, reading: Reading) -> Aliases:
 
 
 def read_probe_map(table: Table, reading: Reading) -> dict[str, list[str]]:
-    records = table.records(reading)
-    gene = required_column(table, "genes", *SYMBOL)
+    if transcript_of(table.header[0]):
+        # A table of transcripts without a header ends in the gene, or its symbol.
+        records = table.records(reading, [str(index) for index in range(len(table.header))])
+        gene = records.columns[-1]
+    else:
+        records = table.records(reading)
+        gene = required_column(table, "genes", *SYMBOL, "(ensembl)?gene(stable)?id")
     others = records.columns.drop(gene)
     if others.empty:
         raise InputError("A probe map needs a column of probes beside its genes.")
-    probe = find_column(others, *PROBE.split("|ilmnid|"), "ilmnid") or others[0]
+    probe = find_column(others, *PROBE) or others[0]
     genes: dict[str, list[str]] = defaultdict(list)
-    for name, cell in zip(records[probe], records[gene], strict=True):
-        if name:
+    for written, cell in zip(records[probe], records[gene], strict=True):
+        if name := transcript_of(written) or written:
             genes[name] = sorted({*genes[name], *_split(cell)})
     reading.note(f"{sum(map(bool, genes.values())):,} of {len(genes):,} probes have a gene.")
     return dict(genes)
@@ -95,8 +104,8 @@ def read_places(records: pd.DataFrame, table: Table, reading: Reading) -> pd.Dat
     places = pd.DataFrame(
         {
             "chromosome": names.replace({"23": "X", "24": "Y"}),
-            "start": numbers_of(records[start], table, reading),
-            "end": numbers_of(records[end], table, reading),
+            "start": numbers_of(_ungrouped(records[start]), table, reading),
+            "end": numbers_of(_ungrouped(records[end]), table, reading),
         }
     )
     placed = places["start"] <= places["end"]
@@ -112,6 +121,12 @@ def required_column(table: Table, what: str, *patterns: str) -> str:
     if column is None:
         raise InputError(f"No column of {what} was found among {examples(table.header, 8)}.")
     return column
+
+
+def _ungrouped(positions: pd.Series) -> pd.Series:
+    """Positions are whole, so 1,000 and 1.000 can only be a thousand."""
+    grouped = positions.str.fullmatch(r"[1-9]\d{0,2}([.,]\d{3})+")
+    return positions.mask(grouped, positions[grouped].str.replace("[.,]", "", regex=True))
 
 
 def _identifiers(cell: str) -> list[str]:

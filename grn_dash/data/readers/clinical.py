@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import reduce
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ from grn_dash.core.errors import InputError
 from grn_dash.core.text import counted, examples
 from grn_dash.data.model import Clinical
 from grn_dash.data.readers.cells import decimal_mark, find_column, is_missing, number
-from grn_dash.data.readers.layout import gct_size
+from grn_dash.data.readers.layout import find_layout, gct_size
 from grn_dash.data.readers.survival import read_survival
 from grn_dash.data.readers.table import Table, distinct
 from grn_dash.data.reading import Reading
@@ -28,10 +29,11 @@ PATIENT_COLUMN = (
 
 
 def read_clinical(known_samples: set[str], table: Table, reading: Reading) -> Clinical:
-    records = table.records(reading)
-    if has_samples_in_columns(table):
-        reading.note("Samples are in columns, so the table was transposed.")
-        records = _turned(records)
+    if (records := geo_samples(table)) is None:
+        records = table.records(reading)
+        if has_samples_in_columns(table):
+            reading.note("Samples are in columns, so the table was transposed.")
+            records = _turned(records)
     return clinical_from(records, table, known_samples, reading)
 
 
@@ -77,10 +79,31 @@ def described_in(table: Table, known_samples: set[str], reading: Reading) -> lis
         described = pd.DataFrame(rows).reindex(columns=range(len(table.header))).fillna("")
         described = described.set_axis(distinct(table.header), axis=1)
         records = _turned(described.drop(columns=described.columns[1 : size[2] + 1]))
-    if records is None:
+    if records is None and (way := reading.choices.get("orientation")):
+        records = _beside_measurements(table, way.value == "rows", reading)
+    if records is None or records.shape[1] < 2:
         return []
     reading.note("The samples' descriptions were read as a clinical table.")
     return [clinical_from(records, table, known_samples, reading)]
+
+
+def _beside_measurements(table: Table, in_rows: bool, reading: Reading) -> pd.DataFrame:
+    """Rows of groups under a matrix's header, or columns of them if it has a row per sample."""
+    layout = find_layout(table, Reading("", reading.role, reading.given), "")
+    if in_rows:
+        rows = [row.cells for row in table.body[: layout.first]]
+        described = pd.DataFrame(rows).reindex(columns=[layout.identifier, *layout.numbers])
+        turned = _turned(described.fillna("").set_axis(distinct(["", *layout.names]), axis=1))
+        # Firehose's second header row says the same of every sample.
+        return turned.loc[:, turned.nunique() > 1]
+    others = set(range(len(table.header))) - {layout.identifier, *layout.numbers}
+    columns = [layout.identifier, *(index for index in sorted(others) if table.header[index])]
+    if len(columns) < 2:
+        return pd.DataFrame()
+    body = islice(table.rows(), table.titles + 1 + layout.first, None)
+    cells = {n: [row[i] if i < len(row) else "" for i in columns] for n, row in body}
+    names = distinct(["sample", *(table.header[index] for index in columns[1:])])
+    return pd.DataFrame(list(cells.values()), list(cells), names, object)
 
 
 def samples_by_file(table: Table) -> dict[str, str]:
@@ -118,7 +141,9 @@ def geo_samples(table: Table) -> pd.DataFrame | None:
         return None
     rows: list[dict[str, str]] = [{"sample": name} for name in accessions]
     for tag, *cells in lines:
-        if match := re.fullmatch(r"!Sample_(title|source_name|characteristics)(_ch1)?", tag):
+        if match := re.fullmatch(
+            r"!Sample_(title|description|source_name|characteristics)(_ch1)?", tag
+        ):
             for row, cell in zip(rows, cells, strict=False):
                 name, colon, value = cell.partition(": ")
                 is_named = colon and match[1] == "characteristics"

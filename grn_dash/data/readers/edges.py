@@ -1,6 +1,7 @@
 """Edge lists in the wording of many databases, and known networks read from them."""
 
 import re
+import unicodedata
 
 import pandas as pd
 
@@ -31,7 +32,7 @@ _UNSIGNED = re.compile(
 
 
 def sign_of(word: str) -> int:
-    lower = word.lower().replace("−", "-")
+    lower = unicodedata.normalize("NFKC", word).lower().replace("−", "-")
     if _ACTIVATES.fullmatch(lower):
         return 1
     if _INHIBITS.fullmatch(lower):
@@ -97,7 +98,7 @@ def read_network(table: Table, reading: Reading) -> Network:
     signs = {word: sign_of(word) for word in edges["relation"].unique()}
     sign, score = edges["relation"].map(signs), pd.Series(1.0, edges.index)
     column = find_column(edges, SCORE)
-    if column and mostly_numbers(edges[column][:200]):
+    if column and any(map(is_number, edges[column][:200])):
         weights = numbers_of(edges[column], table, reading).fillna(1.0)
         score = weights.abs()
         if (weights < 0).any() and not sign.any():
@@ -105,6 +106,8 @@ def read_network(table: Table, reading: Reading) -> Network:
     network = pd.DataFrame(
         {"regulator": edges["source"], "target": edges["target"], "sign": sign, "score": score}
     )
+    if sign.any() and (unsigned := int((sign == 0).sum())):
+        reading.note(f"Rows whose sign is unknown: {unsigned:,}.")
     if absent := int((score == 0).sum()):
         reading.note(f"Pairs marked 0 are known to be absent: {absent:,}.")
     return merged_network(network, reading)

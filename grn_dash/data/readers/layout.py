@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from grn_dash.core.errors import InputError
-from grn_dash.data import limits
 from grn_dash.data.genes import looks_like_gene
 from grn_dash.data.readers.cells import find_column, is_missing, is_number, mostly_numbers
 from grn_dash.data.readers.table import TOTALS, Table
 from grn_dash.data.reading import Reading
+from grn_dash.data.samples import MEASURES
 
 SYMBOL = (
     "hugo(symbol)?|hgncsymbol|(gene|approved|official)symbols?|symbol",
@@ -21,12 +21,21 @@ SYMBOL = (
 )
 ENTREZ = "(entrez|ncbi)(gene)?(ids?)?|geneid|locus(link)?id"
 SAMPLE = "(tumou?r)?samples?(id|name|barcode)?|(patient|case|subject)s?(id)?|barcode"
+FOLD_CHANGE = "log2?(fc|foldchange)|foldchange"
 # Columns that describe a gene even when they hold numbers.
 ANNOTATION = re.compile(
-    rf"{ENTREZ}|{'|'.join(SYMBOL)}|cytoband|desc(ription)?|(gene|effective|exon)?(width|length)"
+    rf"{ENTREZ}|{'|'.join(SYMBOL)}|cytoband|desc(ription)?|hgncid|taxid|taxonid"
+    r"|(gene|effective|eff|exon(ic)?|transcript|tx|feature)?(width|length|len)|(gene|exon)size"
     r"|chr(om(osome)?)?(name)?|(chrom|gene)?(start|end|stop)(pos(ition)?|bp)?|strand|pos(ition)?"
-    r"|genomiccoordinate|mapinfo|gc(content)?|gweight|basemean|log2foldchange|padj|pvalue"
-    r"|.*detectionp(val(ue)?)?\d*"
+    r"|genomiccoordinate|mapinfo|gc(content)?|gweight|.*detectionp(val(ue)?)?\d*"
+    rf"|{FOLD_CHANGE}|basemean.*|lfcse|stat|logcpm|aveexpr|padj|(adj)?[pq]val(ue)?|fdr"
+    r"|(row|grand)?(totals?|sums?|means?|average|avg|median)|sd|std(ev)?|variance"
+)
+_OTHER_NAMES = "id|name|probes?(id)?|idref|geneid"
+# Columns that describe a sample, in a matrix that has a row for each.
+_OF_SAMPLES = (
+    "(os|dss|dfs|pfs|pfi|rfs|surv(ival)?|fu)(time|days|months|stat(us)?|event)|os|time|status|event"
+    "|vitalstatus|censored|age|sex|gender|stage|grade|batch|group|cluster|class|label|subtype"
 )
 # The measurement to take from a file that holds one sample, best first.
 ONE_SAMPLE = (
@@ -37,6 +46,10 @@ ONE_SAMPLE = (
     "rawcounts?|readcount",
     "betavalue",
     "copynumber",
+)
+DIFFERENCES = (
+    "It holds the results of a differential-expression test, not each sample's values. Load the "
+    "matrix that went into the test; this file can serve as a gene list."
 )
 _TALLY = re.compile(
     rf"N_(unmapped|multimapping|noFeature|ambiguous)|__[a-z_]+|{TOTALS.pattern}",
@@ -79,13 +92,18 @@ def find_layout(table: Table, reading: Reading, sample_name: str) -> Layout:
                 "the samples."
             )
         return Layout(0, None, [1], [sample_name], -1, table.decimal([1], reading))
-    described = {i for i, name in enumerate(header) if find_column([name], ANNOTATION.pattern)}
+    described = annotation_columns(header)
+    described |= {i for i, name in enumerate(header) if i and find_column([name], _OF_SAMPLES)}
     first = _first_measurement(table, [i for i in range(1, len(header)) if i not in described])
     text = described | _text_columns(table, first, described)
     identifier = _identifier(table, text)
     numbers = [i for i in range(len(header)) if i not in text and i != identifier and header[i]]
     if not numbers:
-        raise InputError("No column holds measurements: a matrix has names and then numbers.")
+        raise InputError(
+            DIFFERENCES
+            if find_column(header, FOLD_CHANGE)
+            else "No column holds measurements: a matrix has names and then numbers."
+        )
     reading.count(
         (row.cells[0] for row in table.body[:first]), "row", "Skipped {} of text under the header"
     )
@@ -96,6 +114,8 @@ def find_layout(table: Table, reading: Reading, sample_name: str) -> Layout:
     elif len(set(names)) < len(names):
         numbers = _one_measure_per_sample(table, first, numbers, reading)
         names = [header[index] for index in numbers]
+    elif measured := _named_measure(names, reading):
+        numbers, names = [header.index(name) for name in measured], measured
     symbol = _symbol(table, text - {identifier}, identifier)
     entrez = find_column([header[index] for index in sorted(text)], ENTREZ)
     if symbol is None and entrez and find_column([header[identifier]], "hugosymbol"):
@@ -110,14 +130,20 @@ def find_layout(table: Table, reading: Reading, sample_name: str) -> Layout:
     return Layout(identifier, symbol, numbers, names, first, table.decimal(numbers, reading))
 
 
+def annotation_columns(header: list[str]) -> set[int]:
+    """limma and edgeR name their statistics by single letters, which could be samples elsewhere."""
+    pattern = ANNOTATION.pattern + "|[tbf]|lr" * bool(find_column(header[:200], "logfc"))
+    return {index for index, name in enumerate(header) if find_column([name], pattern)}
+
+
 def read_rows(table: Table, layout: Layout, reading: Reading, most: int) -> Iterator[Rows]:
     """The measurements in blocks, without tallies and rows that have no name."""
     text = [layout.identifier] + ([] if layout.symbol is None else [layout.symbol])
-    tallies, unnamed, infinite, size = [], 0, 0, 0
+    table.require_size(len(layout.numbers), most, "number of values")
+    tallies, unnamed, infinite = [], 0, 0
     for labels, values, done in table.blocks(layout.first, text, layout.numbers, layout.decimal):
-        size += values.size
-        limits.require_within(size, most, "number of values")
-        identifiers = labels[layout.identifier]
+        # A spreadsheet's failed look-up names no gene.
+        identifiers = labels[layout.identifier].replace(r"^#[A-Z/]+[!?]?$", "", regex=True)
         symbols = labels[text[-1]] if len(text) > 1 else pd.Series("", labels.index, object)
         is_tally = identifiers.str.fullmatch(_TALLY).to_numpy(bool)
         is_unnamed = ((identifiers == "") & (symbols == "")).to_numpy()
@@ -190,7 +216,7 @@ def _identifier(table: Table, text: set[int]) -> int:
         table.header[:1], ENTREZ, SAMPLE
     )
     repeats = len(set(first)) * 2 < len(first) and not find_column(table.header[:1], *SYMBOL)
-    named = find_column([table.header[i] for i in sorted(text)], *SYMBOL, SAMPLE, "id|name")
+    named = find_column([table.header[i] for i in sorted(text)], *SYMBOL, SAMPLE, _OTHER_NAMES)
     if counts_rows and 1 in text and not named:
         text.add(0)
         return 1
@@ -228,6 +254,19 @@ def _is_symbol(name: str) -> bool:
     return bool(re.fullmatch(r"(?!ENS|cg\d|ILMN|ch\.)[A-Za-z][A-Za-z0-9-]{1,11}", name)) and (
         not is_missing(name)
     )
+
+
+def _named_measure(names: list[str], reading: Reading) -> list[str]:
+    """The columns of one measure, if the samples have several; else nothing."""
+    found = [
+        [name for name in names if re.search(rf"^({word})[._ ]|[._ ]({word})$", name, re.I)]
+        for word in MEASURES
+    ]
+    measured = [columns for columns in found if columns]
+    if len(measured) < 2:
+        return []
+    reading.note(f"Each sample has several columns; those like “{measured[0][0]}” were read.")
+    return measured[0]
 
 
 def _one_measure_per_sample(

@@ -11,11 +11,12 @@ from grn_dash.core.context import Context
 from grn_dash.core.errors import InputError
 from grn_dash.core.memory import require_memory
 from grn_dash.data import limits
-from grn_dash.data.genes import Aliases, is_date, looks_like_gene, plain_symbol
+from grn_dash.data.genes import Aliases, is_date, looks_like_gene, plain_symbol, transcript_of
 from grn_dash.data.readers.cells import find_column, is_missing
 from grn_dash.data.readers.columns import numbers_of
 from grn_dash.data.readers.layout import ENTREZ, SAMPLE, SYMBOL, Layout, Rows, read_rows
 from grn_dash.data.readers.table import Table
+from grn_dash.data.readers.units import LARGEST_LOG
 from grn_dash.data.reading import Reading
 from grn_dash.data.samples import barcode
 
@@ -141,11 +142,12 @@ def read_long(table: Table, columns: tuple[str, str, str], reading: Reading) -> 
 def name_genes(matrix: pd.DataFrame, known: Known, reading: Reading) -> pd.DataFrame:
     """Give every row its symbol, keep one row per gene and one column per sample, and sort."""
     written = list(matrix.index)
-    if any(name in known.probes for name in written):
+    if are_transcripts(written):
+        matrix = _transcripts_as_genes(matrix, known, reading)
+    elif any(name in known.probes for name in written):
         matrix = _probes_as_genes(matrix, known, reading)
-        written = list(matrix.index)
-    names = symbols_of(written, known, reading)
-    is_dated = np.array([is_date(name) for name in names])
+    names = symbols_of(list(matrix.index), known, reading)
+    is_dated = np.array([is_date(name) for name in names], bool)
     reading.count(
         np.array(names)[is_dated],
         "gene",
@@ -199,6 +201,32 @@ def one_of_each(matrix: pd.DataFrame, noun: str, reading: Reading) -> pd.DataFra
         )
         matrix = pd.concat([matrix[~repeated], winners])
     return matrix if matrix.index.is_monotonic_increasing else matrix.sort_index()
+
+
+def are_transcripts(names: Sequence[str]) -> bool:
+    return 2 * sum(transcript_of(name) is not None for name in names[:200]) > len(names[:200])
+
+
+def _transcripts_as_genes(matrix: pd.DataFrame, known: Known, reading: Reading) -> pd.DataFrame:
+    """A gene is the sum of its transcripts. GENCODE's own names hold the symbol, sixth of many."""
+    genes = pd.Series(
+        [
+            next(iter(name.split("|")[5:6] or known.probes.get(transcript_of(name) or "", [])), "")
+            for name in matrix.index
+        ]
+    )
+    named = (genes != "").to_numpy()
+    if not named.any():
+        reading.note("Rows are transcripts. For genes, add a table of each transcript's gene.")
+        return matrix
+    reading.count(matrix.index[~named], "transcript", "Left out {} of no known gene")
+    matrix = matrix[named].set_axis(list(genes[named]))
+    if not (matrix > LARGEST_LOG).any(axis=None):
+        # Logs cannot be added, so the rule for repeated genes applies.
+        return matrix
+    summed = matrix.groupby(level=0).sum(min_count=1)
+    reading.note(f"{len(matrix):,} transcripts were summed into {len(summed):,} genes.")
+    return summed
 
 
 def _probes_as_genes(matrix: pd.DataFrame, known: Known, reading: Reading) -> pd.DataFrame:

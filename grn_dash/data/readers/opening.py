@@ -5,6 +5,7 @@ import csv
 import gzip
 import io
 import lzma
+import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -30,9 +31,11 @@ COMPRESSIONS: dict[bytes, Callable[..., IO[bytes]]] = {
 OTHER_FORMATS = {
     ".rds .rdata .rda": "an R data file; in R, save the table with write.csv",
     ".h5 .h5ad .hdf5 .gctx .loom": "an HDF5 file; save the matrix as TSV or Parquet",
+    ".mtx": "a sparse single-cell matrix; sum its cells by sample, and save that as TSV",
     ".cel .idat .bam .fastq .fq": "raw instrument data; process it into a matrix first",
     ".pdf .doc .docx .pptx .png .jpg .jpeg .svg .html": "a document or a picture, not a table",
 }
+_LAST_CELL = re.compile(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,7})"')
 
 
 @contextmanager
@@ -42,7 +45,13 @@ def damage_reported() -> Iterator[None]:
         yield
     except (EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile, zipfile.BadZipFile) as error:
         raise InputError(f"The file is damaged or was cut short ({error}).") from None
-    except (CalamineError, pa.ArrowException, csv.Error, UnicodeError) as error:
+    except (
+        CalamineError,
+        pa.ArrowException,
+        csv.Error,
+        UnicodeError,
+        NotImplementedError,
+    ) as error:
         raise InputError(f"The file cannot be read ({error}).") from None
     except OSError as error:
         raise InputError(f"The file cannot be read ({error.strerror or error}).") from None
@@ -100,9 +109,7 @@ class _Unpacked(io.BufferedReader):
 
 def _sheets(path: Path) -> dict[str, Table]:
     if zipfile.is_zipfile(path):
-        with zipfile.ZipFile(path) as archive:
-            size = sum(member.file_size for member in archive.infolist())
-        limits.require_within(size, limits.WORKBOOK_BYTES, "unpacked size of the workbook")
+        _require_small_workbook(path)
     tables: dict[str, Table] = {}
     with path.open("rb") as file:
         workbook = CalamineWorkbook.from_filelike(file)
@@ -115,6 +122,20 @@ def _sheets(path: Path) -> dict[str, Table]:
     if not tables:
         raise InputError("The workbook is empty.")
     return tables
+
+
+def _require_small_workbook(path: Path) -> None:
+    """A sheet is held as one block up to its last cell, however empty it is."""
+    with zipfile.ZipFile(path) as archive:
+        size = sum(member.file_size for member in archive.infolist())
+        limits.require_within(size, limits.WORKBOOK_BYTES, "unpacked size of the workbook")
+        for name in archive.namelist():
+            with archive.open(name) as member:
+                last = _LAST_CELL.search(member.read(4096))
+            if last:
+                columns = sum((c - 64) * 26**place for place, c in enumerate(reversed(last[1])))
+                what = f"number of cells up to the sheet's last, {(last[1] + last[2]).decode()},"
+                limits.require_within(columns * int(last[2]), limits.TEXT_CELLS, what)
 
 
 def _text_table(text: str) -> Table:

@@ -44,6 +44,11 @@ def time_column(table: Table) -> str | None:
     return find_column(table.header, TIME_COLUMN[0]) or find_column(table.header[:3], *TIME_COLUMN)
 
 
+def is_in_time(table: Table) -> bool:
+    """Beside a column of statuses, a time is a patient's survival."""
+    return bool(time_column(table)) and not find_column(table.header[:50], "status|event")
+
+
 def read_rows_in_time(table: Table, reading: Reading) -> tuple[pd.DataFrame, pd.DataFrame]:
     """A table with a time column, as a genes × points matrix and the points' design."""
     header = table.header
@@ -99,6 +104,8 @@ def design_of(
     """Each row's series and time. With `in_order`, time that starts again begins a new series."""
     timed = ~labels[time].map(is_missing)
     reading.count((f"line {n}" for n in labels.index[~timed]), "row", "Left out {} without a time")
+    if not timed.any():
+        raise InputError(f"The column “{time}” holds no times.")
     labels = labels[timed]
     times = _times(labels[time], reading)
     others = labels.drop(columns=time)

@@ -21,6 +21,7 @@ ENDPOINTS = {
     "os": "os", "overall": "os", "dss": "dss", "disease specific": "dss", "dfs": "dfs",
     "disease free": "dfs", "dfi": "dfi", "pfs": "pfs", "progression free": "pfs", "pfi": "pfi",
     "rfs": "rfs", "relapse free": "rfs", "recurrence free": "rfs", "dmfs": "dmfs", "efs": "efs",
+    "progress free": "pfs",
 }  # fmt: skip
 _UNITS = {"d": "days", "mo": "months", "mos": "months", "yr": "years", "yrs": "years"} | {
     word: unit for unit in DAYS_IN for word in (unit, unit[:-1])
@@ -30,11 +31,12 @@ _CENSOR_WORDS = {"censored", "censor", "censoring", "cens", "cnsr"}
 _EVENT_WORDS = {"event", "status", "ind", "vital", "fustat", "dead", "death", "died", "deceased"}
 _FILLERS = {"survival", "surv", "to", "in", "up", "last", "is", "of", "fu", "patient"}
 _EVENT = re.compile(r"1(\.0*)?(:.*)?|dead.*|deceased.*|died.*|death|event|yes|y|true|t"
-                    r"|recur.*|relapsed?|progress(ed|ion)")  # fmt: skip
-_NO_EVENT = re.compile(r"0(\.0*)?(:.*)?|alive.*|living.*|censored|no|n|false|f|no event|lost.*"
-                       r"|(disease|progression)[- ]?free|not recurred")  # fmt: skip
-_DEATH_DAYS = "daystodeath.*|deathdaysto"
-_FOLLOW_UP_DAYS = "days(to)?last(followup|contact|knownalive).*|lastcontactdaysto"
+                    r"|recur(?!.*free).*|relapsed?|progress(ed|ion)")  # fmt: skip
+_NO_EVENT = re.compile(r"0(\.0*)?(:.*)?|alive.*|living.*|censored|no|n|false|f|lost.*"
+                       r"|(disease|progression|recurrence|relapse|event)[-_ ]?free"
+                       r"|not?[-_ ](event|recur|relapse|progress).*")  # fmt: skip
+_DEATH_DAYS = "(demographic)?daystodeath.*|deathdaysto"
+_FOLLOW_UP_DAYS = "(diagnoses)?days(to)?last(followup|contact|knownalive).*|lastcontactdaysto"
 
 
 @dataclass
@@ -54,7 +56,7 @@ def find_endpoints(table: pd.DataFrame) -> dict[str, Candidates]:
         cells = [cell for cell in table[column].unique() if not is_missing(cell)]
         is_flag = len(cells) <= 8 and 2 * sum(map(_is_status, cells)) >= len(cells)
         is_bare = not words & (_TIME_WORDS | _EVENT_WORDS | _CENSOR_WORDS)
-        if is_bare and name not in ENDPOINTS and not words <= {"survival", "surv"}:
+        if is_bare and name not in ENDPOINTS and not (words and words <= {"survival", "surv"}):
             continue
         candidates = found[ENDPOINTS.get(name, name.replace(" ", "_") or "os")]
         if words & _TIME_WORDS or (is_bare and not is_flag):
@@ -98,6 +100,8 @@ def read_survival(records: pd.DataFrame, table: Table, reading: Reading) -> pd.D
         else:
             if name == "os" and event is not None:
                 reading.note(f"Survival was not read: no time goes with “{columns.events[0]}”.")
+            elif name == "os" and columns.times:
+                reading.note(f"Survival was not read: no status goes with “{columns.times[0]}”.")
             continue
         used += origin
         endpoints |= _endpoint_columns(name, days, event, origin, reading)

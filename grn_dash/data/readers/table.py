@@ -52,6 +52,10 @@ class Table(ABC):
     ) -> Iterator[Block]:
         """The given columns, from row `first` of `body` on."""
 
+    @abstractmethod
+    def require_size(self, width: int, most: int, what: str) -> None:
+        """Refuse a table whose rows, of `width` cells each, hold more than `most`."""
+
     @cached_property
     def head(self) -> list[Row]:
         head, cells = [], 0
@@ -117,6 +121,7 @@ class Table(ABC):
     def records(self, reading: Reading, names: Sequence[str] | None = None) -> pd.DataFrame:
         """The whole table as text, indexed by line. With `names`, the file has no header."""
         header = list(names or self.header)
+        self.require_size(len(header), limits.TEXT_CELLS, "number of cells")
         self.note_titles(reading)
         lines, rows, remarks = [], [], []
         for row in islice(self.rows(), self.titles + (names is None), None):
@@ -128,7 +133,6 @@ class Table(ABC):
                 raise surplus(row, len(header))
             lines.append(row.line)
             rows.append(cells[: len(header)] + [""] * (len(header) - len(cells)))
-            limits.require_within(len(rows) * len(header), limits.TEXT_CELLS, "number of cells")
         reading.count(remarks, "line", "Skipped {} of remarks, totals or repeated headers")
         if not rows:
             raise InputError("The table has a header but no rows.")
@@ -161,6 +165,9 @@ class FrameTable(Table):
     @cached_property
     def header(self) -> list[str]:
         return [as_text(name) for name in self.frame.columns]
+
+    def require_size(self, width: int, most: int, what: str) -> None:
+        limits.require_within(len(self.frame) * width, most, what)
 
     def rows(self) -> Iterator[Row]:
         yield Row(1, self.header)

@@ -3,6 +3,7 @@
 import csv
 import io
 import math
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
@@ -21,8 +22,8 @@ from grn_dash.data.readers.table import Block, Row, Table, parse_rows, trimmed
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 SAMPLE_BYTES = 2**20
 BATCH_CHARACTERS = 2**24
-# GEO marks its metadata with ! and ^.
-COMMENT_MARKS = ("#", "!", "^")
+# GEO marks its metadata with ! and ^. Patient #12 and a spreadsheet's #N/A begin rows of data.
+is_comment = re.compile(r"[!^]|#(?!(\d+|N/A|REF!|VALUE!|NAME\?)($|[\t,;]))").match
 COMMON_MISSING = ["", "NA", "NaN", "nan", "N/A", "null", "NULL", "#N/A"]
 
 # Opens the bytes afresh, and gives a function for the share of them that has been read.
@@ -38,7 +39,7 @@ class TextTable(Table):
             sample = _sample(_lines(text))
         self.delimiter = delimiter or _delimiter(sample)
         self.quoted = self.delimiter != "\t" or _quotes_are_balanced(sample)
-        self.margin = 0
+        self.margin = self.opening_lines = 0
         self.preamble, self.header_comment = self._opening(sample)
         rows = list(self._content(self._split(sample[:-1] or sample, 0, strict=False)))
         # A spreadsheet's table may begin some columns in.
@@ -47,6 +48,19 @@ class TextTable(Table):
     def rows(self) -> Iterator[Row]:
         with self._open()[0] as text:
             yield from self._content(self._split(_lines(text), 0))
+
+    def require_size(self, width: int, most: int, what: str) -> None:
+        """Count lines, far faster than they are parsed, until the file is plainly small enough."""
+        stream, done = self.opener()
+        lines = size = 0
+        with stream:
+            while chunk := stream.read(BATCH_CHARACTERS):
+                lines += chunk.count(b"\n") or chunk.count(b"\r")
+                size += len(chunk)
+                _require_lines(lines, size)
+                limits.require_within(lines * width, most, what)
+                if 4 * max(lines * width / most, lines / limits.ROWS) < done():
+                    return
 
     def blocks(
         self, first: int, text: Sequence[int], numbers: Sequence[int], decimal: str
@@ -76,7 +90,7 @@ class TextTable(Table):
         types |= {str(index): pa.float64() for index in numbers}
         # Cells beyond the header must be empty.
         types |= {str(index): pa.null() for index in range(len(self.header), width)}
-        content = "".join(line for line in batch if not line.startswith(COMMENT_MARKS)).encode()
+        content = "".join(line for line in batch if not is_comment(line)).encode()
         table = arrow_csv.read_csv(
             pa.BufferReader(content),
             arrow_csv.ReadOptions(
@@ -110,7 +124,7 @@ class TextTable(Table):
         quoting: Any = csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE
         # A stray quote in a comment must not swallow the lines below it.
         tidy = (
-            line.replace('"', "") if line.startswith(COMMENT_MARKS) else line.strip(" \n") + "\n"
+            line.replace('"', "") if is_comment(line) else line.strip(" \n") + "\n"
             for line in lines
         )
         reader = csv.reader(
@@ -130,14 +144,16 @@ class TextTable(Table):
         for line, cells in rows:
             if line == self.header_comment:
                 yield Row(line, [cells[0].lstrip("# "), *cells[1:]])
-            elif not cells[0].startswith(COMMENT_MARKS) and not cells[0].startswith("sep="):
+            elif line > self.opening_lines and not (is_comment(cells[0]) or cells[0][:4] == "sep="):
                 yield Row(line, cells[self.margin :] or [""])
 
     def _opening(self, sample: list[str]) -> tuple[list[list[str]], int | None]:
         """The opening comments, and the line of one that is really the header, as in "#id"."""
         comments: list[Row] = []
         for row in self._split(sample, 0, strict=False):
-            if row.cells[0].startswith(COMMENT_MARKS):
+            # Above the header, even cBioPortal's row of priorities, #1, is a comment.
+            if row.cells[0].startswith(("#", "!", "^")):
+                self.opening_lines = row.line
                 comments.append(Row(row.line, trimmed(row.cells)))
                 continue
             wide = [c for c in comments if len(c.cells) >= max(2, len(trimmed(row.cells)))]
@@ -167,9 +183,13 @@ def _lines(text: IO[str]) -> Iterator[str]:
         size += len(line)
         if len(line) > limits.LINE_CHARACTERS or count > limits.ROWS or size > limits.FILE_BYTES:
             limits.require_within(len(line), limits.LINE_CHARACTERS, "length of a line")
-            limits.require_within(count, limits.ROWS, "number of lines")
-            limits.require_within(size, limits.FILE_BYTES, "unpacked size of the file")
+            _require_lines(count, size)
         yield line
+
+
+def _require_lines(count: int, size: int) -> None:
+    limits.require_within(count, limits.ROWS, "number of lines")
+    limits.require_within(size, limits.FILE_BYTES, "unpacked size of the file")
 
 
 def _batches(lines: Iterable[str]) -> Iterator[list[str]]:
@@ -189,7 +209,7 @@ def _sample(lines: Iterable[str]) -> list[str]:
     sample, count, size = [], 0, 0
     for line in islice(lines, 20_000):
         sample.append(line)
-        if not line.startswith(COMMENT_MARKS):
+        if not is_comment(line):
             count += 1
             size += len(line)
         if size > 100_000 and count > 8:
@@ -199,7 +219,7 @@ def _sample(lines: Iterable[str]) -> list[str]:
 
 def _delimiter(sample: list[str]) -> str:
     """A tab if most lines have one; else the mark that cuts the most lines into equal parts."""
-    lines = [line for line in sample if line.strip() and not line.startswith(COMMENT_MARKS)][:200]
+    lines = [line for line in sample if line.strip() and not is_comment(line)][:200]
     if 2 * sum("\t" in line for line in lines) >= len(lines):
         return "\t"
     cut: dict[str, int] = {}
@@ -218,7 +238,7 @@ def _delimiter(sample: list[str]) -> str:
 
 def _quotes_are_balanced(sample: list[str]) -> bool:
     """Tab-separated files often use quotes as ordinary characters."""
-    lines = (line for line in sample if '"' in line and not line.startswith(COMMENT_MARKS))
+    lines = (line for line in sample if '"' in line and not is_comment(line))
     try:
         return all(True for _ in csv.reader(lines, delimiter="\t", strict=True))
     except csv.Error:

@@ -1,5 +1,7 @@
 """The scale of a layer's values, and bringing it to the one that the analyses expect."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
@@ -38,18 +40,29 @@ def size_factors(counts: np.ndarray) -> np.ndarray:
 def _abundance(matrix: pd.DataFrame, values: np.ndarray, reading: Reading) -> pd.DataFrame:
     positive = values[values > 0]
     large = len(positive) > 0 and np.quantile(positive, 0.99) > LARGEST_LOG
-    negative = bool((matrix.to_numpy() < 0).any())
-    inferred = "log"
-    if large and not negative:
-        # Salmon and RSEM share out a few reads between genes, so not every count is whole.
-        inferred = "counts" if np.mean(positive % 1 == 0) > 0.6 else "linear"
-    units = reading.choose("units", ("log", "linear", "counts"), inferred)
+    # Batch correction and background subtraction leave a few linear values below zero.
+    is_centred = np.mean(values < 0) > 0.2
+    inferred = "log counts" if _are_logged_counts(values) else "log"
+    if large and not is_centred:
+        # Salmon and RSEM share out reads between genes, so not every count is whole.
+        is_named = re.search("(?<!norm)(?<!normali[sz]ed).count|^count", reading.name, re.I)
+        is_whole = np.mean(positive % 1 == 0) > 0.25
+        inferred = "counts" if is_whole or is_named else "linear"
+    units = reading.choose("units", ("log", "linear", "counts", "log counts"), inferred)
     if units == "log":
         scale = "are used as they are" if large else "look like logs, and are used as they are"
         reading.note(f"Values from {values.min():.3g} to {values.max():.3g} {scale}.")
         return matrix
-    if negative:
-        raise InputError(f"The values cannot be {units}, because some are negative.")
+    if is_centred:
+        raise InputError(f"The values cannot be {units}, because many are negative.")
+    if negative := int((matrix.to_numpy() < 0).sum()):
+        reading.note(f"Values below zero were taken as zero: {negative:,}.")
+        matrix = matrix.clip(lower=0)
+    if units == "log counts":
+        if values.max() > LARGEST_LOG:
+            raise InputError(f"The values cannot be logs, because they reach {values.max():,.0f}.")
+        reading.note("Values are log2(count + 1) of raw counts, and were turned back into counts.")
+        matrix, values, units = 2**matrix - 1, 2**values - 1, "counts"
     if units == "counts" and len(matrix) >= FEWEST_GENES_TO_NORMALISE:
         factors = size_factors(matrix.to_numpy())
         reading.note(
@@ -60,6 +73,14 @@ def _abundance(matrix: pd.DataFrame, values: np.ndarray, reading: Reading) -> pd
     what = "Raw counts of too few genes to normalise" if units == "counts" else "Linear values"
     reading.note(f"{what}, up to {values.max():,.0f}, were turned into log2(value + 1).")
     return np.log2(matrix + 1)
+
+
+def _are_logged_counts(values: np.ndarray) -> bool:
+    """Xena's GDC hub gives log2(count + 1), in which the samples' depths still differ."""
+    low = values[(values > 0) & (values < 6) & (values % 1 != 0)][:10_000]
+    counts = 2**low
+    is_whole = np.abs(counts - counts.round()) < 0.005
+    return len(low) >= 100 and is_whole.mean() > 0.95 and values.max() <= LARGEST_LOG
 
 
 def _copy_number(matrix: pd.DataFrame, values: np.ndarray, reading: Reading) -> pd.DataFrame:

@@ -5,6 +5,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from grn_dash.core.text import counted, sorted_levels
+from grn_dash.data.overview import NO_GROUP
 from grn_dash.data.roles import ROLES
 from grn_dash.figures import theme
 from grn_dash.figures.drawing import Drawing
@@ -45,7 +46,7 @@ def distributions(values: pd.DataFrame, role: str) -> Drawing:
     ]
     median = _by_sample(x, data["median"], data["sample"], ".3g").update(name="Median")
     layout = {
-        "xaxis": {"title": "Samples, by median"},
+        "xaxis": {"title": "Samples, from lowest median to highest"},
         "yaxis": {"title": ROLES[role].label},
         "legend": LEGEND_ABOVE,
     }
@@ -53,8 +54,8 @@ def distributions(values: pd.DataFrame, role: str) -> Drawing:
         f"Distribution of {ROLES[role].label.lower()}",
         go.Figure([median, *bands[::-1]], layout),
         data,
-        f"Quantiles of up to 2,000 evenly spaced genes in each of {counted(len(data), 'sample')}. "
-        "A step, or a sample far from the rest, suggests a batch or another scale.",
+        f"The spread of values in each of {counted(len(data), 'sample')}, over at most 2,000 "
+        "genes. A step, or a sample far from the rest, suggests a batch or another scale.",
         aspect=0.55,
     )
 
@@ -63,7 +64,7 @@ def missing_values(values: pd.DataFrame, role: str) -> Drawing:
     data = values.sort_values(["missing", "sample"])[["sample", "missing"]]
     trace = _by_sample(np.arange(1, len(data) + 1), data["missing"], data["sample"], ".1%")
     layout = {
-        "xaxis": {"title": "Samples, by missing values"},
+        "xaxis": {"title": "Samples, from fewest missing to most"},
         "yaxis": {"title": "Genes missing", "tickformat": ".2~%", "rangemode": "tozero"},
     }
     return Drawing(
@@ -77,19 +78,24 @@ def missing_values(values: pd.DataFrame, role: str) -> Drawing:
 
 
 def events_per_group(counts: pd.DataFrame, endpoint: str) -> Drawing:
-    data = counts.set_index("group").loc[sorted_levels(counts["group"])].reset_index()
-    kinds = {"events": theme.HIGHLIGHT, "censored": theme.NEUTRAL, "unknown": _FAINT}
+    order = sorted(sorted_levels(counts["group"]), key=lambda group: group == NO_GROUP)
+    data = counts.set_index("group").loc[order].reset_index()
+    kinds = {
+        "events": ("Event", theme.HIGHLIGHT),
+        "censored": ("Censored", theme.NEUTRAL),
+        "unknown": ("No follow-up", _FAINT),
+    }
     rows = np.arange(len(data))
     bars = [
         go.Bar(
             x=data[kind],
             y=rows,
-            name=kind.capitalize(),
+            name=name,
             orientation="h",
             marker_color=colour,
             hovertemplate="%{x:,}",
         )
-        for kind, colour in kinds.items()
+        for kind, (name, colour) in kinds.items()
         if data[kind].any()
     ]
     totals = data["events"] + data["censored"]
@@ -108,7 +114,8 @@ def events_per_group(counts: pd.DataFrame, endpoint: str) -> Drawing:
         go.Figure(bars, layout),
         data,
         f"{counted(int(data['events'].sum()), 'event')} in {counted(int(totals.sum()), 'sample')} "
-        "with follow-up. The power of a survival test comes from events, not from samples.",
+        "with follow-up; brackets give these for each group. The power of a survival test comes "
+        "from events, not from samples.",
         aspect=max(0.55, 0.04 * len(data)),
     )
 

@@ -1,3 +1,4 @@
+# ruff: noqa: E501  (each file of the tables stays on one line)
 import numpy as np
 import pytest
 
@@ -32,6 +33,11 @@ def test_a_receptor_status_or_a_habit_is_no_endpoint(read):
     table = tsv(
         "id | er_status | smoking_years | smoking_status", "a | 1 | 9 | yes", "b | 0 | 0 | no"
     )
+    assert read(clinical=table).parts["clinical"].endpoints == []
+
+
+def test_rs_row_numbers_are_no_survival_time(read):
+    table = '"","id","status"\n"1","a",1\n"2","b",0\n"3","c",1\n"4","d",1\n"5","e",0\n'
     assert read(clinical=table).parts["clinical"].endpoints == []
 
 
@@ -115,5 +121,5 @@ def test_a_table_loaded_alone_still_finds_a_runs_samples(read):
         "clinical"
     ]
     assert clinical.labels("grade", ["b", "a.T", "c"]).fillna("?").tolist() == ["3", "2", "?"]
-    with pytest.raises(InputError, match="no column “stage”.*grade"):
+    with pytest.raises(InputError, match=r"no column “stage”.*grade"):
         clinical.labels("stage")

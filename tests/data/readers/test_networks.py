@@ -1,3 +1,4 @@
+# ruff: noqa: E501  (each file of the tables stays on one line)
 """Pathways, known networks, gene sets and gene lists."""
 
 import pytest

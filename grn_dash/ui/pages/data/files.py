@@ -34,6 +34,24 @@ _NOUNS = {
     "n_sets": ("set", ""),
     "n_probes": ("probe", ""),
 }
+_OPTION_NAMES = {
+    "units": {
+        "log": "log scale",
+        "linear": "linear scale",
+        "counts": "raw counts",
+        "log counts": "logged raw counts",
+        "calls": "calls (−2 to 2)",
+        "log2": "log2 ratios",
+        "copies": "numbers of copies",
+        "ratios": "linear ratios",
+        "beta": "beta values",
+        "percent": "percentages",
+        "other": "M values or other",
+    },
+    "normals": {"drop": "left out", "keep": "kept"},
+    "event_value": {"ignore": "do not use this column"},
+}
+_TREATMENTS = {"linear": ", logged", "counts": ", normalised", "log counts": ", normalised"}
 _ROLE_NAMES = {role: declared.label for role, declared in ROLES.items()} | {SKIP: "Not used"}
 
 
@@ -98,11 +116,14 @@ def _file(dataset: Dataset, group: list[FileReport], chosen: str) -> Content:
 def _summary(report: FileReport) -> str:
     if report.role is None:
         return shortened(report.notes[-1].removeprefix("Skipped: "), 70) if report.notes else ""
-    counts = [counted(n, *_NOUNS[key]) for key, n in report.counts.items() if key in _NOUNS and n]
+    # A clinical table's rows may be patients.
+    nouns = _NOUNS | ({"n_samples": ("row", "")} if report.role == "clinical" else {})
+    counts = [counted(n, *nouns[key]) for key, n in report.counts.items() if key in nouns and n]
     chosen = {choice.key: choice.value for choice in report.choices}
-    units = {"log": "log scale", "counts": "raw counts, normalised", "linear": "linear, logged"}
+    units, time_unit = chosen.get("units") or "", chosen.get("time_unit")
     facts = [
-        units.get(chosen.get("units") or "", chosen.get("units")),
+        _OPTION_NAMES["units"].get(units, "") + _TREATMENTS.get(units, ""),
+        f"time taken as {time_unit}" if time_unit else None,
         "transposed" if chosen.get("orientation") == "columns" else None,
         "some left out" if any("Left out" in text for text in report.notes) else None,
     ]
@@ -113,28 +134,30 @@ def _details(group: list[FileReport], target: dict[str, Any], whole: str) -> Con
     first = group[0]
     notes = list(dict.fromkeys(text for report in group for text in report.notes))
     shelf = {"data.from": "public", "data.shelf": "names"}
-    fixes = [link("Find one in public data", shelf, "primary")] if first.needs else []
+    fixes = [link("Get it from public data", shelf, "primary")] if first.needs else []
     question = f"Take “{whole}” out of this dataset? The original is not deleted."
+    removal = "Remove this file" if whole == first.name else f"Remove everything from {whole}"
     rows = [html.Tr([html.Td(cell) for cell in cells]) for cells in first.preview]
     content = [
         html.P(first.problem, className="problem", role="alert") if first.problem else None,
         toolbar(*fixes, *(_choice(choice, target) for choice in first.choices)),
         html.Div(html.Table(html.Tbody(rows)), className="table preview") if rows else None,
         html.Ul([html.Li(text) for text in notes[:MOST_LISTED]]),
-        toolbar(button(f"Remove {whole}", remove, style="quiet", confirm=question, **target)),
+        toolbar(button(removal, remove, style="quiet", confirm=question, **target)),
     ]
     return html.Div(content, className="stack details")
 
 
 def _choice(choice: Choice, target: dict[str, Any]) -> Content:
     label = CHOICES[choice.key]
-    if len(choice.options) > 4:
-        options = {option: option or "(first column)" for option in choice.options}
+    names = _OPTION_NAMES.get(choice.key, {})
+    options = {option: names.get(option, option or "(first column)") for option in choice.options}
+    if len(options) > 4:
         control = _menu(label, choice.key, choice.value, options, target)
     else:
         buttons = [
-            button(option or "(first column)", correct, key=choice.key, value=option, **target)
-            for option in choice.options
+            button(name, correct, key=choice.key, value=option, **target)
+            for option, name in options.items()
         ]
         for option, one in zip(choice.options, buttons, strict=True):
             setattr(one, "aria-pressed", flag(option == choice.value))

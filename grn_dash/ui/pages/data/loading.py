@@ -57,15 +57,15 @@ def _path(view: View) -> Text:
 def _target(view: View) -> Select:
     dataset = open_dataset(view)
     options = {
-        "fit": "Where they fit",
+        "fit": "Automatic",
         "this": shortened(dataset.name if dataset else "", 18),
         "new": "A new dataset",
     }
     about = (
-        "Where they fit: files join the open dataset, but a second expression matrix or time "
-        "series starts a new one."
+        "Automatic: files join the open dataset, but a second expression matrix or time series "
+        "starts a new one."
     )
-    return Select(view, "data.into", "Put them in", options, help=about)
+    return Select(view, "data.into", "Add files to", options, help=about)
 
 
 def _load(view: View, paths: list[Path]) -> Reply:

@@ -1,6 +1,7 @@
 """The open dataset: what it is ready for, and renaming, filtering, combining and deleting it."""
 
 import math
+from collections.abc import Iterator
 
 from dash import html
 
@@ -10,6 +11,7 @@ from grn_dash.core.errors import InputError
 from grn_dash.core.text import counted, examples, sorted_levels
 from grn_dash.data import cohorts
 from grn_dash.data.model import Clinical
+from grn_dash.data.overview import suspects, unshared_layers
 from grn_dash.data.roles import LAYERS, ROLES
 from grn_dash.ui.components.controls import MultiSelect, Select, Text
 from grn_dash.ui.components.layout import badge, button, card, link, note, notices, toolbar
@@ -28,6 +30,7 @@ _QUESTIONS = {
     "dbn": ("Network from time series", "inference", ()),
     "evaluate": ("Evaluation", "evaluation", ()),
 }
+_TOOLS = {"filter": "Filter samples", "combine": "Combine cohorts", "rename": "Rename"}
 _SHELF_OF = {"pathway": "pathways", "gold": "pathways"}
 
 
@@ -40,19 +43,30 @@ def summary(view: View) -> Content:
     question = f"Delete “{dataset.name}” with its runs? Files loaded by path are not deleted."
     tools = [
         link(name, {"data.tool": None if chosen == key else key}, "quiet")
-        for key, name in (("filter", "Filter"), ("combine", "Combine"), ("rename", "Rename"))
+        for key, name in _TOOLS.items()
     ]
     forms = {"filter": _filter_form, "combine": _combine_form, "rename": _rename_form}
-    problems = sum(bool(report.problem) for report in dataset.reports)
+    mark = badge("Simulated", "simulated") if dataset.study.simulated else None
     return card(
-        [dataset.name, badge("Simulated", "simulated") if dataset.study.simulated else None],
-        forms[chosen](view) if chosen in forms else None,
-        notices(
-            [f"{counted(problems, 'file')} could not be used yet; see below."] * bool(problems)
-        ),
+        html.Span([dataset.name, " ", mark]),
+        html.Div(forms[chosen](view), className="data-tool") if chosen in forms else None,
+        notices(_warnings(dataset)),
         html.Ul([_readiness(view, dataset, name) for name in _QUESTIONS], className="readiness"),
         tools=[*tools, button("Delete", delete, style="quiet", confirm=question)],
     )
+
+
+def _warnings(dataset: Dataset) -> Iterator[str]:
+    if problems := sum(bool(report.problem) for report in dataset.reports):
+        yield f"{counted(problems, 'file')} could not be used yet; see Files below."
+    among = "pathway gene" if "pathway" in dataset.hashes else "gene"
+    for role in unshared_layers(dataset.overview.genes):
+        yield f"{ROLES[role].label} has no {among} in common with expression."
+    if len(swapped := suspects(dataset.overview.identity)):
+        yield (
+            f"{counted(len(swapped), 'sample')} may be mislabelled: {examples(swapped['sample'])}. "
+            "See “Are the samples matched?” below."
+        )
 
 
 def _required(analysis: str) -> list[str]:

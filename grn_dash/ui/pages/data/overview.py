@@ -15,6 +15,7 @@ from grn_dash.ui.panels import Content, panel
 from grn_dash.ui.view import Missing, View
 
 ALL_SAMPLES = "All samples"
+FEWEST_GENES_FOR_HISTOGRAM = 20
 
 
 @panel("data-figures")
@@ -27,7 +28,7 @@ def figures(view: View) -> Content:
         genes: overview.genes.shape[1] > 2 or "pathway" in dataset.hashes,
         values: True,
         events: bool(view.clinical and view.clinical.endpoints),
-        dosage: not overview.dosage.empty,
+        dosage: len(overview.dosage) >= FEWEST_GENES_FOR_HISTOGRAM,
         gene: not overview.dosage.empty,
         identity: not overview.identity.empty,
         missing: overview.values["missing"].any(),
