@@ -64,7 +64,7 @@ def speed() -> None:
     cohort, context = methylation_of(genes), Context(threads=1)
     options = CcaOptions(resamples=10_000)
     choice = Choice(list(genes), list(genes), "", [])
-    (scorer,) = layer_scorers(["methylation"], cohort, choice, None, options)
+    (scorer,), _ = layer_scorers(["methylation"], cohort, choice, None, options)
     standard = [
         ((layer.T - layer.T.mean()) / layer.T.std()).to_numpy() for layer in cohort.values()
     ]

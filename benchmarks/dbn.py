@@ -20,7 +20,7 @@ from sklearn.metrics import average_precision_score
 from threadpoolctl import threadpool_limits
 
 from benchmarks.common import REAL_DATA, timed
-from benchmarks.simulated_series import Simulated, as_network, kinetic, linear
+from benchmarks.simulated_series import Simulated, as_network, kinetic, linear, unconnected
 from grn_dash.core.context import Context
 from grn_dash.core.result import Result
 from grn_dash.data.model import Network, TimeSeries
@@ -197,13 +197,13 @@ def priors(_: argparse.Namespace) -> None:
 
 def calibration(_: argparse.Namespace) -> None:
     designs = {
-        "linear": (200, lambda seed: linear(seed, 25, 5, 13)),
-        "kinetic": (60, lambda seed: kinetic(seed, 25, 5, DREAM_TIMES)),
+        "Simulated linear": [linear(seed, 25, 5, 13) for seed in range(1000, 1200)],
+        "Simulated kinetic": [kinetic(seed, 25, 5, DREAM_TIMES) for seed in range(1000, 1040)],
+        "DREAM4, 100 genes": dream4(100, 1) + dream4(100, 2),
     }
-    for name, (networks, simulate) in designs.items():
+    for name, cases in designs.items():
         frames = []
-        for seed in range(1000, 1000 + networks):
-            case = simulate(seed)
+        for case in cases:
             result = run(case.series)
             columns = {
                 name: matrix(result, case.series, name).ravel() for name in ("score", "sign")
@@ -212,9 +212,21 @@ def calibration(_: argparse.Namespace) -> None:
         edges = pd.concat(frames).eval("real = truth != 0")
         bins = edges.groupby(pd.cut(edges["score"], [0, 0.1, 0.3, 0.5, 0.7, 0.9, 1]), observed=True)
         table = bins.agg(edges=("real", "size"), stated=("score", "mean"), right=("real", "mean"))
-        found = edges.query("real and score > 0.5")
-        print(f"Simulated {name}, {networks} networks\n{table.round(3).to_string()}")
-        print(f"Signs right on likely, real edges: {(found['sign'] == found['truth']).mean():.1%}")
+        print(f"{name}, {len(cases)} networks\n{table.round(3).to_string()}")
+        # DREAM4's known edges have no signs.
+        if edges["truth"].min() < 0:
+            found = edges.query("real and score > 0.5")
+            print(f"Signs right on likely, real edges: {found.eval('sign == truth').mean():.1%}")
+
+
+def null(_: argparse.Namespace) -> None:
+    def likely() -> float:
+        cases = (unconnected(seed, 50, 4, 8) for seed in range(1000, 1020))
+        return np.mean([run(case.series).summary["n_likely"] for case in cases])
+
+    print(f"Simulated, 50 unconnected genes with shared noise: {likely():.1f} likely edges")
+    with mock.patch.object(model, "independent_shares", lambda rows: np.ones(len(rows))):
+        print(f"  if targets counted as independent witnesses: {likely():.1f}")
 
 
 def mcmc(_: argparse.Namespace) -> None:
@@ -229,7 +241,7 @@ def mcmc(_: argparse.Namespace) -> None:
 
 
 if __name__ == "__main__":
-    every_part = (accuracy, departures, speed, priors, calibration, mcmc)
+    every_part = (accuracy, departures, speed, priors, calibration, null, mcmc)
     parts = {part.__name__: part for part in every_part}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; all by default")

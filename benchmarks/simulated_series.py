@@ -67,6 +67,14 @@ def linear(
     return Simulated(as_series(values, np.arange(times)), edges * np.sign(matrix))
 
 
+def unconnected(seed: int, genes: int, series: int, times: int) -> Simulated:
+    """No edges, but two disturbances that each sample's genes share, as its quality might be."""
+    rng = np.random.default_rng(seed)
+    shared = rng.normal(size=(series, times, 2)) @ rng.normal(0, 0.6, (2, genes))
+    values = rng.normal(size=shared.shape) + shared
+    return Simulated(as_series(values, np.arange(times)), np.zeros((genes, genes)))
+
+
 def kinetic(
     seed: int,
     genes: int,

@@ -132,6 +132,12 @@ def test_several_layers_are_averaged():
     )
 
 
+def test_a_layer_without_the_genes_is_left_out_and_named():
+    result = run(cohort() | {"copy_number": cohort(1)["methylation"].add_prefix("X", axis=0)})
+    pd.testing.assert_frame_equal(result.tables["edges"], run(cohort()).tables["edges"])
+    assert result.warnings[0].startswith("Copy number was left out. There is no copy number")
+
+
 def test_the_convergence_curve_falls_as_the_root_of_the_resamples():
     curve = run(cohort()).tables["convergence"]
     assert curve["resamples"].iloc[-1] == 10_000

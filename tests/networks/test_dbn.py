@@ -13,7 +13,7 @@ from benchmarks.dbn import (
     our_aupr,
     run,
 )
-from benchmarks.simulated_series import as_network, as_series, kinetic, linear
+from benchmarks.simulated_series import as_network, as_series, kinetic, linear, unconnected
 from grn_dash.core.context import Context
 from grn_dash.core.errors import InputError
 from grn_dash.data.model import TimeSeries
@@ -57,6 +57,11 @@ def test_noise_gives_few_likely_edges():
     result = run(as_series(noise, np.arange(12)))
     assert result.summary["n_likely"] <= 3
     assert result.summary["dynamics"] == "The evidence favoured a plain linear model."
+
+
+def test_noise_that_genes_share_makes_no_hubs():
+    likely = [run(unconnected(seed, 50, 4, 8).series).summary["n_likely"] for seed in range(5)]
+    assert np.mean(likely) < 5
 
 
 def test_a_good_prior_helps_and_a_random_one_costs_little():

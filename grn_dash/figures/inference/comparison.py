@@ -38,7 +38,7 @@ def auc_intervals(run: Run, scope: str = ALL_PAIRS, method: str = "") -> Drawing
         "hovertemplate": "AUC %{x:.3f}<extra></extra>",
     }
     axis = {"title": {"text": "AUC (95% CI)"}}
-    figure = _rows_figure(table, [points], axis, [f"{auc:.2f}" for auc in table["auc"]])
+    figure = _rows_figure(table, [points], axis, [f"{auc:.3f}" for auc in table["auc"]])
     figure.update_layout(shapes=[vertical_line(0.5)], showlegend=False)
     caption = f"Area under the ROC curve for {pairs_text(run, scope)}, {CLUSTERED}."
     return Drawing("Accuracy of each method", figure, table, caption, rows_aspect(len(table)))
@@ -55,7 +55,7 @@ def known_against_other(run: Run, scope: str = ALL_PAIRS, method: str = "") -> D
             {
                 "type": "box",
                 "orientation": "h",
-                "name": f"{group.capitalize()} pairs",
+                "name": group.capitalize(),
                 "y": np.arange(len(rows)) + shift,
                 **{name: rows[name] for name in ("q1", "median", "q3")},
                 "lowerfence": rows["p5"],
@@ -65,12 +65,12 @@ def known_against_other(run: Run, scope: str = ALL_PAIRS, method: str = "") -> D
                 "hoverinfo": "x",
             }
         )
-    notes = [p_text(p) for p in accuracy["rank_sum_p"]]
+    notes = _p_notes(accuracy["rank_sum_p"])
     figure = _rows_figure(accuracy, boxes, {"title": {"text": "Score"}}, notes)
     caption = (
         f"Scores of {pairs_text(run, scope)}: median, quartiles, and 5th to 95th percentile. p is "
         "from the paper's one-sided rank-sum test, uncorrected. It takes pairs to be independent, "
-        "so it is optimistic; the AUC's interval does not."
+        "so it is optimistic: go by the AUC's interval."
     )
     return Drawing(
         "Known against other pairs", figure, table, caption, rows_aspect(len(accuracy)) + 0.1
@@ -97,7 +97,7 @@ def directionality(run: Run, method: str = "") -> Drawing:
             ("reverse_higher", "Reverse", theme.NO_EVIDENCE),
         )
     ]
-    notes = [p_text(p) for p in table["direction_p"]]
+    notes = _p_notes(table["direction_p"])
     figure = _rows_figure(table, bars, {"title": {"text": "Known edges"}}, notes)
     figure.update_layout(barmode="stack", legend_traceorder="normal")
     caption = (
@@ -118,6 +118,10 @@ def accuracy_grid(run: Run, scope: str) -> pd.DataFrame:
         gains = gains[(gains["scope"] == scope) & (gains["over"] == "CCA")].set_index("setting")
         grid = grid.join(gains[["gain", "gain_low", "gain_high", "p"]])
     return grid.dropna(how="all").rename(index=setting_label).reset_index(names="setting")
+
+
+def _p_notes(p_values: pd.Series) -> list[str]:
+    return ["" if np.isnan(p) else "p < 0.001" if p < 0.001 else p_text(p) for p in p_values]
 
 
 def _rows_figure(

@@ -18,6 +18,9 @@ _CHANCE = {
     "layer": "below",
 }
 DIAGONAL = _CHANCE | {"x0": 0, "y0": 0, "x1": 1, "y1": 1}
+# A longer legend would be cut off beside the curves in one printed column.
+_MOST_BESIDE = 8
+_BELOW = {"orientation": "h", "yref": "container", "y": 0, "x": 0, "title": {"side": "top"}}
 _UNIT_AXIS = {"range": [-0.02, 1.02], "tickvals": [0, 0.5, 1]}
 
 
@@ -44,7 +47,7 @@ def roc(run: Run, scope: str = ALL_PAIRS, method: str = "") -> Drawing:
         f"{pairs_text(run, scope)}; a reversed edge counts as false. A method should beat both "
         "plain correlation and itself on shuffled data."
     )
-    return Drawing("ROC", go.Figure(traces, layout), table, caption, 0.62)
+    return _drawing("ROC", traces, layout, table, caption)
 
 
 def precision_recall(run: Run, scope: str = ALL_PAIRS, method: str = "") -> Drawing:
@@ -61,8 +64,17 @@ def precision_recall(run: Run, scope: str = ALL_PAIRS, method: str = "") -> Draw
         f"{pairs_text(run, scope)}. AUPR is the average precision; by chance it is {chance:.2g}, "
         "the dotted level."
     )
-    figure = go.Figure(traces, _layout("Recall", "Precision", "AUPR", level))
-    return Drawing("Precision and recall", figure, table, caption, 0.62)
+    layout = _layout("Recall", "Precision", "AUPR", level)
+    return _drawing("Precision and recall", traces, layout, table, caption)
+
+
+def _drawing(
+    title: str, traces: list[Any], layout: dict[str, Any], table: pd.DataFrame, caption: str
+) -> Drawing:
+    figure = go.Figure(traces, layout)
+    if len(traces) <= _MOST_BESIDE:
+        return Drawing(title, figure, table, caption, 0.62)
+    return Drawing(title, figure.update_layout(legend=_BELOW), table, caption, 1.1)
 
 
 def _lines(
@@ -76,7 +88,7 @@ def _lines(
         trace = {
             "type": "scatter",
             "mode": "lines",
-            "name": f"{areas[method, setting]:.2f} {method_label(method, setting)}",
+            "name": f"{areas[method, setting]:.3f} {method_label(method, setting)}",
             "line": {"color": setting_colour(setting), "dash": dash, "width": 1.5},
             "hovertemplate": "%{x:.2f}, %{y:.2f}",
         }

@@ -5,7 +5,7 @@ import pandas as pd
 from grn_dash.core.result import Run
 from grn_dash.core.statistics import SIGNIFICANCE
 from grn_dash.core.text import p_text
-from grn_dash.figures.inference.wording import method_label, setting_label
+from grn_dash.figures.inference.wording import method_label, probability_text, setting_label
 from grn_dash.networks.evaluation.accuracy import methods_of
 
 _EFFECTS = {1: "activation", -1: "inhibition"}
@@ -17,36 +17,35 @@ def finding(run: Run, edge: pd.Series) -> str:
 
 def _of_cca(run: Run, edge: pd.Series) -> str:
     layers = [name for name in run.summary["layers"] if pd.notna(edge[f"score_{name}"])]
+    regulator, is_significant = edge["regulator"], edge["q"] < SIGNIFICANCE
     correlations = " and ".join(
-        f"its {setting_label(name).lower()} at r = {edge[f'correlation_{name}']:.2f}".replace(
-            "-", "−"
-        )
+        f"{regulator} {setting_label(name).lower()} at r = "
+        + f"{edge[f'correlation_{name}']:.2f}".replace("-", "−")
         for name in layers
     )
     verdict = "which chance could give"
-    if edge["q"] < SIGNIFICANCE:
+    if is_significant:
         verdict = f"beyond chance, and suggests {_EFFECTS[edge['sign']]}"
-    segment = " The two share a copy-number segment, so copy number is no evidence here."
-    return (
+    text = (
         f"CCA scores it {edge['score']:.2f} ({p_text(edge['q'], 'q')}), {verdict}. "
-        f"{edge['target']} expression correlates with {edge['regulator']} through {correlations}."
-        + segment
-        * bool(edge.get("same_segment"))
+        f"{edge['target']} expression correlates with {correlations}."
     )
+    if is_significant and edge.get("correlation_methylation", 0) * edge["sign"] < 0:
+        text += " Methylation usually silences a gene, which reverses the sign."
+    if edge.get("same_segment"):
+        text += " The two share a copy-number segment, so copy number is no evidence here."
+    return text
 
 
 def _of_dbn(run: Run, edge: pd.Series) -> str:
     helped = ", priors included" if run.summary["priors"] else ""
+    exists, signed = map(probability_text, edge[["score", "sign_probability"]])
     return (
-        f"The DBN gives it a probability of {_probability(edge['score'])}{helped}. If it exists, "
-        f"it is {_EFFECTS[edge['sign']]} with probability {_probability(edge['sign_probability'])}."
+        f"The DBN gives it probability {exists}{helped}. If it exists, it is "
+        f"{_EFFECTS[edge['sign']]} with probability {signed}."
     )
 
 
 def _of_comparison(run: Run, edge: pd.Series) -> str:
     scores = (f"{method_label(*m)} {edge[m.column]:.2f}" for m in methods_of(run))
     return f"Compared: {'; '.join(scores)}."
-
-
-def _probability(value: float) -> str:
-    return "over 0.99" if value > 0.99 else "under 0.01" if value < 0.01 else f"{value:.2f}"

@@ -35,5 +35,10 @@ def setting_colour(setting: str, position: int = 0) -> str:
     return _COLOURS.get(setting, _OTHER_COLOURS[position % len(_OTHER_COLOURS)])
 
 
+def probability_text(value: float) -> str:
+    """Never 0 or 1, which no data can give."""
+    return "> 0.99" if value > 0.99 else "< 0.01" if value < 0.01 else f"{value:.2f}"
+
+
 def with_interval(value: float, low: float, high: float, *, digits: int) -> str:
     return f"{value:.{digits}f} ({low:.{digits}f} to {high:.{digits}f})".replace("-", "−")

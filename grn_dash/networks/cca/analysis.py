@@ -47,7 +47,8 @@ def compute(
     layers = _layers(options, cohort)
     cohort = {name: cohort[name] for name in ("expression", *layers)}
     choice = _choose(options, cohort, Sources(genes, gold, pathway), series)
-    scorers = layer_scorers(layers, cohort, choice, clinical, options)
+    scorers, warnings = layer_scorers(layers, cohort, choice, clinical, options)
+    layers = [scorer.layer for scorer in scorers]
     pairs = scorers[0].pairs
     scoring = context.part(0, 0.7 if gold else 0.95)
     columns: dict[str, np.ndarray] = {}
@@ -67,7 +68,7 @@ def compute(
     columns = _combined(scorers, columns) | columns
     edges = pairs.table(~np.isnan(columns["score"]), columns, gold)
     measured = cohort_measurements({s.layer: s.prepared for s in scorers}, pairs)
-    warnings = [*scorer_warnings(choice, scorers), *_warnings(edges, described)]
+    warnings = [*choice.warnings, *warnings, *_warnings(edges, described)]
     if series and is_the_series(cohort["expression"], series):
         warnings.insert(0, SAMPLES_ARE_TIME_POINTS)
     result = Result(
@@ -121,19 +122,23 @@ def layer_scorers(
     choice: Choice,
     clinical: Clinical | None,
     options: ResamplingOptions,
-) -> list[LayerScorer]:
+) -> tuple[list[LayerScorer], list[str]]:
+    """A scorer for each layer that can be scored, and warnings. At least one must be."""
     batches = batch_labels(clinical, options.batch) if options.batch else None
     pairs = Pairs(choice.regulators, choice.targets)
     pairs.require_memory(_BYTES_PER_PAIR_AND_LAYER * (len(layers) + 2))
-    return [
-        LayerScorer(layer, prepare(layer, cohort, choice, batches), pairs, options)
-        for layer in layers
-    ]
-
-
-def scorer_warnings(choice: Choice, scorers: list[LayerScorer]) -> list[str]:
-    of_layers = [warning for scorer in scorers for warning in scorer.prepared.warnings]
-    return list(dict.fromkeys(choice.warnings + of_layers))
+    scorers, refusals = [], {}
+    for layer in layers:
+        try:
+            prepared = prepare(layer, cohort, choice, batches)
+            scorers.append(LayerScorer(layer, prepared, pairs, options))
+        except InputError as refusal:
+            refusals[layer] = str(refusal)
+    if not scorers:
+        raise InputError(" ".join(dict.fromkeys(refusals.values())))
+    warnings = [f"{layer_label(n).capitalize()} was left out. {why}" for n, why in refusals.items()]
+    warnings += [warning for scorer in scorers for warning in scorer.prepared.warnings]
+    return scorers, list(dict.fromkeys(warnings))
 
 
 def cohort_baselines(scorers: list[LayerScorer], context: Context) -> dict[Method, np.ndarray]:

@@ -1,7 +1,7 @@
 """Scores, signs and p-values from one layer of regulators."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -19,29 +19,31 @@ from grn_dash.networks.pairs import Pairs, unit_rows
 _USUAL_EFFECT = {"methylation": -1, "copy_number": 1, "expression": 1}
 
 
-@dataclass(frozen=True)
 class LayerScorer:
     """Matrices are laid out as `pairs`, with NaN for genes that the layer lacks."""
 
-    layer: str
-    prepared: Prepared
-    pairs: Pairs
-    options: ResamplingOptions
+    def __init__(
+        self, layer: str, prepared: Prepared, pairs: Pairs, options: ResamplingOptions
+    ) -> None:
+        self.layer, self.prepared, self.pairs = layer, prepared, pairs
+        self._variables, self._seed = _variables(prepared), options.seed
+        self._plan = self._variables.plan(
+            options.subset_size, options.kept_share, options.resamples
+        )
+        samples = prepared.targets.shape[1]
+        if samples < self._plan.regulators + self._plan.targets + 2:
+            raise InputError(
+                f"Subsets of {options.subset_size} need more than the {samples} samples that "
+                f"{layer_label(layer)} has. Lower the subset size."
+            )
 
     def resampler(self, *, shuffled: bool = False) -> Resampler:
         """With `shuffled`, the layer's samples no longer match those of the targets."""
-        variables, options = _variables(self.prepared), self.options
-        plan = variables.plan(options.subset_size, options.kept_share, options.resamples)
-        samples = variables.targets.shape[1]
-        if samples < plan.regulators + plan.targets + 2:
-            raise InputError(
-                f"Subsets of {options.subset_size} need more than the {samples} samples that "
-                f"{layer_label(self.layer)} has. Lower the subset size."
-            )
+        variables = self._variables
         if shuffled:
-            order = np.random.default_rng(options.seed).permutation(samples)
+            order = np.random.default_rng(self._seed).permutation(variables.targets.shape[1])
             variables = replace(variables, regulators=variables.regulators[:, order])
-        return Resampler(variables, plan, options.seed)
+        return Resampler(variables, self._plan, self._seed)
 
     def scores(self, context: Context, *, shuffled: bool = False) -> np.ndarray:
         return self.spread(self.resampler(shuffled=shuffled).scores(context).values)

@@ -20,7 +20,18 @@ _START_WORTH = 5
 _EM_STEPS = 10
 
 
-def learn_degrees(model: Model, usual: float, context: Context) -> np.ndarray:
+def independent_shares(changes: np.ndarray) -> np.ndarray:
+    """How much of an independent witness each target is, from its changes as unit rows.
+
+    A regulator that matches one target by chance matches all that move with it. Two targets' t²
+    correlate as the square of their own correlation, which is 1 / transitions by chance.
+    """
+    targets, transitions = changes.shape
+    overlap = (np.linalg.multi_dot([changes, changes.T, changes]) * changes).sum(axis=1)
+    return 1 / np.maximum(overlap - (targets - 1) / transitions, 1)
+
+
+def learn_degrees(model: Model, usual: float, shares: np.ndarray, context: Context) -> np.ndarray:
     """Edge weights for a model that has no priors, starting from its own and a `usual` weight."""
     beta = BetaPosterior.fixed(0, priors=0)
     weights = np.geomspace(usual / 64, 1.5, _WEIGHTS)
@@ -35,15 +46,15 @@ def learn_degrees(model: Model, usual: float, context: Context) -> np.ndarray:
         odds = probability / (1 - probability) / np.maximum(base, 1e-300)
         sums = sums_by_size(base[..., None], model.blocks[0].most_parents)
         room = (base > 0) * (sums[:-1].sum(axis=0) / sums.sum(axis=0))
-        learned = _weights_given_other_edges(odds, room, weights, start) * (base > 0)
+        learned = _weights_given_other_edges(odds, room, shares, weights, start) * (base > 0)
         model = replace(model, prior=replace(model.prior, base=learned))
     return model.prior.base
 
 
 def _weights_given_other_edges(
-    odds: np.ndarray, room: np.ndarray, weights: np.ndarray, start: np.ndarray
+    odds: np.ndarray, room: np.ndarray, shares: np.ndarray, weights: np.ndarray, start: np.ndarray
 ) -> np.ndarray:
-    evidence = np.array([np.log((1 + odds * w) / (1 + room * w)).sum(axis=0) for w in weights]).T
+    evidence = np.array([shares @ np.log((1 + odds * w) / (1 + room * w)) for w in weights]).T
     evidence = np.exp(evidence - evidence.max(axis=1, keepdims=True))
     shared = start
     for _ in range(_EM_STEPS):
@@ -51,7 +62,7 @@ def _weights_given_other_edges(
         shared = (posterior.sum(axis=0) + _START_WORTH * start) / (len(evidence) + _START_WORTH)
     total, weighted = np.zeros_like(odds), np.zeros_like(odds)
     for weight, mass in zip(weights, posterior.T, strict=True):
-        without_own_edge = mass / (1 + odds * weight)
+        without_own_edge = mass / (1 + odds * weight) ** shares[:, None]
         total += without_own_edge
         weighted += weight * without_own_edge
     return weighted / total

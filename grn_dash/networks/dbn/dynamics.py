@@ -117,6 +117,11 @@ class Design:
             return 1.0
         return max(1.0, float(squares.mean()) - 2 * math.sqrt(2 / len(squares)))
 
+    def changes(self, genes: np.ndarray) -> np.ndarray:
+        """What each gene's own past leaves unexplained, as unit rows."""
+        responses, own, rows = self._terms(genes)
+        return Regressions(responses, own, self._predictors[:1], rows).responses[:, 0]
+
     def _terms(self, genes: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         transitions = self.transitions
         values = self._values[genes] - self._values[genes].mean(axis=1, keepdims=True)

@@ -8,7 +8,7 @@ from typing import Protocol
 import numpy as np
 
 from grn_dash.core.context import Context
-from grn_dash.networks.dbn.degrees import learn_degrees
+from grn_dash.networks.dbn.degrees import independent_shares, learn_degrees
 from grn_dash.networks.dbn.dynamics import Design, Dynamics, learn_dynamics
 from grn_dash.networks.dbn.parent_sets import Families, count_sets, normalised
 from grn_dash.networks.dbn.posterior import BetaPosterior, Model
@@ -115,10 +115,12 @@ class Problem:
         if self._learned_weights is None:
             prior = EdgePrior(self._even_weights, np.zeros((*self._even_weights.shape, 0)), False)
             usual = self._even_weights.max()
+            design = Design(self.transitions, self._columns, self.dynamics)
+            shares = independent_shares(design.changes(self.targets))
             for i in range(_DEGREE_PASSES):
                 part = context.part(i / _DEGREE_PASSES, (i + 1) / _DEGREE_PASSES)
                 model = self._model(prior, self._candidates_within(FEWEST_SETS), part.part(0, 0.2))
-                prior = replace(prior, base=learn_degrees(model, usual, part.part(0.2, 1)))
+                prior = replace(prior, base=learn_degrees(model, usual, shares, part.part(0.2, 1)))
             self._learned_weights = prior.base
         return self._learned_weights
 

@@ -78,8 +78,8 @@ def compute(
     priors = {}
     if cohort:
         layers = [name for name in (*GENOMIC_LAYERS, "expression") if name in cohort]
-        scorers = cca.layer_scorers(layers, cohort, choice, clinical, options)
-        found.warnings += cca.scorer_warnings(choice, scorers)
+        scorers, warnings = cca.layer_scorers(layers, cohort, choice, clinical, options)
+        found.warnings += warnings
         priors = _add_cca(found, scorers, cohort, context.part(0, middle, "CCA scores"))
     if problem:
         _add_dbn(found, problem, priors, context.part(middle, 1))
@@ -144,7 +144,7 @@ def _add_cca(
         scorer.layer: scorer.scores(context.part(i * share, (i + 1) * share))
         for i, scorer in enumerate(scorers)
     }
-    genomic = scorers[:-1] or scorers
+    genomic = [scorer for scorer in scorers if scorer.layer in GENOMIC_LAYERS] or scorers
     priors = {scorer.layer: scores[scorer.layer] for scorer in genomic}
     if len(priors) > 1:
         scores["mean"] = mean_of(list(priors.values()))

@@ -19,7 +19,7 @@ from grn_dash.ui.components.controls import Select
 from grn_dash.ui.components.figure import figure_panel
 from grn_dash.ui.components.layout import note, stack, toolbar
 from grn_dash.ui.inspector.parts import MOST_NEIGHBOURS, neighbour_list
-from grn_dash.ui.pages.inference.controls import diagram_of, method, threshold
+from grn_dash.ui.pages.inference.controls import method, threshold
 from grn_dash.ui.panels import Content, panel, sets
 from grn_dash.ui.view import Missing, View
 
@@ -71,12 +71,6 @@ def describe_gene(view: View, gene: str) -> Content:
 
 def gene_names(view: View) -> Sequence[str]:
     return sorted({gene for run in _networks(view) for gene in _genes(run)})
-
-
-def strongest_edges(view: View, analysis: str) -> pd.DataFrame:
-    """What the Network inference page draws of that analysis, best first."""
-    edges = diagram_of(view, view.require_run(analysis)).edges
-    return edges[["source", "target", "sign", "score", "edge"]]
 
 
 def _networks(view: View) -> list[Run]:
@@ -136,7 +130,11 @@ def _layer(view: View) -> Select:
     )
 
 
-@figure_panel("inspector-cohort", lambda view: toolbar(_layer(view).buttons()))
+def _if_a_choice(select: Select) -> Content:
+    return toolbar(select.field()) if len(select.options) > 1 else None
+
+
+@figure_panel("inspector-cohort", lambda view: _if_a_choice(_layer(view)))
 def _cohort(view: View) -> Drawing:
     run = _run_with(view, "samples")
     return evidence.cohort_scatter(run, _layer(view).value, *edge_ends(view.get("edge")))
@@ -147,7 +145,7 @@ def _series(view: View) -> Select:
     return Select(view, "inspector.series", "Series", list(names))
 
 
-@figure_panel("inspector-course", lambda view: toolbar(_series(view).field()))
+@figure_panel("inspector-course", lambda view: _if_a_choice(_series(view)))
 def _course(view: View) -> Drawing:
     run = _run_with(view, "points")
     return evidence.time_course(run, *edge_ends(view.get("edge")), _series(view).value)

@@ -6,7 +6,7 @@ import pandas as pd
 
 from grn_dash.core.result import Run
 from grn_dash.figures.inference.network import edge_ids, passing, threshold_text
-from grn_dash.figures.inference.wording import setting_label
+from grn_dash.figures.inference.wording import probability_text, setting_label
 from grn_dash.figures.network.diagram import Diagram
 from grn_dash.ui.components.layout import badge, toolbar
 from grn_dash.ui.components.network import network_panel
@@ -75,9 +75,16 @@ def _cca_columns(run: Run) -> list[Column]:
 
 def _dbn_columns(run: Run) -> list[Column]:
     columns = [
-        Column("score", "Probability", "The posterior probability of the edge.", ".2f"),
-        Column("expected_fdr", "Expected FDR", "If every edge down to this one is kept.", ".2f"),
-        Column("sign_probability", "Sure of effect", "Given that the edge exists.", ".2f"),
+        Column("score", "Probability", "The posterior probability of the edge.", probability_text),
+        Column(
+            "expected_fdr",
+            "Expected FDR",
+            "If every edge down to this one is kept.",
+            probability_text,
+        ),
+        Column(
+            "sign_probability", "Sure of effect", "Given that the edge exists.", probability_text
+        ),
     ]
     help = "Above 0.5 the prior favours the edge, and below it speaks against it."
     return columns + [

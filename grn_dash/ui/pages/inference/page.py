@@ -80,7 +80,7 @@ def _headline(view: View, run: Run) -> Content:
         counts |= {"Transitions": summary["n_transitions"], "Likely edges": summary["n_likely"]}
     values = {name: f"{count:,}" for name, count in counts.items()}
     if "auc" in summary:
-        values["AUC"] = f"{summary['auc']:.2f}"
+        values["AUC"] = f"{summary['auc']:.3f}"
     found = " ".join(filter(None, [summary.get("agreement"), summary.get("dynamics")]))
     return card("Result", facts(values, _EXPLAINED), note([found, " ", *_next_step(view, run)]))
 
