@@ -15,7 +15,7 @@ import numpy as np
 
 from benchmarks.common import timed
 from benchmarks.paradigm_cohorts import graph_and_states
-from benchmarks.paradigm_reference import change_in_one_full_sweep, plain_beliefs, plain_block
+from benchmarks.paradigm_reference import plain_beliefs, plain_block
 from grn_dash.core.context import Context
 from grn_dash.paradigm.engine.cohort import Engine
 from grn_dash.paradigm.engine.lanes import LANES
@@ -59,16 +59,11 @@ def main() -> None:
     def settle(some: np.ndarray, read=lambda block, samples: None) -> None:
         engine.propagate(parameters, some, Context(threads=1), read, whole=True)
 
-    fast, claimed, checked = [], [], []
-
-    def keep(block, samples: slice) -> None:
-        fast.append(block.beliefs(graph.active))
-        claimed.extend(block.largest_change[: block.size] <= TOLERANCE)
-        checked.extend(change_in_one_full_sweep(block))
-
-    ours_per_turn = 2 * LANES
-    settle(states[:, :, : ours_per_turn * arguments.samples], keep)
-    fast_beliefs, further = np.concatenate(fast, axis=2), np.array(checked)[claimed]
+    fast = []
+    settle(
+        states[:, :, : arguments.samples], lambda block, _: fast.append(block.beliefs(graph.active))
+    )
+    fast_beliefs, ours_per_turn = np.concatenate(fast, axis=2), 2 * LANES
 
     # The two take turns, so that both meet the same load.
     theirs, ours = [], []
@@ -96,11 +91,6 @@ def main() -> None:
     print(
         f"CPU per sample: libDAI {np.mean(theirs):.1f} s, ours {1000 * np.mean(ours):.2f} ms: "
         f"{np.mean(theirs) / np.mean(ours):,.0f} times faster"
-    )
-    print(
-        f"Fast schedule: {len(further)} of {len(claimed)} samples converged. In one more sweep of "
-        f"every message, {np.mean(further <= TOLERANCE):.1%} of those stay within {TOLERANCE}; the "
-        f"largest change is {further.max():.4f}."
     )
 
 

@@ -1,6 +1,6 @@
 """Whether PARADIGM's tests are calibrated, its learning helps, and its activities make sense.
 
-python -m benchmarks.paradigm_quality [calibration] [hidden] [biology]
+python -m benchmarks.paradigm_quality [convergence] [calibration] [seeds] [hidden] [biology]
 """
 
 import sys
@@ -11,19 +11,70 @@ from scipy.stats import mannwhitneyu
 
 from benchmarks.common import REAL_DATA
 from benchmarks.paradigm_cohorts import graph_and_states, parts_of
+from benchmarks.paradigm_reference import change_in_one_full_sweep
 from grn_dash.core.context import Context
 from grn_dash.core.statistics import SIGNIFICANCE
 from grn_dash.paradigm.activities import infer_activities
 from grn_dash.paradigm.analysis import compute
 from grn_dash.paradigm.declarations import ParadigmOptions
 from grn_dash.paradigm.engine.cohort import Engine
+from grn_dash.paradigm.engine.schedule import TOLERANCE
 from grn_dash.paradigm.learning import learn
 from grn_dash.paradigm.significance import LinkTests
 from grn_dash.paradigm.states import EXPRESSION, MISSING, measured, relabelled, shuffled
+from grn_dash.paradigm.stored import SPECIFIC
 from grn_dash.paradigm.tables import shared_table, starting_parameters
 
 REPEATS = 3
 MARKERS = {"FOXA1": "LumA", "ESR1": "LumA", "FOXM1": "Basal", "MYC/Max (complex)": "Basal"}
+
+
+def convergence() -> None:
+    """Whether samples that the fast schedule calls converged survive a sweep of every message."""
+    graph, states = graph_and_states("tcga_brca", 256)
+    engine = Engine(graph, graph.genes, measured(states))
+    claimed, further = np.empty((2, states.shape[2]))
+    messages = np.empty((2, engine.informed_links.sum(), states.shape[2]))
+
+    def read(block, samples: slice) -> None:
+        claimed[samples] = block.largest_change[: block.size]
+        for end, edges in enumerate(engine.link_edges[:, engine.informed_links]):
+            messages[end, :, samples] = block.leaning(edges)
+        further[samples] = change_in_one_full_sweep(block)
+
+    curated = starting_parameters(graph)
+    for name, tables in {
+        "learned": _fit(engine, states, ParadigmOptions()),
+        "curated": curated,
+    }.items():
+        engine.propagate(tables, states, Context(), read, whole=True)
+        changes = further[claimed <= TOLERANCE]
+        print(
+            f"{name} tables: {len(changes)} of {len(claimed)} converged. In a further sweep "
+            f"{(changes <= TOLERANCE).sum()} stay within {TOLERANCE}; at most {changes.max():.4f}"
+        )
+    tests = LinkTests(engine, np.ones((states.shape[2], 1)))
+    quick = tests.coupling(states, Context())
+    parent, node = messages[:, quick.varies] - messages[:, quick.varies].mean(axis=2, keepdims=True)
+    settled = (parent * node).mean(axis=1) / (parent * node).std(axis=1)
+    agreement = np.corrcoef(
+        settled, quick.mean[quick.varies] / np.sqrt(quick.variance[quick.varies])
+    )[0, 1]
+    print(f"Coupling after the tests' short schedule, against settled: r = {agreement:.3f}")
+
+
+def seeds() -> None:
+    """How far the list of specific links depends on the seed."""
+    for cohort in ("tcga_brca", "tcga_gbm"):
+        graph, states = graph_and_states(cohort)
+        tests = LinkTests(
+            Engine(graph, graph.genes, measured(states)), np.ones((states.shape[2], 1))
+        )
+        found = []
+        for rng in map(np.random.default_rng, range(REPEATS)):
+            links = tests.run(states, tests.reference(states, rng, Context()), rng, Context())
+            found.append(set(links.index[links["verdict"] == SPECIFIC]))
+        print(f"{cohort}: {[*map(len, found)]} specific, {len(set.intersection(*found))} in all")
 
 
 def calibration() -> None:
@@ -133,6 +184,6 @@ def biology() -> None:
 
 
 if __name__ == "__main__":
-    checks = {check.__name__: check for check in (calibration, hidden, biology)}
+    checks = {check.__name__: check for check in (convergence, calibration, seeds, hidden, biology)}
     for name in sys.argv[1:] or checks:
         checks[name]()

@@ -1,8 +1,9 @@
 """Time and peak memory of whole default PARADIGM runs, saving included, once compiled.
 
-    python -m benchmarks.paradigm_speed [nci_pid] [tcga_brca] [1936] [10000]
+    python -m benchmarks.paradigm_speed [median] [largest] [tcga_brca] [1936] [10000]
 
-A number is that many samples simulated from tcga_brca. Each run has a process of its own.
+The first two are NCI-PID pathways, by size. A number is that many samples simulated from tcga_brca.
+Each run has a process of its own.
 """
 
 import multiprocessing
@@ -34,10 +35,12 @@ def simulated(samples: int) -> dict:
 
 
 def inputs_of(case: str) -> dict:
-    if case == "nci_pid":
-        folder = REAL_DATA / "pathways" / "nci_pid"
-        largest = max(folder.glob("*.tab"), key=lambda file: file.stat().st_size)
-        return files_of("tcga_brca") | {"pathway": largest}
+    if case in ("median", "largest"):
+        files = (REAL_DATA / "pathways" / "nci_pid").glob("*.tab")
+        files = sorted(files, key=lambda file: (file.stat().st_size, file.name))
+        return files_of("tcga_brca") | {
+            "pathway": files[len(files) // 2 if case == "median" else -1]
+        }
     return simulated(int(case)) if case.isdigit() else files_of(case)
 
 
@@ -53,11 +56,12 @@ def measure(case: str) -> str:
     summary = run.summary
     return (
         f"{case}: {summary['samples']:,} samples ({summary['unconverged']} unconverged), "
-        f"{summary['entities']:,} entities: {wall:.1f} s, {cpu:.1f} s of CPU, {peak / 1e9:.2f} GB"
+        f"{summary['entities']:,} entities: {wall:.1f} s ({run.seconds:.1f} s after reading), "
+        f"{cpu:.1f} s of CPU, {peak / 1e9:.2f} GB"
     )
 
 
 if __name__ == "__main__":
-    for case in sys.argv[1:] or ["nci_pid", "tcga_brca", "1936", "10000"]:
+    for case in sys.argv[1:] or ["median", "largest", "tcga_brca", "1936", "10000"]:
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
             print(process.submit(measure, case).result(), flush=True)

@@ -71,7 +71,7 @@ def compute(
     engine = Engine(graph, evidence.genes, measured(evidence.states))
     curated = starting_parameters(graph, options.model, options.start, options.chain_start)
     start = np.asarray(learned.arrays["parameters"]) if learned else curated
-    tests = LinkTests(engine, design)
+    tests = LinkTests(engine, design, options.relabellings)
     found = _analyse(
         tests, evidence.states, start, options, context.part(0.04, 0.97, "Testing random genes")
     )

@@ -113,6 +113,15 @@ class ParadigmOptions(Options):
         maximum=10_000,
         advanced=True,
     )
+    relabellings: int = option(
+        8,
+        "The specificity test uses at least this many cohorts of random genes. More take longer, "
+        "and make the list of specific links depend less on the seed.",
+        label="Fewest relabellings",
+        minimum=8,
+        maximum=256,
+        advanced=True,
+    )
     copy_number_threshold: float = option(
         0.3,
         "The log2 ratio beyond which a gene is gained or lost. Discrete calls need none.",

@@ -15,6 +15,7 @@ import pandas as pd
 from grn_dash.core.context import Context
 from grn_dash.core.statistics import SIGNIFICANCE, benjamini_hochberg, two_sided_p
 from grn_dash.paradigm.covariates import residuals
+from grn_dash.paradigm.declarations import ParadigmOptions
 from grn_dash.paradigm.engine.cohort import Engine
 from grn_dash.paradigm.joint_statistics import fisher
 from grn_dash.paradigm.states import MISSING, NORMAL, relabelled, shuffled
@@ -30,8 +31,9 @@ from grn_dash.paradigm.tables import starting_parameters
 
 FEWEST_SAMPLES = 10
 SMALLEST_DEVIATION = 0.001
-# A small pathway is relabelled more often, since its pooled null would otherwise be too coarse.
-_RELABELLINGS, _POOLED_NULL = (8, 64), 8_000
+# More relabellings make the verdicts depend less on the seed. A small cohort can afford them,
+# and a small pathway needs them, since its pooled null would otherwise be too coarse.
+_RELABELLED_SAMPLES, _POOLED_NULL, _MOST_UNASKED = 12_000, 8_000, 64
 # The median link's variance counts as this many relabellings of each link.
 _SHRINKAGE = 4
 _LINKS_AT_ONCE = 512
@@ -52,6 +54,7 @@ class LinkTests:
 
     engine: Engine
     design: np.ndarray
+    fewest_relabellings: int = ParadigmOptions.relabellings
 
     @cached_property
     def curated(self) -> np.ndarray:
@@ -69,7 +72,8 @@ class LinkTests:
 
     @property
     def relabellings(self) -> int:
-        return int(np.clip(math.ceil(_POOLED_NULL / max(len(self.links), 1)), *_RELABELLINGS))
+        wanted = max(_RELABELLED_SAMPLES / len(self.design), _POOLED_NULL / max(len(self.links), 1))
+        return max(self.fewest_relabellings, min(math.ceil(wanted), _MOST_UNASKED))
 
     def coupling(self, states: np.ndarray, context: Context) -> Coupling:
         links = self.links

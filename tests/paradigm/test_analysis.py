@@ -121,6 +121,24 @@ def test_a_learned_model_applies_to_other_samples_unchanged():
         run({"learned": learned}, around=["FOXM1"], steps=1)
 
 
+def test_more_relabellings_can_be_asked_for():
+    expression = study()["expression"].iloc[:, :16]
+    assert run({"expression": expression}, rounds=0).summary["relabellings"] == 64
+    assert run({"expression": expression}, rounds=0, relabellings=70).summary["relabellings"] == 70
+
+
+def test_later_analyses_name_the_model_that_was_applied():
+    some = {
+        "pathway": SAMPLE_DATA / "pathway.tab",
+        "expression": study()["expression"].iloc[:, :30],
+    }
+    learned = grn_dash.run_paradigm(**some, model="codependent", start="flat", rounds=1)
+    applied = grn_dash.run_paradigm(**some, learned=learned)
+    summary = grn_dash.run_cluster(run=applied, bootstraps=10).summary
+    assert (summary["regulation_model"], summary["start"]) == ("codependent", "flat")
+    assert grn_dash.run_landscape(run=applied).summary["start"] == "flat"
+
+
 def test_one_sample_against_controls():
     controls = study()["expression"].iloc[:, :8]
     tumour = controls.mean(axis=1)

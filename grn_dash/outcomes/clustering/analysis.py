@@ -84,8 +84,8 @@ def compute(
         "clusters": options.clusters,
         "silhouette": float(widths.mean()),
         "stability": float(jaccard.mean()),
-        "regulation_model": run.parameters["model"],
-        "start": run.parameters["start"],
+        "regulation_model": run.summary["model"],
+        "start": run.summary["start"],
         "logrank_p": None,
     }
     parts = [Result(tables=tables, summary=summary, warnings=_unstable(jaccard))]

@@ -104,7 +104,6 @@ def _with_restricted_means(result: Result) -> Result:
 
     Unlike the median it always exists, and unlike a hazard ratio it assumes nothing of the curves.
     """
-    # Imported here because it takes two seconds, which a click on the dashboard cannot wait.
     from lifelines import KaplanMeierFitter
     from lifelines.utils import restricted_mean_survival_time
 

@@ -1,10 +1,14 @@
-"""Cox's proportional hazards model, with Efron's handling of ties as in R's `coxph`."""
+"""Cox's proportional hazards model, with Efron's handling of ties as in R's `coxph`.
+
+lifelines' model lacks R's present test of proportional hazards, and gives a number for a ratio
+that is infinite.
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from grn_dash.outcomes.survival.estimates import chi_squared_p, kaplan_meier
+from grn_dash.outcomes.survival.estimates import chi_squared_p
 
 MOST_STEPS = 50
 # Keeps the information invertible when a coefficient is redundant or infinite. Such a coefficient
@@ -94,8 +98,9 @@ class _PartialLikelihood:
 
     def proportional_p(self, beta: np.ndarray, terms: int) -> float:
         """Grambsch and Therneau's score test for a trend with Kaplan–Meier time (`cox.zph`)."""
-        curve = kaplan_meier(self.time, self.event)
-        trend = 1 - np.r_[1, curve.survival][np.searchsorted(curve.time, self.deaths)]
+        first_tied = self.tie_start[self.tie]
+        at_risk = len(self.time) - self.first_at_risk - (np.arange(len(self.deaths)) - first_tied)
+        trend = 1 - np.r_[1, np.cumprod(1 - 1 / at_risk)][first_tied]
         trend -= trend.mean()
         score, mixed = self.derivatives(beta, trend)
         plain, squared = self.derivatives(beta)[1], self.derivatives(beta, trend**2)[1]

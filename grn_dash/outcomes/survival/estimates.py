@@ -1,4 +1,7 @@
-"""The Kaplan–Meier estimate and the log-rank test, with the conventions of R's `survival`."""
+"""The Kaplan–Meier estimate and the log-rank test, with the conventions of R's `survival`.
+
+The log-rank test is not lifelines', which would take longer than a whole click may.
+"""
 
 from typing import NamedTuple
 
@@ -37,15 +40,22 @@ class LogRank(NamedTuple):
 
 
 def kaplan_meier(time: np.ndarray, event: np.ndarray) -> Curve:
-    """The product-limit estimate, with Greenwood's 95% limits on the log scale."""
-    times, position, leaving = np.unique(time, return_inverse=True, return_counts=True)
-    events = np.bincount(position[event], minlength=len(times))
-    at_risk = leaving[::-1].cumsum()[::-1]
-    survival = np.cumprod(1 - events / at_risk)
+    """lifelines' estimate, with R's 95% limits: Greenwood's on the log scale, not log–log."""
+    # Imported here so that starting the dashboard does not wait for it.
+    from lifelines import KaplanMeierFitter
+
+    fitted = KaplanMeierFitter().fit(time, event)
+    counts = fitted.event_table[["at_risk", "observed", "censored"]]
+    # lifelines begins with a row for time 0, whether or not anybody leaves then.
+    is_time = counts.index.isin(time)
+    at_risk, events, censored = counts.to_numpy(int)[is_time].T
+    survival = fitted.survival_function_.to_numpy()[is_time, 0]
     survivors = np.where(at_risk > events, at_risk - events, np.nan)
     spread = np.exp(Z_95 * np.sqrt(np.cumsum(events / (at_risk * survivors))))
     lower, upper = survival / spread, np.minimum(survival * spread, 1)
-    return Curve(times, at_risk, events, leaving - events, survival, lower, upper)
+    return Curve(
+        counts.index.to_numpy()[is_time], at_risk, events, censored, survival, lower, upper
+    )
 
 
 def median_time(time: np.ndarray, survival: np.ndarray) -> float:

@@ -85,8 +85,8 @@ def follow_up(
     patients = pd.DataFrame({"days": days, "event": event == 1})[known & ~repeated]
     if not patients["event"].any():
         raise InputError(
-            f"None of the {counted(len(patients), 'patient')} has an event in "
-            f"{endpoint_title(endpoint).lower()}, so there is nothing to compare."
+            f"{endpoint_title(endpoint)} has no event among {counted(len(patients), 'patient')}, "
+            "so there is nothing to compare."
         )
     return patients.rename_axis("sample"), notes
 

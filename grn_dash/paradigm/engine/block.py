@@ -8,7 +8,7 @@ from grn_dash.paradigm.engine import readout, sweeps
 from grn_dash.paradigm.engine.factors import WORK_SIZE
 from grn_dash.paradigm.engine.lanes import ALL_LANES, LANES
 from grn_dash.paradigm.engine.plan import Plan
-from grn_dash.paradigm.engine.schedule import FULL_SWEEP, QUICK, TOLERANCE, Attempt, Schedule, Stage
+from grn_dash.paradigm.engine.schedule import FULL_SWEEP, QUICK, Attempt, Schedule, Stage
 from grn_dash.paradigm.states import COPY_NUMBER, LAYERS, MISSING
 from grn_dash.paradigm.tables import evidence_likelihoods, shared_table
 
@@ -85,12 +85,13 @@ class Block:
         """Make attempts until every lane passes its check; return each lane's sweeps."""
         used = np.zeros(LANES, np.int32)
         change = np.full(LANES, np.inf, np.float32)
-        lanes = ALL_LANES
+        lanes, is_open = ALL_LANES, np.ones(LANES, bool)
         self.memory.waiting[stage.factors] = lanes
         for attempt in stage.attempts:
             used += self._relax(stage, stage.runs, attempt)
-            change = np.where(change > TOLERANCE, self.checking_sweep(stage, lanes), change)
-            lanes = int((change > TOLERANCE) @ 2 ** np.arange(LANES))
+            change = np.where(is_open, self.checking_sweep(stage, lanes), change)
+            is_open &= change > attempt.goal
+            lanes = int(is_open @ 2 ** np.arange(LANES))
             if not lanes:
                 break
             self.memory.waiting[stage.factors] &= lanes
@@ -106,7 +107,9 @@ class Block:
             stage.orders,
             runs,
             stage.hubs,
-            *attempt,
+            attempt.most_sweeps,
+            attempt.damping,
+            attempt.threshold,
             used,
         )
         return used

@@ -12,24 +12,27 @@ TOLERANCE = 0.001
 
 
 class Attempt(NamedTuple):
-    """Sweeps that skip a factor until one of its variables has moved by `threshold`."""
+    """Sweeps that skip a factor until one of its variables has moved by `threshold`.
+
+    A full sweep follows, and the samples that it changes by more than `goal` go on to the next.
+    """
 
     most_sweeps: int
     damping: float
     threshold: float
+    goal: float = TOLERANCE
 
 
 FULL_SWEEP = Attempt(1, 0.0, 3e-4)
-# Each attempt ends with a full sweep, and only the samples that fail it go on to the next.
+# Skipped changes can add up over the next sweep, so the first goals leave room for them.
 LOOP_ATTEMPTS = (
-    Attempt(40, 0.0, 5e-4),
-    Attempt(60, 0.1, 3e-4),
-    Attempt(60, 0.3, 2e-4),
+    Attempt(30, 0.0, 3e-4, goal=5e-4),
+    Attempt(60, 0.2, 2e-4, goal=6e-4),
     Attempt(100, 0.5, 1e-4),
     Attempt(200, 0.7, 5e-5),
 )
 # Learning and the tests average over samples, for which one unchecked attempt is close enough.
-QUICK = Attempt(30, 0.0, 1e-3)
+QUICK = Attempt(16, 0.0, 1e-3)
 # Onward cycles are small but drift slowly, so they get many cheap sweeps.
 ONWARD_ATTEMPTS = (Attempt(1000, 0.0, 2e-4), Attempt(2000, 0.5, 5e-5))
 

@@ -112,11 +112,11 @@ def respond(
 
 @inlined
 def _announce(
-    wiring: Wiring, memory: Memory, variable: int, belief: Triple, threshold: float
+    wiring: Wiring, memory: Memory, variable: int, belief: Triple, lanes: int, threshold: float
 ) -> None:
-    """Wake the variable's factors in the lanes where it has moved since they last heard."""
+    """Wake the variable's factors in those of `lanes` where it has moved since they last heard."""
     announced = read(memory.announced, variable)
-    moved = exceeding(distance(belief, announced), spread(threshold))
+    moved = np.uint16(lanes & exceeding(distance(belief, announced), spread(threshold)))
     if moved:
         write(memory.announced, variable, chosen(moved, belief, announced))
         for at in span(wiring.listeners, variable):
@@ -153,7 +153,7 @@ def _sweep(
             write(memory.messages, edge, chosen(lanes, message, old))
             write(memory.beliefs, variable, belief)
             if not (backward and len(span(wiring.incoming, variable)) > HUB_MESSAGES):
-                _announce(wiring, memory, variable, belief, threshold)
+                _announce(wiring, memory, variable, belief, lanes, threshold)
         if damping == 0:
             # Its own messages are no news to a factor that has said all it has to say.
             memory.waiting[factor] = 0
@@ -184,7 +184,8 @@ def relax(
             if not updated:
                 break
             for hub in hubs:
-                _announce(wiring, memory, hub, read(memory.beliefs, hub), threshold)
+                belief = read(memory.beliefs, hub)
+                _announce(wiring, memory, hub, belief, np.uint16(updated), threshold)
             for lane in range(LANES):
                 if updated >> lane & 1:
                     sweeps[lane] = max(sweeps[lane], turn + 1)

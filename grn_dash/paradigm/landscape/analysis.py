@@ -55,7 +55,7 @@ def compute(options: LandscapeOptions, context: Context, *, run: Run) -> Result:
     }
     summary = {
         "samples": len(view.samples),
-        "start": run.parameters["start"],
+        "start": run.summary["start"],
         "links": len(links),
         "explained_variance": projection.explained.tolist(),
         "supported": int((links["support_q"] < SIGNIFICANCE).sum()),

@@ -152,7 +152,7 @@ def test_converged_samples_survive_a_sweep_of_every_message():
         whole=True,
     )
     assert (found.largest_change <= schedule.TOLERANCE).all()
-    assert max(changes) < 2 * schedule.TOLERANCE
+    assert max(changes) <= schedule.TOLERANCE
 
 
 def test_a_sample_that_is_cut_short_says_so():
