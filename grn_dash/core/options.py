@@ -119,7 +119,7 @@ class Options:
 
 
 @functools.cache
-def parameters_of(options: type[Options]) -> tuple[Parameter, ...]:
+def parameters_of(options: type) -> tuple[Parameter, ...]:
     """The declared parameters, with the seed last."""
     hints = get_type_hints(options)
     fields = sorted(dataclasses.fields(options), key=lambda field: field.name == "seed")

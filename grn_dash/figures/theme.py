@@ -1,6 +1,7 @@
 """One meaning per colour, and one look for every figure."""
 
 import html
+import itertools
 import re
 from collections.abc import Iterable
 from typing import Any
@@ -33,6 +34,8 @@ GROUP_COLOURS = (
     "#8c6d31",
     "#332288",
 )
+# Clusters stand beside subtypes in one figure, and a shared colour would suggest that they match.
+CLUSTER_COLOURS = ("#999933", "#aa4499", "#44aa99", "#5b5bd6", "#8c6d31", *GROUP_COLOURS[:5])
 
 # Export drops all text unless the list ends in a font that it bundles.
 FONT = "Arial, Helvetica, Liberation Sans, sans-serif"
@@ -51,7 +54,8 @@ GRAPH_CONFIG = {
 def group_colours(levels: Iterable[str]) -> dict[str, str]:
     """Pass every level of the column, not only those drawn, so that each keeps its colour."""
     ordered = sorted_levels(levels)
-    return {level: GROUP_COLOURS[i % len(GROUP_COLOURS)] for i, level in enumerate(ordered)}
+    numbered = all(re.fullmatch(r"(Cluster )?\d+", level) for level in ordered)
+    return dict(zip(ordered, itertools.cycle(CLUSTER_COLOURS if numbered else GROUP_COLOURS)))
 
 
 def label(name: object, most: int = 28) -> str:

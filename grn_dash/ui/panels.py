@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from dash import MATCH, Dash, Input, Output, State, dcc, html
+from dash import MATCH, Dash, Input, Output, State, dcc, html, no_update
 
 from grn_dash.core.errors import explain, message_for
 from grn_dash.ui.view import Changes, Missing, View
@@ -104,8 +104,9 @@ def register(app: Dash) -> None:
         Input(_id("request", MATCH), "data"),
         State(_id("request", MATCH), "id"),
     )
-    def redraw(request: dict[str, Any], slot: dict[str, str]) -> html.Div:
-        return PANELS[slot["name"]].render(request["query"])
+    def redraw(request: dict[str, Any] | None, slot: dict[str, str]) -> html.Div:
+        # A request is gone if the enclosing panel was drawn anew before it could be sent.
+        return PANELS[slot["name"]].render(request["query"]) if request else no_update
 
     @app.callback(Output("reply", "data"), Input("action", "data"))
     def perform(request: dict[str, Any]) -> dict[str, Any]:

@@ -1,6 +1,8 @@
 """A sheet of SVG panels as one SVG, PDF, PNG or TIFF file."""
 
 import io
+import re
+import unicodedata
 from collections.abc import Sequence
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
@@ -11,6 +13,7 @@ from grn_dash.figures.theme import FONT, FONT_PX, INK, NEUTRAL
 
 # A full page at 1,200 dpi has 108 million.
 MOST_PIXELS = 150_000_000
+_EXPONENT = re.compile("(⁻[⁰¹²³⁴⁵⁶⁷⁸⁹]+)")
 _SVG = "http://www.w3.org/2000/svg"
 
 ElementTree.register_namespace("", _SVG)
@@ -64,7 +67,19 @@ def _placed(svg: str, x: float, y: float) -> Element:
         for name, value in list(element.attrib.items()):
             if name.endswith("href") and not value.startswith(("#", "data:image/png")):
                 del element.attrib[name]
+    for element in list(group.iter()):
+        _raise_exponents(element)
     return group
+
+
+def _raise_exponents(element: Element) -> None:
+    """Arial has no superscript minus, and one missing glyph changes the font of a whole label."""
+    before, *pieces = _EXPONENT.split(element.text or "")
+    element.text = before or None
+    for place, (exponent, after) in enumerate(zip(pieces[::2], pieces[1::2], strict=True)):
+        raised = Element(f"{{{_SVG}}}tspan", {"baseline-shift": "super", "font-size": "75%"})
+        raised.text, raised.tail = unicodedata.normalize("NFKC", exponent), after
+        element.insert(place, raised)
 
 
 def _write(root: Element, text: str, x: float, y: float, style: dict[str, str]) -> None:

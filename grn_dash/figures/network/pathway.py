@@ -114,7 +114,10 @@ def with_inferred(diagram: Diagram, inferred: pd.DataFrame, source: str) -> Diag
         f"{inferred['score'].min():.2f} or more."
     )
     sets = {INFERRED_GENES: genes, **diagram.sets}
-    return replace(diagram, edges=edges, caption=caption, sets=sets)
+    # Opening on them shows at once where the two networks agree.
+    opening = list(dict.fromkeys([*genes, *(diagram.opening or ())]))
+    scope = f"{diagram.scope} {source}"
+    return replace(diagram, edges=edges, caption=caption, sets=sets, opening=opening, scope=scope)
 
 
 @functools.lru_cache(maxsize=4)

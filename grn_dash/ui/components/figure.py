@@ -6,7 +6,7 @@ from dash import MATCH, Dash, Input, Output, State, dcc, html
 
 from grn_dash.figures import theme
 from grn_dash.figures.drawing import Drawing
-from grn_dash.ui.components.layout import badge, card, note
+from grn_dash.ui.components.layout import card, note
 from grn_dash.ui.components.transfer import download, download_button, is_simulated, table_file
 from grn_dash.ui.panels import Content, Panel, panel
 from grn_dash.ui.view import View
@@ -59,8 +59,7 @@ def figure_card(view: View, name: str, title: str, caption: str, *content: Conte
             **{"data-export": name, "data-tip": "SVG, PDF, PNG or TIFF"},
         ),
     ]
-    marked = [title, badge("Simulated", "simulated") if is_simulated(view) else None]
-    return card(marked, *content, note(caption), tools=tools)
+    return card(title, *content, note(caption), tools=tools, simulated=is_simulated(view))
 
 
 def _graph(view: View, drawing: Drawing) -> Content:

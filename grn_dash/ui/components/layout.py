@@ -15,9 +15,12 @@ def heading(title: str, question: str) -> Content:
     return html.Div([html.H1(title), html.P(question)], className="heading")
 
 
-def card(title: Content, *content: Content, tools: Content = None, help: str = "") -> Content:
+def card(
+    title: str, *content: Content, tools: Content = None, help: str = "", simulated: bool = False
+) -> Content:
+    marks = [hint(help), badge("Simulated", "simulated") if simulated else None]
     head = html.Div(
-        [html.H2([title, hint(help)]), html.Div(tools, className="tools")], className="head"
+        [html.H2([title, *marks]), html.Div(tools, className="tools")], className="head"
     )
     return html.Section([head, *content], className="card")
 

@@ -1,6 +1,7 @@
 """A table that is searched, sorted and paged on the server, and downloads whole."""
 
 import math
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,7 +11,7 @@ import pandas as pd
 from dash import html
 
 from grn_dash.ui.components.controls import Text
-from grn_dash.ui.components.layout import badge, card, note
+from grn_dash.ui.components.layout import card, note
 from grn_dash.ui.components.transfer import download, download_button, is_simulated, table_file
 from grn_dash.ui.panels import Content, Panel, panel, sets
 from grn_dash.ui.view import View
@@ -25,6 +26,10 @@ class Column:
     label: str = ""
     help: str = ""
     format: str | Callable[[Any], Content] = ""
+
+    @property
+    def is_p_value(self) -> bool:
+        return bool(re.search(r"(^|_)[pq]($|[_:])", self.name))
 
 
 @dataclass(frozen=True)
@@ -89,7 +94,7 @@ def _card(view: View, name: str, table: Table) -> Content:
     page = min(int(number), last) if of_listing == listing and number.isdecimal() else 0
     rows = frame.iloc[page * table.rows : (page + 1) * table.rows]
     columns = _shown_columns(table)
-    numeric = [_is_number(frame[column.name]) for column in columns]
+    numeric = [_is_number(frame[column.name]) and column.name != "sign" for column in columns]
     head = html.Tr([_header(view, name, *pair) for pair in zip(columns, numeric, strict=True)])
     body = [_row(row, table, columns, numeric) for row in rows.to_dict("records")]
     grid = html.Table([html.Thead(head), html.Tbody(body)])
@@ -107,19 +112,19 @@ def _card(view: View, name: str, table: Table) -> Content:
         download_button("xlsx", name, "Download every row and column for Excel", format="xlsx"),
     ]
     return card(
-        [table.title, badge("Simulated", "simulated") if is_simulated(view) else None],
+        table.title,
         table.controls,
         html.Div(grid, className="table", tabIndex=0, role="group", **{"aria-label": table.title}),
         html.Div([html.Span(position), *paging], className="paging"),
         note(table.caption) if table.caption else None,
         tools=tools,
+        simulated=is_simulated(view),
     )
 
 
 def _header(view: View, name: str, column: Column, numeric: bool) -> Content:
     order = view.get(f"{name}.sort")
-    is_p_value = column.name in ("p", "q") or column.name.endswith(("_p", "_q"))
-    first, second = "-+" if numeric and not is_p_value else "+-"
+    first, second = "-+" if numeric and not column.is_p_value else "+-"
     following = {first + column.name: second + column.name, second + column.name: None}
     changes = {f"{name}.sort": following.get(order, first + column.name)}
     text = column.label or column.name.replace("_", " ").capitalize()
@@ -154,6 +159,8 @@ def _cell(value: Any, column: Column) -> Content:
         return "yes" if value else "no"
     if isinstance(value, str):
         return value
+    if column.is_p_value and value == 0:
+        return "< 1e−300"
     return format(value, column.format or _plain_format(value)).replace("-", "−")
 
 

@@ -9,13 +9,14 @@ from grn_dash.core.result import Run
 from grn_dash.core.text import counted, shortened
 from grn_dash.data.model import GeneSets, Pathway
 from grn_dash.figures.network.diagram import Diagram
-from grn_dash.figures.network.pathway import pathway_diagram, with_activity
+from grn_dash.figures.network.pathway import pathway_diagram, with_activity, with_inferred
 from grn_dash.paradigm.stored import ASSOCIATED, NO_EVIDENCE, SPECIFIC, UNTESTABLE, view_of
 from grn_dash.ui.components.controls import Select
 from grn_dash.ui.components.groups import grouping, groups_of
 from grn_dash.ui.components.layout import toolbar
 from grn_dash.ui.components.network import network_panel
 from grn_dash.ui.components.network.state import SELECTIONS
+from grn_dash.ui.pages.inference.controls import diagram_of
 from grn_dash.ui.panels import Content
 from grn_dash.ui.view import Changes, View
 
@@ -77,6 +78,12 @@ def _patient(view: View, run: Run) -> Select:
     return Select(view, f"{_NAME}.patient", "Patient", list(view_of(run).samples))
 
 
+def _overlay(view: View) -> Select:
+    inferred = {name: name.upper() for name in ("cca", "dbn") if view.runs(name)}
+    help = "Lay the edges that the Network inference page shows over the curated ones."
+    return Select(view, f"{_NAME}.overlay", "Inferred", {"": "None", **inferred}, help=help)
+
+
 def _controls(view: View) -> Content:
     run = view.require_run("paradigm")
     controls = [_links(view), _colouring(view, run)]
@@ -85,6 +92,8 @@ def _controls(view: View) -> Content:
         controls.append(_patient(view, run))
     elif mode:
         controls += [grouping(view, run), *_compared(view, run)[: 1 if mode == "group" else 2]]
+    if len(_overlay(view).options) > 1:
+        controls.append(_overlay(view))
     return toolbar(*(control.field() for control in controls))
 
 
@@ -122,4 +131,7 @@ def _coloured(view: View, run: Run, diagram: Diagram) -> Diagram:
 def network(view: View) -> Diagram:
     run = view.require_run("paradigm")
     diagram = replace(pathway_diagram(run, _links(view).value), sets=named_pathways(view, run))
+    if method := _overlay(view).value:
+        edges = diagram_of(view, view.require_run(method)).edges
+        diagram = with_inferred(diagram, edges, method.upper())
     return _coloured(view, run, diagram)
