@@ -114,6 +114,19 @@ class Tab:
             self.click("New run…", within=f"{form}-form")
         return self
 
+    def export(self, button, save="save", **settings):
+        """Go through the export dialog, and return the path of the file."""
+        button.click()
+        ready = self.page.locator(f"#export [name={save}]:enabled")
+        ready.wait_for()
+        for name, value in settings.items():
+            field = self.page.locator(f"#export [name={name}]")
+            if field.input_value() != value:
+                (field.select_option if name in ("format", "preset") else field.fill)(value)
+        path = self.download(ready)
+        self.page.keyboard.press("Escape")
+        return path
+
     def download(self, locator):
         """Click, and return the path of the file that arrives."""
         with self.page.expect_download() as arrived:

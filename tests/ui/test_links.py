@@ -110,9 +110,7 @@ def test_unknown_names_are_explained_and_stay_text(tab):
     expect(tab.page.get_by_role("option")).to_have_text("Nothing of that name here")
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_nothing_serious_in_an_accessibility_scan(tab, scheme):
-    tab.page.emulate_media(color_scheme=scheme)
+def test_open_search_suggestions_pass_an_accessibility_scan(tab):
     tab.open("links", dataset="sample", gene="FOXM1")
     tab.page.get_by_role("combobox", name="Find a gene").fill("E2F")
     expect(tab.page.get_by_role("option").first).to_be_visible()

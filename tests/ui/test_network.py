@@ -147,3 +147,13 @@ def test_the_wheel_zooms_only_when_the_card_is_enlarged(tab, canvas):
     canvas.press("Enlarge")
     assert canvas.element.bounding_box()["height"] > 1.4 * height
     assert zoom_after_wheel() > 1
+
+
+def test_inferred_edges_are_laid_over_the_pathway_and_can_be_inspected(tab):
+    canvas = Canvas(tab.open("links", dataset="sample").choose("links-network.overlay", "DBN"))
+    expect(canvas.card.locator(".network-legend")).to_contain_text("Inferred")
+    assert canvas.values("edge[?link]", "link")
+    edge = canvas.values("edge[?edge]", "edge")[0]
+    canvas.click(edge, key="edge")
+    assert tab.view("edge") == [edge]
+    expect(tab.panel("inspector")).to_contain_text("probability")
