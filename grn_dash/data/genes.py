@@ -61,6 +61,8 @@ def plain_symbol(name: str) -> str:
     """TP53 for TP53|7157 and ENSG00000141510.16|TP53; an identifier loses only its version."""
     if match := _ENSEMBL.fullmatch(name):
         return match[3] or match[1]
+    if match := re.fullmatch(r"MSTRG\.\d+\|(.+)|(.+)_ENSG\d{11}(?:\.\d+)?", name):
+        return match[1] or match[2]
     if match := re.fullmatch(r"([^|]*)\|(\d+(?:_calculated)?|ENSG[\d.]+)|(\S+) \((\d+)\)", name):
         symbol, identifier = match[1] or match[3], match[2] or match[4]
         return symbol if symbol and symbol != "?" else identifier

@@ -1,10 +1,4 @@
-"""From the files of one role to one matrix of genes × samples."""
-
-import re
-import sys
-from collections import defaultdict
-from collections.abc import Sequence
-from pathlib import PurePosixPath
+"""From a file to a matrix of genes × samples."""
 
 import numpy as np
 import pandas as pd
@@ -14,15 +8,13 @@ from grn_dash.core.errors import InputError
 from grn_dash.data import limits
 from grn_dash.data.files import file_stem
 from grn_dash.data.readers.cells import find_column
-from grn_dash.data.readers.layout import ONE_SAMPLE, SAMPLE, Rows, find_layout, read_rows
+from grn_dash.data.readers.layout import SAMPLE, Rows, find_layout, read_rows
 from grn_dash.data.readers.matrix import (
     Known,
-    are_transcripts,
     long_columns,
     name_genes,
     read_long,
     read_matrix,
-    row_names,
 )
 from grn_dash.data.readers.probes import (
     BestProbes,
@@ -36,7 +28,6 @@ from grn_dash.data.readers.series import is_in_time, read_rows_in_time
 from grn_dash.data.readers.table import Table, distinct
 from grn_dash.data.reading import NeedsCompanion, Reading
 from grn_dash.data.samples import is_normal
-from grn_dash.data.sources import Item
 
 
 def read_layer_file(
@@ -69,7 +60,7 @@ def read_layer_file(
         else:
             matrix = read_matrix(table, layout, known, reading, context)
             if is_methylation:
-                matrix = _one_probe_each(matrix, expression, known, reading)
+                matrix = one_probe_each(matrix, expression, known, reading)
     return name_genes(matrix, known, reading)
 
 
@@ -83,86 +74,6 @@ def counts_without_companion(table: Table, reading: Reading) -> dict[str, int]:
         len(rows.values) for rows in read_rows(table, layout, reading, limits.PROBE_VALUES)
     )
     return {"n_features": probes, "n_samples": len(set(layout.names))}
-
-
-def preference(item: Item) -> tuple:
-    """Of several files for one layer: no z-scores, genes before segments, calls before ratios."""
-    name = item.reading.name.lower()
-    return (
-        item.table is None,
-        not item.role_is_given,
-        item.table is not None and len(item.table.header) < 3,
-        item.table is not None and are_transcripts(item.table.column(0)),
-        bool(re.search("z.?score|mirna|normals", name)),
-        item.table is not None and is_segments(item.table),
-        not re.search("expr|rna|count|cna|copy|gistic|thresholded|meth|rppa|protein", name),
-        item.reading.role == "copy_number" and bool(re.search("log2|linear|all_data", name)),
-        len(name),
-        name,
-    )
-
-
-def holds_one_sample(item: Item) -> bool:
-    table = item.table
-    if table is None or is_segments(table) or long_columns(table):
-        return False
-    with item.blamed():
-        return len(find_layout(table, Reading("", given=item.reading.given), "").names) == 1
-
-
-def of_one_kind(items: Sequence[Item]) -> list[Item]:
-    """Tools write several files for each sample. Genes beat transcripts, then most files win."""
-    kinds = defaultdict(list)
-    for item in items:
-        if table := item.table:
-            measure = find_column(table.header, *ONE_SAMPLE) or ""
-            kinds[not are_transcripts(table.column(0)), measure].append(item)
-    kept = kinds[max(kinds, key=lambda kind: (kind[0], len(kinds[kind]), kind[1]))]
-    for item in set(items) - set(kept):
-        item.skip(f"files like {kept[0].reading.name} are used instead.")
-    return kept
-
-
-def read_one_sample(table: Table, reading: Reading) -> pd.Series:
-    """By the row's identifier and name, so that the same row is chosen for a gene in every file."""
-    layout = find_layout(table, reading, file_stem(reading.name))
-    blocks = list(read_rows(table, layout, reading, limits.MATRIX_VALUES))
-    keys = [
-        f"{name}\t{identifier}"
-        for rows in blocks
-        for name, identifier in zip(row_names(rows, reading), rows.identifiers, strict=True)
-    ]
-    values = np.concatenate([rows.values[:, 0] for rows in blocks])
-    # Files of one pipeline list the same rows, whose names are then held once.
-    return pd.Series(values, distinct([sys.intern(key) for key in keys]), name=layout.names[0])
-
-
-def gather_samples(
-    columns: Sequence[pd.Series],
-    files: Sequence[str],
-    known: Known,
-    expression: pd.DataFrame | None,
-    reading: Reading,
-) -> pd.DataFrame:
-    """Join files of one sample each, named by a sheet of files or else by the files' names."""
-    names = [known.sample_of_file.get(PurePosixPath(file).name, "") for file in files]
-    how = "by the sheet that lists the files"
-    if not all(names):
-        names, how = [str(column.name) for column in columns], "after their files"
-        names = _without_common_ending(names if len(set(names)) == len(names) else files)
-    reading.note(f"{len(names):,} files of one sample each were joined, and named {how}.")
-    matrix = pd.concat(columns, axis=1).set_axis(names, axis=1)
-    matrix = matrix.rename(index=lambda key: key.partition("\t")[0])
-    if reading.role == "methylation":
-        matrix = _one_probe_each(matrix, expression, known, reading)
-    return name_genes(matrix, known, reading)
-
-
-def _without_common_ending(names: Sequence[str]) -> list[str]:
-    parts = [re.split(r"(?=[./])", name) for name in names]
-    while min(map(len, parts)) > 1 and len({pieces[-1] for pieces in parts}) == 1:
-        parts = [pieces[:-1] for pieces in parts]
-    return ["".join(pieces) for pieces in parts]
 
 
 def without_normals(matrix: pd.DataFrame, reading: Reading) -> pd.DataFrame:
@@ -198,7 +109,7 @@ def without_uninformative(matrix: pd.DataFrame, role: str, reading: Reading) -> 
     return matrix[~unused] if unused.any() else matrix
 
 
-def _one_probe_each(
+def one_probe_each(
     matrix: pd.DataFrame, expression: pd.DataFrame | None, known: Known, reading: Reading
 ) -> pd.DataFrame:
     """Probes that were in columns; genes that repeat follow the rule for any repeated gene."""

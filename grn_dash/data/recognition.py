@@ -146,6 +146,8 @@ def _edge_role(table: Table, name: str) -> str:
 
 def _annotation_role(table: Table) -> str | None:
     header = table.header
+    if annotations.is_bed(table):
+        return "gene_coordinates"
     if len(header) in (2, 3) and are_transcripts(table.column(0)) and not _numeric_columns(table):
         return "probe_map"
     gene = find_column(header, *SYMBOL)
@@ -177,11 +179,14 @@ def _sample_role(table: Table) -> str | None:
     head = pd.DataFrame({name: table.column(i) for i, name in enumerate(distinct(header))})
     if has_survival(head):
         # Survival beside many genes is a matrix that carries its own clinical table.
-        genes = sum(looks_like_gene(header[index]) for index in numeric)
-        return None if genes >= 5 and 2 * len(numeric) > min(len(header), 200) else "clinical"
+        familiar = sum(looks_like_gene(header[index]) for index in numeric)
+        return None if familiar >= 5 and 2 * len(numeric) > min(len(header), 200) else "clinical"
     is_keyed = bool(find_column(header, *SAMPLE_COLUMN, *PATIENT_COLUMN))
     described = sum(bool(find_column([name], _CLINICAL_WORDS)) for name in header[1:])
-    if series.time_column(table):
+    if time := series.time_column(table):
+        if not any(map(series.is_time, table.column(header.index(time)))):
+            # "Before" and "after" are groups.
+            return "clinical"
         labels = (*series.TIME_COLUMN, series.SERIES_COLUMN, _CLINICAL_WORDS)
         genes = [i for i in numeric if i and not find_column([header[i]], *labels)]
         is_long = find_column(header, *SYMBOL)

@@ -13,6 +13,7 @@ import pandas as pd
 from grn_dash.core.errors import InputError
 from grn_dash.core.text import examples
 from grn_dash.data.files import files_in, is_archive, unpack
+from grn_dash.data.genes import looks_like_gene
 from grn_dash.data.model import (
     Clinical,
     GeneList,
@@ -34,6 +35,7 @@ from grn_dash.data.recognition import (
     why_unusable,
 )
 from grn_dash.data.roles import LAYERS, ROLES, SKIP
+from grn_dash.data.samples import match_samples
 
 _READY_ROLES = {
     Clinical: "clinical",
@@ -112,7 +114,25 @@ def opened(sources: Sequence[Source]) -> Iterator[list[Item]]:
                     items += _items(source, whole, Path(scratch))
             except InputError:
                 items.append(whole)
+        _find_sample_tables(items)
         yield items
+
+
+def _find_sample_tables(items: Sequence[Item]) -> None:
+    """Whatever its headings, a narrow table whose rows are a matrix's samples describes them."""
+    layers = [item.table for item in items if item.table and item.reading.role in LAYERS]
+    samples = {name for table in layers for name in table.header[1:]}
+    for item in items:
+        table, reading = item.table, item.reading
+        if not table or item.role_is_given or reading.role not in (None, "expression"):
+            continue
+        names = table.column(0)
+        has_genes = any(map(looks_like_gene, [*table.header[:100], *names]))
+        is_narrow = len(table.header) > 1 and (reading.role is None or len(table.header) < 30)
+        if not is_narrow or has_genes or why_unusable(table, reading.name):
+            continue
+        if 2 * len(match_samples(names, samples)) > len(names):
+            reading.role, reading.notes, item.error = "clinical", [], None
 
 
 def _name_of(source: Source) -> str:

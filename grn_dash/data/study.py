@@ -8,7 +8,7 @@ import pandas as pd
 
 from grn_dash.core.context import Context
 from grn_dash.core.errors import InputError
-from grn_dash.data import layers
+from grn_dash.data import joining, layers
 from grn_dash.data.assembly import Assembly, counts_of
 from grn_dash.data.files import file_stem
 from grn_dash.data.genes import Aliases
@@ -147,20 +147,23 @@ def _read_matrix(assembly: Assembly, table: Table, reading: Reading) -> pd.DataF
 def _read_layer(assembly: Assembly, role: str) -> None:
     items = assembly.by_role[role]
     expression: Any = assembly.parts.get("expression")
-    if is_by_sample := len(items) > 1 and all(map(layers.holds_one_sample, items)):
-        items = assembly.by_role[role] = layers.of_one_kind(items)
+    if is_by_sample := len(items) > 1 and all(map(joining.holds_one_sample, items)):
+        items = assembly.by_role[role] = joining.of_one_kind(items)
     if len(items) > 1 and is_by_sample:
-        found: list[Any] = assembly.each(role, layers.read_one_sample)
+        found: list[Any] = assembly.each(role, joining.read_one_sample)
     else:
-        assembly.choose_one(role, preferred=min(items, key=layers.preference, default=None))
+        if not joining.are_batches(items):
+            assembly.choose_one(role, preferred=min(items, key=joining.preference, default=None))
         items = assembly.by_role[role]
         found = assembly.each(role, partial(_read_matrix, assembly))
 
     def finished(reading: Reading) -> pd.DataFrame:
         matrix = found[0]
-        if len(items) > 1:
+        if len(items) > 1 and not is_by_sample:
+            matrix = joining.join_batches(found, reading)
+        elif len(items) > 1:
             files = [item.reading.name for item in items]
-            matrix = layers.gather_samples(found, files, assembly.known, expression, reading)
+            matrix = joining.gather_samples(found, files, assembly.known, expression, reading)
         assembly.counts[role] = counts_of(matrix)
         assembly.known.samples |= {name.upper() for name in matrix}
         if items[0].table is None:

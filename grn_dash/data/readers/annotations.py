@@ -73,9 +73,14 @@ def read_probe_map(table: Table, reading: Reading) -> dict[str, list[str]]:
     return dict(genes)
 
 
+def is_bed(table: Table) -> bool:
+    first = "\t".join(table.header[:4])
+    return bool(re.fullmatch(r"(chr)?(\d+|[XY])\t\d+\t\d+\t[A-Za-z].*", first))
+
+
 def read_coordinates(table: Table, reading: Reading) -> pd.DataFrame:
     """`gene`, `chromosome`, `start` and `end`. A gene listed twice keeps its longest place."""
-    if re.fullmatch(r"(chr)?(\d+|[XY])", table.header[0]) and len(table.header) > 3:
+    if is_bed(table):
         records = table.records(reading, ["chrom", "start", "end", "gene"])
         gene = "gene"
     else:

@@ -30,11 +30,20 @@ PATIENT_COLUMN = (
 
 def read_clinical(known_samples: set[str], table: Table, reading: Reading) -> Clinical:
     if (records := geo_samples(table)) is None:
-        records = table.records(reading)
+        records = table.records(reading, _names_if_headerless(table, reading))
         if has_samples_in_columns(table):
             reading.note("Samples are in columns, so the table was transposed.")
             records = _turned(records)
     return clinical_from(records, table, known_samples, reading)
+
+
+def _names_if_headerless(table: Table, reading: Reading) -> list[str] | None:
+    """In a bare list of samples and groups, the first row's group comes again below it."""
+    header = table.header
+    if len(header) != 2 or header[1] not in table.column(1) or header[0] in table.column(0):
+        return None
+    reading.note("There is no header, so the second column was named “group”.")
+    return ["sample", "group"]
 
 
 def has_samples_in_columns(table: Table) -> bool:
@@ -81,6 +90,8 @@ def described_in(table: Table, known_samples: set[str], reading: Reading) -> lis
         records = _turned(described.drop(columns=described.columns[1 : size[2] + 1]))
     if records is None and (way := reading.choices.get("orientation")):
         records = _beside_measurements(table, way.value == "rows", reading)
+        # Firehose's second header row, or a study's name, says the same of every sample.
+        records = records.loc[:, records.nunique() > 1]
     if records is None or records.shape[1] < 2:
         return []
     reading.note("The samples' descriptions were read as a clinical table.")
@@ -93,9 +104,7 @@ def _beside_measurements(table: Table, in_rows: bool, reading: Reading) -> pd.Da
     if in_rows:
         rows = [row.cells for row in table.body[: layout.first]]
         described = pd.DataFrame(rows).reindex(columns=[layout.identifier, *layout.numbers])
-        turned = _turned(described.fillna("").set_axis(distinct(["", *layout.names]), axis=1))
-        # Firehose's second header row says the same of every sample.
-        return turned.loc[:, turned.nunique() > 1]
+        return _turned(described.fillna("").set_axis(distinct(["", *layout.names]), axis=1))
     others = set(range(len(table.header))) - {layout.identifier, *layout.numbers}
     columns = [layout.identifier, *(index for index in sorted(others) if table.header[index])]
     if len(columns) < 2:

@@ -6,6 +6,7 @@ import unicodedata
 import pandas as pd
 
 from grn_dash.core.errors import InputError
+from grn_dash.core.text import counted
 from grn_dash.data.model import Network
 from grn_dash.data.readers.cells import find_column, is_number, mostly_numbers, number
 from grn_dash.data.readers.columns import numbers_of
@@ -14,7 +15,7 @@ from grn_dash.data.reading import Reading
 
 SOURCE = (
     "(source|tf|regulator)(gene)?(symbol|name)",
-    "source|regulator|tf|transcriptionfactor|parent|from|entitya|(gene|node|participant)[1a]",
+    "source|regulator|regulatorygene|tf|transcriptionfactor|parent|from|entitya|(gene|node|participant)[1a]",
 )
 TARGET = (
     "(target|tg)(gene)?(symbol|name)",
@@ -142,12 +143,25 @@ def _read_without_header(table: Table, reading: Reading) -> pd.DataFrame:
         if (edges["relation"] == first["relation"]).sum() == 1:
             reading.note(f"The first row, “{' '.join(first)}”, was taken as the header.")
             edges = edges.iloc[1:]
+    if position == 1:
+        return _with_further_targets(edges, table, reading)
     if position == 2 and mostly_numbers(edges["relation"][:200]):
         # DREAM's third column says whether an edge exists; only negative numbers make it a sign.
         is_signed = edges["relation"].str.startswith(("-", "+", "−")).any()
         if not is_signed:
             return edges.assign(score=edges["relation"], relation="")
     return edges
+
+
+def _with_further_targets(edges: pd.DataFrame, table: Table, reading: Reading) -> pd.DataFrame:
+    """SIF allows several targets on a line. Evidence, or a column that all lines have, is none."""
+    rows = [trimmed(row.cells) for row in table.rows()]
+    further = [(*cells[:2], name) for cells in rows for name in cells[3:]]
+    are_genes = all(re.fullmatch(r"[A-Z][A-Z\d-]*(orf\d+)?", name) for *_, name in further)
+    if not further or not are_genes or len(set(map(len, rows))) == 1:
+        return edges
+    reading.note(f"Lines with several targets gave {counted(len(further), 'further link')}.")
+    return pd.concat([edges, pd.DataFrame(further, columns=edges.columns)], ignore_index=True)
 
 
 def _relations(records: pd.DataFrame) -> pd.Series:

@@ -16,7 +16,7 @@ from grn_dash.data.samples import MEASURES
 
 SYMBOL = (
     "hugo(symbol)?|hgncsymbol|(gene|approved|official)symbols?|symbol",
-    "(external|ucscref)?genenames?",
+    "(external|ucscref)?gene(short)?names?|common",
     "genes?",
 )
 ENTREZ = "(entrez|ncbi)(gene)?(ids?)?|geneid|locus(link)?id"
@@ -46,6 +46,8 @@ ONE_SAMPLE = (
     "rawcounts?|readcount",
     "betavalue",
     "copynumber",
+    "tpm",
+    "[fr]pkm",
 )
 DIFFERENCES = (
     "It holds the results of a differential-expression test, not each sample's values. Load the "
@@ -117,6 +119,10 @@ def find_layout(table: Table, reading: Reading, sample_name: str) -> Layout:
     elif measured := _named_measure(names, reading):
         numbers, names = [header.index(name) for name in measured], measured
     symbol = _symbol(table, text - {identifier}, identifier)
+    if symbol is None and first:
+        # Firehose's methylation names its column of symbols in the second header row.
+        kinds = table.body[0].cells[: len(header)]
+        symbol = kinds.index(kind) if (kind := find_column(kinds[1:], SYMBOL[0])) else None
     entrez = find_column([header[index] for index in sorted(text)], ENTREZ)
     if symbol is None and entrez and find_column([header[identifier]], "hugosymbol"):
         # cBioPortal leaves some symbols out, and gives those rows only an Entrez id.

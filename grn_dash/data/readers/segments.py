@@ -18,13 +18,19 @@ SEGMENT_VALUE = "seg(ment)?(mean|cn|value)|log2(ratio|copyratio)?|copynumber|mea
 
 def is_segments(table: Table) -> bool:
     patterns = (CHROMOSOME, START, END, SEGMENT_VALUE)
-    return len(table.header) < 15 and all(find_column(table.header, p) for p in patterns)
+    is_by_gene = len(table.header) >= 15 or find_column(table.header, "gene(id|name)")
+    return not is_by_gene and all(find_column(table.header, p) for p in patterns)
+
+
+def sample_position(table: Table) -> int:
+    name = find_column(table.header, SAMPLE, "id|gdcaliquot(id)?")
+    return table.header.index(name) if name else 0
 
 
 def read_segments(table: Table, reading: Reading) -> pd.DataFrame:
     """`sample`, `chromosome`, `start`, `end` and `value`."""
     records = table.records(reading)
-    sample = find_column(records, SAMPLE, "id|gdcaliquot(id)?") or records.columns[0]
+    sample = records.columns[sample_position(table)]
     if find_column([sample], CHROMOSOME):
         raise InputError("The segments need a first column that names each one's sample.")
     values = numbers_of(records[find_column(records, SEGMENT_VALUE)], table, reading)

@@ -10,7 +10,7 @@ import pandas as pd
 from grn_dash.core.errors import InputError
 from grn_dash.core.text import counted, examples
 from grn_dash.data.model import TimeSeries
-from grn_dash.data.readers.cells import find_column, is_missing, mostly_numbers, number
+from grn_dash.data.readers.cells import find_column, is_missing, is_number, mostly_numbers, number
 from grn_dash.data.readers.clinical import geo_samples, sample_column
 from grn_dash.data.readers.columns import numbers_of
 from grn_dash.data.readers.layout import SAMPLE, SYMBOL
@@ -227,6 +227,10 @@ def join_series(named: Sequence[tuple[str, TimeSeries]], reading: Reading) -> Ti
     reading.count(everywhere - set(joined), "gene", "Left out {} that some of the files lack")
     reading.note(f"{len(frames)} files were taken as series of one experiment.")
     return TimeSeries(joined)
+
+
+def is_time(cell: str) -> bool:
+    return is_number(cell) or any(pattern.fullmatch(cell) for pattern in _TIME_IN_NAME)
 
 
 def _label(cell: str) -> str:

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from grn_dash.core.errors import InputError
 from grn_dash.core.text import counted
-from grn_dash.data.readers.cells import find_column, is_missing, is_number, mostly_numbers, slug
+from grn_dash.data.readers.cells import find_column, is_missing, mostly_numbers, slug
 from grn_dash.data.readers.columns import numbers_of
+from grn_dash.data.readers.statuses import CENSOR_WORDS, LEGEND, is_status, read_events
 from grn_dash.data.readers.table import Table
 from grn_dash.data.reading import Reading
 
@@ -27,14 +27,8 @@ _UNITS = {"d": "days", "mo": "months", "mos": "months", "yr": "years", "yrs": "y
     word: unit for unit in DAYS_IN for word in (unit, unit[:-1])
 }
 _TIME_WORDS = {"time", "futime", "duration", "followup", "follow", *_UNITS}
-_CENSOR_WORDS = {"censored", "censor", "censoring", "cens", "cnsr"}
 _EVENT_WORDS = {"event", "status", "ind", "vital", "fustat", "dead", "death", "died", "deceased"}
 _FILLERS = {"survival", "surv", "to", "in", "up", "last", "is", "of", "fu", "patient"}
-_EVENT = re.compile(r"1(\.0*)?(:.*)?|dead.*|deceased.*|died.*|death|event|yes|y|true|t"
-                    r"|recur(?!.*free).*|relapsed?|progress(ed|ion)")  # fmt: skip
-_NO_EVENT = re.compile(r"0(\.0*)?(:.*)?|alive.*|living.*|censored|no|n|false|f|lost.*"
-                       r"|(disease|progression|recurrence|relapse|event)[-_ ]?free"
-                       r"|not?[-_ ](event|recur|relapse|progress).*")  # fmt: skip
 _DEATH_DAYS = "(demographic)?daystodeath.*|deathdaysto"
 _FOLLOW_UP_DAYS = "(diagnoses)?days(to)?last(followup|contact|knownalive).*|lastcontactdaysto"
 
@@ -54,8 +48,8 @@ def find_endpoints(table: pd.DataFrame) -> dict[str, Candidates]:
         words = set(_words(column))
         name = _endpoint(column)
         cells = [cell for cell in table[column].unique() if not is_missing(cell)]
-        is_flag = len(cells) <= 8 and 2 * sum(map(_is_status, cells)) >= len(cells)
-        is_bare = not words & (_TIME_WORDS | _EVENT_WORDS | _CENSOR_WORDS)
+        is_flag = len(cells) <= 8 and 2 * sum(map(is_status, cells)) >= len(cells)
+        is_bare = not words & (_TIME_WORDS | _EVENT_WORDS | CENSOR_WORDS)
         if is_bare and name not in ENDPOINTS and not (words and words <= {"survival", "surv"}):
             continue
         candidates = found[ENDPOINTS.get(name, name.replace(" ", "_") or "os")]
@@ -84,10 +78,14 @@ def read_survival(records: pd.DataFrame, table: Table, reading: Reading) -> pd.D
     endpoints: dict[str, pd.Series] = {}
     used = []
     for name, columns in sorted(found.items(), key=lambda item: (item[0] != "os", item[0])):
-        event = _events(records[columns.events[0]], reading) if columns.events else None
+        event = read_events(records[columns.events[0]], name, reading) if columns.events else None
         if columns.times and event is not None:
             origin = [columns.times[0], columns.events[0]]
             days = _days(records[columns.times[0]], table, reading)
+            if name == "os" and (death := _death_beside_follow_up(records, origin[0])):
+                died = _days(records[death], table, reading)
+                days = died.where((event == 1) & died.notna(), days)
+                origin.append(death)
         elif name == "os" and (death := find_column(records, _DEATH_DAYS)):
             origin = [c for c in records if find_column([c], _FOLLOW_UP_DAYS)]
             if not origin:
@@ -128,34 +126,11 @@ def _endpoint_columns(
         + (f"; left out {' and '.join(left_out)}." if left_out else ".")
     )
     # Times known only for those with an event would make everybody seem to have had one.
-    if not usable.any() or (event[usable].all() and (event == 0).any()):
-        reading.note(f"{name.upper()} is not used, because no censored sample has a time.")
-        return {}
+    for status, whose in ((0, "censored sample"), (1, "sample with an event")):
+        if not usable.any() or ((event == status).any() and not (event[usable] == status).any()):
+            reading.note(f"{name.upper()} is not used, because no {whose} has a time.")
+            return {}
     return {f"{name}_days": days.where(usable), f"{name}_event": event.where(usable)}
-
-
-def _events(cells: pd.Series, reading: Reading) -> pd.Series | None:
-    plain = cells.str.lower().str.replace(r"[.,]0*$", "", regex=True)
-    values = sorted(value for value in plain.unique() if not is_missing(value))
-    codes = all(is_number(v) or v in ("yes", "no", "true", "false", "y", "n") for v in values)
-    is_censoring = codes and bool(_CENSOR_WORDS & set(_words(str(cells.name))))
-    if is_censoring or (codes and "2" in values):
-        counts = ", ".join(f"{(plain == value).sum():,} × {value}" for value in values)
-        doubt = (
-            f"Which value of the column “{cells.name}” means that the event, such as death, "
-            f"happened? It has {counts}."
-        )
-        value = reading.choose("event_value", [*values, "ignore"], None, doubt)
-        if value == "ignore":
-            return None
-        reading.note(f"In “{cells.name}”, {value} is an event.")
-        return (plain == value).astype(float).where(plain.isin(values))
-    meaning = {v: 1.0 if _EVENT.fullmatch(v) else 0.0 for v in values if _is_status(v) and v != "2"}
-    if values and not meaning:
-        raise InputError(f"The column “{cells.name}” has no statuses such as 0, 1, alive or dead.")
-    unknown = [value for value in values if value not in meaning]
-    reading.count(unknown, "value", f"Took {{}} of “{_escaped(cells.name)}” as unknown")
-    return plain.map(meaning).astype(float)
 
 
 def _days(cells: pd.Series, table: Table, reading: Reading) -> pd.Series:
@@ -175,30 +150,31 @@ def _days(cells: pd.Series, table: Table, reading: Reading) -> pd.Series:
     return times * DAYS_IN[unit]
 
 
+def _death_beside_follow_up(records: pd.DataFrame, time: str) -> str | None:
+    """A last follow-up may lie well before a death whose time has a column of its own."""
+    if {"follow", "followup", "fu"}.isdisjoint(_words(time)):
+        return None
+    return find_column(records, _DEATH_DAYS, "(time|weeks|months|years)todeath.*")
+
+
 def _is_named_event(column: str) -> bool:
     """An endpoint of the user's own, such as relapse_event beside relapse_days."""
     return _words(column)[1:] == ["event"]
 
 
-def _is_status(cell: str) -> bool:
-    lower = cell.lower().replace(",", ".")
-    return bool(_EVENT.fullmatch(lower) or _NO_EVENT.fullmatch(lower) or lower in ("2", "2.0"))
-
-
 def _words(column: str) -> list[str]:
     """The GDC appends or prepends the table that a column came from; GEO appends a channel."""
-    name = re.sub(r"\b(diagnoses|demographic|ch1)\b", "", column)
+    name = re.sub(r"\b(diagnoses|demographic|ch1)\b", "", LEGEND.sub("", column))
+    name = re.sub(r"\(m\)", " months", name)
+    # Many GEO series write t.dmfs and e.dmfs for time and event.
+    name = re.sub(r"^t\.(?=[a-z]+s$)", "time_", re.sub(r"^e\.(?=[a-z]+s$)", "event_", name))
     name = re.sub(r"(?i)^(os|dss|dfs|pfs|rfs|surv)(?=time|status|event|months|days)", r"\1_", name)
     return [word for word in slug(name).split("_") if word]
 
 
 def _endpoint(column: str) -> str:
-    return " ".join(_without(_words(column), _TIME_WORDS | _EVENT_WORDS | _CENSOR_WORDS | _FILLERS))
+    return " ".join(_without(_words(column), _TIME_WORDS | _EVENT_WORDS | CENSOR_WORDS | _FILLERS))
 
 
 def _without(words: Iterable[str], dropped: set[str]) -> list[str]:
     return [word for word in words if word not in dropped]
-
-
-def _escaped(name: object) -> str:
-    return str(name).replace("{", "(").replace("}", ")")

@@ -17,6 +17,14 @@ MONTH = 365.25 / 12
         (["id | _OS | _OS_IND", "a | 1000 | 1", "b | 2000 | 0"], 100),
         (["id | futime | fustat", "a | 1000 | 1", "b | 2000 | 0"], 100),
         (["id | time | status", "a | 100 | Dead", "b | 200 | alive"], 10 * MONTH),
+        (["id | OS (months) | Status (1=alive, 2=dead)", "a | 10 | 2", "b | 20 | 1"], MONTH),
+        (["id | OS (months) | Status (1=alive, 0=dead)", "a | 10 | 0", "b | 20 | 1"], MONTH),
+        (["id | OS | Censor (alive=0; dead=1)", "a | 1000 | 1", "b | 2000 | 0"], 100),
+        (["id | follow_up_months | Death (1=yes)", "a | 10 | 1", "b | 20 | 0"], MONTH),
+        (["id | t.os | e.os", "a | 1000 | 1", "b | 2000 | 0"], 100),
+        (["id | survival (m) | status", "a | 10 | DOD", "b | 20 | AWD"], MONTH),
+        (["id | vital_status | days_to_death | follow_up_days", "a | Dead | 10 | 3", "b | Alive |  | 20"], 1),
+        (["id | vital_status | months_to_death | months_to_last_followup", "a | Dead | 10 | ", "b | Alive |  | 20"], MONTH),
         (["id | survival_years | died", "a | 10 | yes", "b | 20 | no"], 365.25),
         (["id | days_to_death | days_to_last_follow_up", "a | 10 | 5", "b | '-- | 20"], 1),
         (["id | year_of_death | vital_status | days_to_death | days_to_last_followup", "a | 2004 | Dead | 10 | NA", "b | NA | Alive | NA | 20"], 1),
@@ -27,6 +35,28 @@ def test_survival_is_recognised_however_it_is_spelled(tmp_path, rows, days):
     assert clinical.endpoints == ["os"]
     assert clinical.table["os_event"].tolist() == [1, 0]
     np.testing.assert_allclose(clinical.table["os_days"], [10 * days, 20 * days])
+
+
+def test_a_death_of_other_causes_is_censored_in_disease_specific_survival(read):
+    rows = ["a | 10 | Died of Disease", "b | 20 | Died of Other Causes"]
+    clinical = read(clinical=tsv("id | DSS_months | DSS_status", *rows)).parts["clinical"]
+    assert clinical.table["dss_event"].tolist() == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("content", "column"),
+    [
+        ('"","response"\n"s1","1"\n"s2","0"\n"s3","0"\n', "response"),
+        ("id,responder,purity\ns1,1,0.5\ns2,0,0.7\ns3,0,0.2\n", "responder"),
+        ("s1,A\ns2,B\ns3,B\ns4,A\n", "group"),
+        ("sample,timepoint\ns1,pre\ns2,post\ns3,post\n", "timepoint"),
+    ],
+)
+def test_any_table_of_the_matrixs_samples_is_clinical(tmp_path, content, column):
+    write(tmp_path / "values.tsv", matrix())
+    write(tmp_path / "a.csv", content)
+    labels = load(tmp_path).parts["clinical"].labels(column)
+    assert labels["s1"] != labels["s2"] == labels["s3"]
 
 
 def test_a_receptor_status_or_a_habit_is_no_endpoint(read):

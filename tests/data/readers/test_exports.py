@@ -238,3 +238,21 @@ def test_a_weight_that_is_no_number_is_not_taken_as_unsigned(read):
 def test_other_familiar_files_are_refused_with_the_true_reason(tmp_path, name, content, reason):
     with pytest.raises(InputError, match=reason):
         load(write(tmp_path / name, content))
+
+
+def test_firehoses_methylation_names_its_own_genes(read):
+    content = tsv(
+        "Hybridization REF" + " | a" * 3 + " | b" * 3,
+        "Composite Element REF" + " | Beta_value | Gene_Symbol | Chromosome" * 2,
+        "cg00000001 | 0.1 | TP53 | 17 | 0.3 | TP53 | 17",
+        "cg00000002 | 0.5 | MYC | 8 | 0.9 | MYC | 8",
+    )
+    assert read(methylation=content).parts["methylation"]["b"].to_dict() == {
+        "MYC": 0.9,
+        "TP53": 0.3,
+    }
+
+
+@pytest.mark.parametrize("form", ["MSTRG.12|{}", "{}_ENSG00000141510.4"])
+def test_symbols_are_cut_from_a_pipelines_names(read, form):
+    assert_frame_equal(read(expression=CLEAN.rename(form.format)).parts["expression"], CLEAN)

@@ -31,6 +31,11 @@ def test_what_links_act_on_can_be_chosen(read):
     assert study.parts["pathway"].edges["interaction"].tolist() == ["-t>"]
 
 
+def test_a_sif_line_may_have_several_targets(read):
+    edges = read(pathway="A activates B C\nB inhibits C\n").parts["pathway"].edges
+    assert (edges["parent"] + edges["child"]).tolist() == ["AB", "AC", "BC"]
+
+
 def test_a_pathway_needs_signs(read):
     with pytest.raises(InputError, match="activates or inhibits"):
         read(pathway=tsv("source | target", "A | B"))
@@ -56,6 +61,7 @@ def test_a_folder_of_pathways_is_merged_and_keeps_their_names(tmp_path):
         (tsv("TP53 | MDM2", "MYC | TERT"), [["MYC", "TERT", 0, 1], ["TP53", "MDM2", 0, 1]]),
         (tsv("target | TF | sign", "B | A | -"), [["A", "B", -1, 1]]),
         (tsv("regulator | target | score", "A | B | 0.25"), [["A", "B", 0, 0.25]]),
+        (tsv("regulatoryGene | targetGene | weight", "A | B | 0.25"), [["A", "B", 0, 0.25]]),
         (tsv("A | B | Activation", "A | B | Unknown"), [["A", "B", 1, 1]]),
         (tsv("A | B | Activation", "A | B | Repression"), [["A", "B", 0, 1]]),
         ("Pair,,Value\nsource,target,weight\nA,B,-1\nA,C,1\n", [["A", "B", -1, 1], ["A", "C", 1, 1]]),

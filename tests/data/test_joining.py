@@ -1,0 +1,54 @@
+"""Several files for one layer."""
+
+import pytest
+from pandas.testing import assert_frame_equal
+
+from grn_dash.core.errors import InputError
+from tests.data.files import load, matrix, tsv, write
+
+
+def test_files_of_the_same_genes_and_other_samples_are_joined(tmp_path):
+    write(tmp_path / "treated.tsv", matrix()[["s1", "s3"]])
+    write(tmp_path / "control.tsv", matrix()[["s2", "s4"]])
+    assert_frame_equal(load(tmp_path).parts["expression"], matrix())
+    write(tmp_path / "control.tsv", 2 ** matrix()[["s2", "s4"]])
+    with pytest.raises(InputError, match="only some hold logs"):
+        load(tmp_path)
+
+
+def test_a_file_of_segments_for_each_sample(tmp_path):
+    header = "GDC_Aliquot | Chromosome | Start | End | Num_Probes | Segment_Mean"
+    for sample, value in {"a": 0.3, "b": -0.5}.items():
+        write(tmp_path / f"{sample}.seg.txt", tsv(header, f"{sample} | 1 | 1 | 9000 | 5 | {value}"))
+    write(tmp_path / "genes.bed", tsv("chr1 | 10 | 3000 | TP53 | 0 | +"))
+    assert load(tmp_path).parts["copy_number"].loc["TP53"].to_dict() == {"a": 0.3, "b": -0.5}
+
+
+@pytest.mark.parametrize(
+    ("role", "header", "row", "values"),
+    [
+        (
+            "copy_number",
+            "gene_id | gene_name | chromosome | start | end | copy_number | min_copy_number",
+            "ENSG00000141510.3 | TP53 | chr1 | 1 | 900 | {} | 2",
+            {4: 1, 2: 0},
+        ),
+        (
+            "expression",
+            "Gene ID | Gene Name | Reference | Strand | Start | End | Coverage | FPKM | TPM",
+            "STRG.1 | TP53 | chr1 | + | 1 | 900 | 3.2 | 9.5 | {}",
+            {63: 6, 127: 7},
+        ),
+        (
+            "expression",
+            "tracking_id | gene_short_name | locus | FPKM | FPKM_conf_lo | FPKM_status",
+            "X1 | TP53 | chr1:1-2 | {} | 1.5 | OK",
+            {63: 6, 127: 7},
+        ),
+    ],
+    ids=["GDC", "StringTie", "Cufflinks"],
+)
+def test_a_file_of_genes_for_each_sample(tmp_path, role, header, row, values):
+    for sample, value in zip("ab", values, strict=True):
+        write(tmp_path / f"{sample}.tsv", tsv(header, row.format(value)))
+    assert load(tmp_path).parts[role].loc["TP53"].tolist() == list(values.values())
