@@ -29,7 +29,7 @@ def brca(scratch: Path) -> Files:
 
 
 def brca_x10(scratch: Path) -> Files:
-    """Simulated: ten copies of each sample and series, with a third of each gene's spread as noise."""
+    """Simulated: ten copies of each sample and series, with noise added to expression."""
     files, rng = brca(scratch), np.random.default_rng(0)
 
     def copies(table: pd.DataFrame, names: list[str], noisy: pd.Index) -> pd.DataFrame:

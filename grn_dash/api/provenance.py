@@ -64,6 +64,8 @@ def _setting(parameter: Parameter, value: object) -> str:
     shown = examples(value, 3) if isinstance(value, list) else value
     if isinstance(value, bool):
         shown = "yes" if value else "no"
+    elif parameter.choices:
+        shown = str(shown).replace("_", " ")
     return f"{parameter.label[0].lower()}{parameter.label[1:]}: {shown}"
 
 

@@ -49,7 +49,7 @@ def overview_of(study: Study) -> Overview:
     if isinstance(series := study.parts.get("series"), TimeSeries):
         points = [f"{name} at {time:g}" for name, time in series.values.index]
         measured["series"] = series.values.T.set_axis(points, axis=1)
-    genes = {role: layer.index for role, layer in measured.items()}
+    genes = {role: layer.index for role, layer in (layers or measured).items()}
     in_pathway = genes_of(study.parts["pathway"]) if "pathway" in study.parts else None
     values = [_values(role, layer) for role, layer in measured.items()]
     return Overview(

@@ -90,14 +90,29 @@ def _clear_places(places: np.ndarray, rows: np.ndarray, widths: np.ndarray) -> n
     grid: dict[str, Any] = {"bins": (LABEL_STEPS, LABEL_LINES), "range": [(0, 1), (0, 1)]}
     cost = np.log1p(np.histogram2d(*places.T, **grid)[0])
     cost += 30 * np.histogram2d(*places[rows].T, **grid)[0]
-    centres = np.empty((len(rows), 2))
+    centres, is_label = np.empty((len(rows), 2)), np.zeros(cost.shape, bool)
     for number, ((x, y), width) in enumerate(zip(places[rows], widths, strict=True)):
         steps = math.ceil(width * LABEL_STEPS)
         hidden = sliding_window_view(cost, steps, axis=0).sum(axis=-1)
         step, line = np.indices(hidden.shape)
         across, up = (step + steps / 2) / LABEL_STEPS, (line + 0.5) / LABEL_LINES
         distance = np.hypot(np.maximum(np.abs(across - x) - width / 2, 0), up - y)
-        best = np.unravel_index(np.argmin(hidden + 25 * distance), hidden.shape)
+        leader = _cells_between((x, y), across, up)
+        crossed = is_label[leader].any(axis=-1)
+        best = np.unravel_index(np.argmin(hidden + 25 * distance + 60 * crossed), hidden.shape)
         cost[best[0] : best[0] + steps, best[1]] += 100
+        cost[leader[0][best], leader[1][best]] += 30
+        is_label[best[0] : best[0] + steps, best[1]] = True
         centres[number] = across[best], up[best]
     return centres
+
+
+def _cells_between(
+    point: tuple[float, float], across: np.ndarray, up: np.ndarray
+) -> tuple[np.ndarray, ...]:
+    """The grid cells, in a new last axis, that the line from a point to each centre runs over."""
+    share = np.linspace(0, 1, LABEL_LINES)
+    return tuple(
+        ((start + share * (end[..., None] - start)) * cells).astype(int).clip(0, cells - 1)
+        for start, end, cells in zip(point, (across, up), (LABEL_STEPS, LABEL_LINES), strict=True)
+    )

@@ -114,7 +114,7 @@ class ParadigmOptions(Options):
         advanced=True,
     )
     relabellings: int = option(
-        8,
+        16,
         "The specificity test uses at least this many cohorts of random genes. More take longer, "
         "and make the list of specific links depend less on the seed.",
         label="Fewest relabellings",

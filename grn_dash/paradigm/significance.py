@@ -33,10 +33,13 @@ FEWEST_SAMPLES = 10
 SMALLEST_DEVIATION = 0.001
 # More relabellings make the verdicts depend less on the seed. A small cohort can afford them,
 # and a small pathway needs them, since its pooled null would otherwise be too coarse.
-_RELABELLED_SAMPLES, _POOLED_NULL, _MOST_UNASKED = 12_000, 8_000, 64
+_RELABELLED_SAMPLES, _POOLED_NULL, _MOST_UNASKED = 6_000, 8_000, 64
+# From this size on, each relabelling takes a random half of the samples. Which genes are drawn
+# then matters far more than which samples, so twice as many relabellings are the better buy.
+_HALVED_FROM = 600
 # The median link's variance counts as this many relabellings of each link.
 _SHRINKAGE = 4
-_LINKS_AT_ONCE = 512
+_LINKS_AT_ONCE = 128
 
 
 class Coupling(NamedTuple):
@@ -75,16 +78,22 @@ class LinkTests:
         wanted = max(_RELABELLED_SAMPLES / len(self.design), _POOLED_NULL / max(len(self.links), 1))
         return max(self.fewest_relabellings, min(math.ceil(wanted), _MOST_UNASKED))
 
-    def coupling(self, states: np.ndarray, context: Context) -> Coupling:
-        links = self.links
+    def coupling(
+        self, states: np.ndarray, context: Context, design: np.ndarray | None = None
+    ) -> Coupling:
+        """`design` is that of the samples in `states`, if they are not the whole cohort."""
+        links, design = self.links, self.design if design is None else design
         moments = np.zeros((4, len(links)))
-        if len(links):
-            messages = self.engine.link_messages(self.curated, states, links, context)
-        for start in range(0, len(links), _LINKS_AT_ONCE):
+
+        def measure(start: int) -> None:
             rows = slice(start, start + _LINKS_AT_ONCE)
-            parent, node = (residuals(m[rows].astype(float), self.design) for m in messages)
+            parent, node = (residuals(m[rows].astype(float), design) for m in messages)
             product = parent * node
             moments[:, rows] = product.mean(1), product.var(1, ddof=1), parent.std(1), node.std(1)
+
+        if len(links):
+            messages = self.engine.link_messages(self.curated, states, links, context.part(0, 0.9))
+            context.part(0.9, 1).map(measure, range(0, len(links), _LINKS_AT_ONCE))
         mean, variance, parent_sd, node_sd = moments
         correlation = mean / np.maximum(parent_sd * node_sd, SMALLEST_DEVIATION**4)
         return Coupling(mean, variance, correlation, moments[2:].min(axis=0) >= SMALLEST_DEVIATION)
@@ -93,11 +102,13 @@ class LinkTests:
         self, states: np.ndarray, rng: np.random.Generator, context: Context
     ) -> np.ndarray:
         """Relabellings × links of Fisher-transformed correlations: what random genes reach."""
-        count = self.relabellings
-        parts = (context.part(n / count, (n + 1) / count) for n in range(count))
-        return fisher(
-            np.array([self.coupling(relabelled(states, rng), p).correlation for p in parts])
-        )
+        count, size, correlations = self.relabellings, len(self.design), []
+        for number in range(count):
+            drawn = rng.permutation(size)[: size // 2 if size >= _HALVED_FROM else size]
+            part = context.part(number / count, (number + 1) / count)
+            cohort = relabelled(states, rng).take(drawn, axis=2)
+            correlations.append(self.coupling(cohort, part, self.design[drawn]).correlation)
+        return fisher(np.array(correlations))
 
     def run(
         self, states: np.ndarray, reference: np.ndarray, rng: np.random.Generator, context: Context

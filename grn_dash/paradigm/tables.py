@@ -98,5 +98,6 @@ def starting_parameters(
 
 def margin(counts: np.ndarray, *parents: int) -> np.ndarray:
     """Factors' full tables summed down to the given parents and the child."""
-    others = tuple(axis + 1 for axis in range(counts.ndim - 2) if axis not in parents)
-    return counts.sum(axis=others)
+    axes = list(range(counts.ndim))
+    # On axes this short, einsum is several times faster than sum.
+    return np.einsum(counts, axes, [0, *(parent + 1 for parent in parents), axes[-1]])

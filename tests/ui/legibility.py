@@ -1,4 +1,4 @@
-"""What a reader would object to in an exported figure: text that is cut off, overlaps or is tiny."""
+"""Flaws in an exported figure: text that is cut off, overlaps or is tiny."""
 
 _FLAWS = """() => {
   const sheet = document.querySelector("svg").getBoundingClientRect();
@@ -9,7 +9,8 @@ _FLAWS = """() => {
     // A line's box is taller than its ink.
     const [top, bottom] = [y + 0.2 * height, y + 0.8 * height];
     const matrix = line.getScreenCTM();
-    const corners = [[x + 0.5, top], [x + width - 0.5, top], [x + width - 0.5, bottom], [x + 0.5, bottom]]
+    const [left, right] = [x + 0.5, x + width - 0.5];
+    const corners = [[left, top], [right, top], [right, bottom], [left, bottom]]
       .map((corner) => new DOMPoint(...corner).matrixTransform(matrix));
     const px = parseFloat(getComputedStyle(line).fontSize) * Math.hypot(matrix.a, matrix.b);
     return { text: line.textContent, corners, points: px * 0.75 };
@@ -18,7 +19,8 @@ _FLAWS = """() => {
     const to = a[(i + 1) % 4];
     return b.every((p) => (to.x - from.x) * (p.y - from.y) < (to.y - from.y) * (p.x - from.x));
   });
-  const isOutside = ({ x, y }) => x < sheet.left || x > sheet.right || y < sheet.top || y > sheet.bottom;
+  const isOutside = ({ x, y }) =>
+    x < sheet.left || x > sheet.right || y < sheet.top || y > sheet.bottom;
   return texts.flatMap(({ text, corners, points }, i) => [
     ...(points < 4.99 ? [`${points.toFixed(1)} pt: ${text}`] : []),
     ...(corners.some(isOutside) ? [`cut off: ${text}`] : []),

@@ -46,7 +46,7 @@ def test_the_rewired_links_are_the_planted_ones_and_a_click_selects_everywhere(s
     assert "PGR" in subtypes.panel("subtypes-wpmi").locator("h2").inner_text()
     maps = downloaded(subtypes, "subtypes-wpmi", "Data")["wpmi"].to_numpy().reshape(3, 9)
     assert maps[2] == pytest.approx(maps[0] - maps[1])
-    subtypes.click("Links × groups and regulators")
+    subtypes.click("Links × groups")
     assert "ER alpha" in subtypes.panel("subtypes-regulator").locator("h2").inner_text()
 
 

@@ -79,7 +79,7 @@ def convergence(run: Run) -> Drawing:
             "type": "log",
             "tickvals": decades,
             "ticktext": ["10⁻⁷", "10⁻⁶", "10⁻⁵", "10⁻⁴", "10⁻³", "0.01", "0.1", "1"],
-            "autorangeoptions": {"include": [tolerance / 10, tolerance * 2]},
+            "autorangeoptions": {"include": [tolerance / 12, tolerance * 2]},
         },
         "shapes": [limit | {"line": {"color": theme.NO_EVIDENCE, "dash": "dot", "width": 1}}],
         "legend": LEGEND,

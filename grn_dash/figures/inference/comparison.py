@@ -13,7 +13,7 @@ from grn_dash.figures import theme
 from grn_dash.figures.drawing import Drawing
 from grn_dash.figures.inference.curves import pairs_text, rows_of
 from grn_dash.figures.inference.wording import SETTINGS, method_label, setting_colour, setting_label
-from grn_dash.figures.patients.rows import ABOVE, row_axis, rows_aspect, vertical_line
+from grn_dash.figures.rows import ABOVE, row_axis, rows_aspect, vertical_line
 from grn_dash.networks.evaluation.accuracy import ALL_PAIRS
 
 CLUSTERED = "with errors clustered by regulator and by target"

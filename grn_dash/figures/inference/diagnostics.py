@@ -7,7 +7,7 @@ from grn_dash.figures import theme
 from grn_dash.figures.drawing import Drawing
 from grn_dash.figures.inference.curves import DIAGONAL
 from grn_dash.figures.inference.wording import setting_colour, setting_label, with_interval
-from grn_dash.figures.patients.rows import ABOVE
+from grn_dash.figures.rows import ABOVE
 
 _MOST_POINTS = 3000
 

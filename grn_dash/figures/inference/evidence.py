@@ -7,7 +7,7 @@ from grn_dash.core.text import counted
 from grn_dash.figures import theme
 from grn_dash.figures.drawing import Drawing
 from grn_dash.figures.inference.wording import setting_colour, setting_label
-from grn_dash.figures.patients.rows import ABOVE
+from grn_dash.figures.rows import ABOVE
 from grn_dash.networks.measurements import cohort_values, steps_beyond_own_past, time_courses
 
 

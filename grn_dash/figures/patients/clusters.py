@@ -7,8 +7,8 @@ from grn_dash.core.result import Run
 from grn_dash.core.text import counted, p_text
 from grn_dash.figures import theme
 from grn_dash.figures.drawing import Drawing
-from grn_dash.figures.patients.rows import ABOVE, row_axis, rows_aspect, vertical_line
 from grn_dash.figures.patients.wording import short_name
+from grn_dash.figures.rows import ABOVE, row_axis, rows_aspect, vertical_line
 
 
 def silhouette_plot(run: Run) -> Drawing:

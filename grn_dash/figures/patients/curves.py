@@ -11,8 +11,8 @@ from grn_dash.core.result import Result
 from grn_dash.core.text import counted, p_text
 from grn_dash.figures import theme
 from grn_dash.figures.drawing import Drawing
-from grn_dash.figures.patients.rows import ABOVE
 from grn_dash.figures.patients.wording import level_colours, rows_of, short_name, split_text
+from grn_dash.figures.rows import ABOVE
 from grn_dash.outcomes.methods import subset_text
 
 # Heights in lines of text, and how many such lines make the width of one panel.

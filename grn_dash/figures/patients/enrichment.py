@@ -8,7 +8,7 @@ from grn_dash.core.statistics import SIGNIFICANCE
 from grn_dash.core.text import counted
 from grn_dash.figures import theme
 from grn_dash.figures.drawing import Drawing
-from grn_dash.figures.patients.rows import ABOVE, row_axis, rows_aspect, vertical_line
+from grn_dash.figures.rows import ABOVE, row_axis, rows_aspect, vertical_line
 from grn_dash.outcomes.link_enrichment import LINKS, PAIRS
 from grn_dash.outcomes.methods import CHOSEN
 

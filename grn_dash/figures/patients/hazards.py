@@ -8,8 +8,8 @@ from grn_dash.core.result import Result
 from grn_dash.core.text import counted, p_text
 from grn_dash.figures import theme
 from grn_dash.figures.drawing import Drawing
-from grn_dash.figures.patients.rows import row_axis, rows_aspect, vertical_line
 from grn_dash.figures.patients.wording import level_colours, rows_of, short_name, split_text
+from grn_dash.figures.rows import row_axis, rows_aspect, vertical_line
 
 LABEL_CHARACTERS = 24
 _TICKS = np.outer(10.0 ** np.arange(-4, 5), [1, 2, 5]).ravel()

@@ -11,8 +11,8 @@ from grn_dash.core.result import Result
 from grn_dash.core.text import counted
 from grn_dash.figures import theme
 from grn_dash.figures.drawing import Drawing
-from grn_dash.figures.patients.rows import row_axis
 from grn_dash.figures.patients.wording import short_name
+from grn_dash.figures.rows import row_axis
 from grn_dash.outcomes.declarations import CLUSTER
 
 # More columns than a screen or a printed page has pixels would only slow the figure.

@@ -14,6 +14,7 @@ from grn_dash.paradigm import joint_statistics, states
 from grn_dash.paradigm.covariates import covariate_design
 from grn_dash.paradigm.groups.declarations import CompareOptions
 from grn_dash.paradigm.groups.grouping import SMALLEST_GROUP, Grouping, choose_groups
+from grn_dash.paradigm.groups.regulators import regulators_table
 from grn_dash.paradigm.groups.rewiring import coupling, null_cohorts, rewiring_test
 from grn_dash.paradigm.groups.stored import group_column
 from grn_dash.paradigm.groups.usage import ranks, usage_p
@@ -53,6 +54,7 @@ def compute(
         "links": links.reset_index(drop=True),
         "wpmi": _wpmi_table(links, names, sums),
         "activity": _activity_table(view, grouping, links),
+        "regulators": regulators_table(view, grouping, links),
         "groups": pd.DataFrame({"group": names, "samples": grouping.sizes}),
         "samples": pd.DataFrame(
             {"sample": view.samples[is_compared], "group": names[grouping.codes[is_compared]]}

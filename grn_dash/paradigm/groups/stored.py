@@ -4,6 +4,7 @@ Tables
     links    one row per ranked link; a group's own columns are named by `group_column`
     wpmi     one row per link and group, in the order of `links` and then of `groups`
     activity `entity`, `type` and each group's mean `ipl`, for the ends of those links
+    regulators  see `regulators_table`
     groups   `group`, `samples`
     samples  `sample`, `group`
 """

@@ -38,7 +38,7 @@ def _axis(view: View, end: str) -> Select:
         for layer, genes in measured(run, entity).items()
         for gene in genes[:_MOST_GENES]
     }
-    options[f"{_ACTIVITY}:{entity}"] = f"{shortened(entity_name(entity), 24)} activity (inferred)"
+    options[f"{_ACTIVITY}:{entity}"] = f"{shortened(entity_name(entity), 16)} activity (inferred)"
     return Select(view, f"inspector.{end}", end.capitalize(), options)
 
 

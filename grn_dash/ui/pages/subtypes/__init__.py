@@ -8,7 +8,7 @@ from grn_dash.paradigm.groups.stored import group_sizes
 from grn_dash.ui.components.controls import Select
 from grn_dash.ui.components.layout import columns, facts, heading, link, stack, toolbar
 from grn_dash.ui.components.link_lists import clear_selection
-from grn_dash.ui.pages.subtypes import charts, state
+from grn_dash.ui.pages.subtypes import charts, regulators, state
 from grn_dash.ui.pages.subtypes.form import form, picker
 from grn_dash.ui.pages.subtypes.networks import networks
 from grn_dash.ui.pages.subtypes.table import compared_links
@@ -17,7 +17,8 @@ from grn_dash.ui.view import View
 
 TABS = {
     "ranks": "Link by link",
-    "regulators": "Links × groups and regulators",
+    "regulators": "Regulators",
+    "groups": "Links × groups",
     "network": "Network",
 }
 HELP = {
@@ -64,6 +65,8 @@ def _filters(view: View) -> Content:
 def _tab(view: View) -> Content:
     tabs = Select(view, "subtypes.tab", "View", TABS)
     if tabs.value == "regulators":
+        content = columns(regulators.bars(view), regulators.listing(view))
+    elif tabs.value == "groups":
         content = columns(charts.links_by_groups(view), charts.regulator(view))
     elif tabs.value == "network":
         content = networks(view)
