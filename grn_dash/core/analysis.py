@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from grn_dash.core.options import Options, Parameter, parameters_of
+from grn_dash.core.options import Options, Parameter
 
 
 @dataclass(frozen=True)
@@ -41,4 +41,4 @@ class Analysis:
 
     @property
     def parameters(self) -> tuple[Parameter, ...]:
-        return parameters_of(self.options)
+        return self.options.parameters()

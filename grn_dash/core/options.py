@@ -113,17 +113,17 @@ class Options:
     )
 
     def __post_init__(self) -> None:
-        for parameter in parameters_of(type(self)):
+        for parameter in self.parameters():
             value = parameter.checked(getattr(self, parameter.name))
             object.__setattr__(self, parameter.name, value)
 
-
-@functools.cache
-def parameters_of(options: type) -> tuple[Parameter, ...]:
-    """The declared parameters, with the seed last."""
-    hints = get_type_hints(options)
-    fields = sorted(dataclasses.fields(options), key=lambda field: field.name == "seed")
-    return tuple(_parameter(field, hints[field.name]) for field in fields)
+    @classmethod
+    @functools.cache
+    def parameters(cls) -> tuple[Parameter, ...]:
+        """The declared parameters, with the seed last."""
+        hints = get_type_hints(cls)
+        fields = sorted(dataclasses.fields(cls), key=lambda field: field.name == "seed")
+        return tuple(_parameter(field, hints[field.name]) for field in fields)
 
 
 def _parameter(field: dataclasses.Field, hint: Any) -> Parameter:

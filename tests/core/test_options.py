@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from grn_dash.core.errors import InputError
-from grn_dash.core.options import Options, option, parameters_of
+from grn_dash.core.options import Options, option
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,4 +46,4 @@ def test_a_bad_value_is_refused_with_what_was_expected(given, message):
 
 
 def test_the_seed_comes_last():
-    assert [p.name for p in parameters_of(Example)][-2:] == ["quick", "seed"]
+    assert [p.name for p in Example.parameters()][-2:] == ["quick", "seed"]

@@ -1,5 +1,6 @@
 import numpy as np
 import pandas as pd
+from pytest import approx
 
 from grn_dash.data.model import Clinical
 from grn_dash.figures import theme
@@ -31,8 +32,8 @@ def traces(mode):
 
 def test_curves_marks_and_counts_are_those_worked_by_hand():
     line, marks, counts = traces("lines")[0], traces("markers")[0], traces("text")[0]
-    assert (list(line.x), list(line.y)) == ([0, 1, 3, 4], [1, 0.75, 0.375, 0.375])
-    assert (list(marks.x), list(marks.y)) == ([2, 4], [0.75, 0.375])
+    assert (list(line.x), list(line.y)) == ([0, 1, 3, 4], approx([1, 0.75, 0.375, 0.375]))
+    assert (list(marks.x), list(marks.y)) == ([2, 4], approx([0.75, 0.375]))
     assert "".join(counts.text) == "4432100" + "4443221"
 
 

@@ -13,7 +13,8 @@ def downloaded(tab, panel, button="TSV"):
 
 def test_pasted_genes_are_scored_and_then_refined_by_the_dbn(tab, server):
     tab.open("inference", dataset="sample").open_form("cca")
-    tab.type("cca.gene_names", "esr1 TFF1 GATA3 FOXA1 MYC ODC1 TP53 MDM2 BAX NOSUCH")
+    pasted = "esr1 TFF1 GATA3 FOXA1 MYC ODC1 TP53 MDM2 BAX NOSUCH"
+    tab.type("cca.gene_names", pasted)
     made = tab.run("cca").view("cca")
     try:
         expect(tab.panel("cca-form")).to_contain_text("There is no expression for 1 gene: NOSUCH")
@@ -22,8 +23,12 @@ def test_pasted_genes_are_scored_and_then_refined_by_the_dbn(tab, server):
         tab.choose("dbn.prior_setting", "Mean of layers")
         made += tab.run("dbn").view("dbn")
         expect(tab.panel("inference-beta")).to_contain_text("agrees with the mean prior")
-        edges = downloaded(tab, "inference-edges").set_index("edge")["prior_mean"]
-        assert edges["ESR1 → TFF1"] > 0.5 and pd.isna(edges["FOXM1 → PLK1"])
+        priors = downloaded(tab, "inference-edges").set_index("edge")["prior_mean"]
+        was_scored = [
+            set(edge.split(" → ")) <= set(pasted.upper().split()) for edge in priors.index
+        ]
+        assert list(priors.notna()) == was_scored and not all(was_scored)
+        assert priors["ESR1 → TFF1"] > 0.5
     finally:
         for run in reversed(made):
             server.workspace.delete_run(server.workspace.dataset("sample"), run)

@@ -8,6 +8,9 @@ from playwright.sync_api import expect
 from tests.ui.dashboard import Tab
 from tests.ui.network import Canvas, search
 
+# The regulator of FOXM1, whose other targets are not on screen at first.
+E2F = "E2F1/DP (complex)"
+
 
 @pytest.fixture
 def canvas(tab, server):
@@ -20,13 +23,13 @@ def canvas(tab, server):
 
 def test_expanding_hiding_undo_and_back_leave_the_other_nodes_where_they_were(tab, canvas):
     start = canvas.places()
-    canvas.click("FOXM1")
-    assert tab.view("gene") == canvas.values(".chosen", "name") == ["FOXM1"]
+    canvas.click(E2F)
+    assert tab.view("gene") == canvas.values(".chosen", "name") == [E2F]
     canvas.press("Downstream")
     expanded = canvas.places()
     assert expanded.items() > start.items()
     canvas.press("Hide")
-    assert canvas.places() == {name: at for name, at in expanded.items() if name != "FOXM1"}
+    assert canvas.places() == {name: at for name, at in expanded.items() if name != E2F}
     canvas.press("Undo")
     assert canvas.places() == expanded
     canvas.press("Undo")
@@ -53,8 +56,9 @@ def test_search_opening_a_complex_and_pinning(tab, canvas):
 
 def test_a_double_click_adds_neighbours_and_paths_join_two_genes(tab, canvas):
     start = canvas.places()
-    canvas.click("FOXM1", times=2)
+    canvas.click(E2F, times=2)
     assert canvas.places().items() > start.items()
+    canvas.click("FOXM1")
     search(tab, "Paths to", "TP53")
     expect(canvas.card.get_by_role("status")).to_contain_text("path from TP53 to FOXM1")
     ends = zip(canvas.values("edge", "source"), canvas.values("edge", "target"), strict=True)
@@ -71,7 +75,7 @@ def test_a_dragged_layout_is_saved_and_exported_but_moves_nothing_in_another_tab
     dragged = canvas.places()
     assert [name for name in start if dragged[name] != start[name]] == ["CENPA"]
 
-    Canvas(other).click("FOXM1")
+    Canvas(other).click(E2F)
     Canvas(other).press("Downstream")
     assert Canvas(other).places().items() > start.items()
     other.page.context.close()

@@ -78,8 +78,8 @@ def sign_agreement(run: Run, scope: str = "with complexes") -> Drawing:
         bars.append(bar | {"showlegend": False})
         # Beyond 100%, so that no label lies on the line of chance.
         beside = {"type": "scatter", "mode": "text", "textposition": "middle right", "xaxis": axis}
-        beside |= {"showlegend": False, "hoverinfo": "skip", "cliponaxis": False}
-        bars.append(beside | {"x": [102] * len(names), "y": names, "text": labels})
+        quiet = {"showlegend": False, "hoverinfo": "skip", "cliponaxis": False}
+        bars.append(beside | quiet | {"x": [102] * len(names), "y": names, "text": labels})
     axis_style = {"range": [0, 165], "tickvals": [0, 50, 100]}
     layout = _side_by_side(
         [{"title": {"text": f"{kind.capitalize()} as curated, %"}, **axis_style} for kind in _KINDS]
