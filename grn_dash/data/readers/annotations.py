@@ -105,7 +105,8 @@ def read_places(records: pd.DataFrame, table: Table, reading: Reading) -> pd.Dat
         raise InputError(
             f"Columns for chromosome, start and end are needed; it has {examples(records, 8)}."
         )
-    names = records[chromosome].str.upper().str.removeprefix("CHR").str.removesuffix(".0")
+    names = records[chromosome].str.upper().str.removeprefix("CHR")
+    names = names.replace({name: f"{value:g}" for name in set(names) if (value := number(name))})
     places = pd.DataFrame(
         {
             "chromosome": names.replace({"23": "X", "24": "Y"}),

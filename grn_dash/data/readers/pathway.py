@@ -46,6 +46,12 @@ def is_paradigm_format(table: Table) -> bool:
 
 def read_pathway(table: Table, reading: Reading) -> Pathway:
     """As written; `tidy_pathway` applies the rules once all of a pathway's files are read."""
+    rows = (trimmed(row.cells) for row in table.head)
+    if sum(len(cells) == 2 and cells[1] in TYPES for cells in rows) > 1:
+        raise InputError(
+            "The first two columns seem swapped, which would reverse every link. An entity is "
+            "“type, name”, and a link “parent, child, interaction”."
+        )
     return (
         _read_lines(table, reading) if is_paradigm_format(table) else _read_signed(table, reading)
     )

@@ -41,6 +41,11 @@ def test_a_pathway_needs_signs(read):
         read(pathway=tsv("source | target", "A | B"))
 
 
+def test_a_pathway_with_swapped_columns_is_not_read_backwards(read):
+    with pytest.raises(InputError, match="swapped"):
+        read(pathway=tsv("A | protein", "B | protein", "B | A | -t>"))
+
+
 def test_a_folder_of_pathways_is_merged_and_keeps_their_names(tmp_path):
     write(tmp_path / "PID1/graph", tsv("protein | A", "protein | B", "A | B | -t>"))
     write(tmp_path / "PID1/INFO", "ID: 1\nDESC: Direct p53\n  effectors\nSOURCE: NCI\n")
