@@ -11,7 +11,7 @@ from grn_dash.outcomes.clustering.hopach import collapse, collapsed_hopach, hopa
 from grn_dash.outcomes.clustering.medoids import silhouettes
 from grn_dash.outcomes.clustering.methods import clusterer, correlation_distances, profiles
 
-# Bioconductor's hopach 2.67.0, timed once on the hardware of docs/benchmarks/patients.md.
+# Bioconductor's hopach 2.67.0, timed once when its labels were stored.
 R_SECONDS = {"simulated": 0.4, "ov": 1.2, "brca": 4.1}
 SIMULATED_TRUTH = np.repeat(range(4), [50, 35, 25, 10])
 RULES = ["paper's rule", "best silhouette", "and 10 components"]

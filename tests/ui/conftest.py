@@ -20,7 +20,7 @@ def browser():
 
 @pytest.fixture(scope="session")
 def server(browser, tmp_path_factory):
-    """One dashboard for all tests, with the sample study analysed. Leave that dataset as it is."""
+    """One dashboard for all tests, with the sample study analysed."""
     workspace = Workspace(tmp_path_factory.mktemp("workspace"))
     with serving(workspace.root) as process:
         deadline = time.monotonic() + 400
@@ -33,7 +33,12 @@ def server(browser, tmp_path_factory):
 
 @pytest.fixture
 def tab(browser, server):
+    """The runs that a test makes are deleted after it, so that no other test opens on them."""
+    before = [(dataset, set(dataset.run_ids())) for dataset in server.workspace.datasets()]
     opened = Tab(browser, server.address)
     yield opened
     opened.page.context.close()
+    for dataset, kept in before:
+        for run_id in set(dataset.run_ids()) - kept:
+            server.workspace.delete_run(dataset, run_id)
     assert opened.problems == []

@@ -11,27 +11,21 @@ def downloaded(tab, panel, button="TSV"):
     return pd.read_csv(file, sep="\t")
 
 
-def test_pasted_genes_are_scored_and_then_refined_by_the_dbn(tab, server):
+def test_pasted_genes_are_scored_and_then_refined_by_the_dbn(tab):
     tab.open("inference", dataset="sample").open_form("cca")
     pasted = "esr1 TFF1 GATA3 FOXA1 MYC ODC1 TP53 MDM2 BAX NOSUCH"
     tab.type("cca.gene_names", pasted)
-    made = tab.run("cca").view("cca")
-    try:
-        expect(tab.panel("cca-form")).to_contain_text("There is no expression for 1 gene: NOSUCH")
-        assert {"ESR1 → TFF1", "TP53 → MDM2"} < set(downloaded(tab, "inference-edges")["edge"])
-        tab.click("Refine these scores with the time series").open_form("dbn")
-        tab.choose("dbn.prior_setting", "Mean of layers")
-        made += tab.run("dbn").view("dbn")
-        expect(tab.panel("inference-beta")).to_contain_text("agrees with the mean prior")
-        priors = downloaded(tab, "inference-edges").set_index("edge")["prior_mean"]
-        was_scored = [
-            set(edge.split(" → ")) <= set(pasted.upper().split()) for edge in priors.index
-        ]
-        assert list(priors.notna()) == was_scored and not all(was_scored)
-        assert priors["ESR1 → TFF1"] > 0.5
-    finally:
-        for run in reversed(made):
-            server.workspace.delete_run(server.workspace.dataset("sample"), run)
+    tab.run("cca")
+    expect(tab.panel("cca-form")).to_contain_text("There is no expression for 1 gene: NOSUCH")
+    assert {"ESR1 → TFF1", "TP53 → MDM2"} < set(downloaded(tab, "inference-edges")["edge"])
+    tab.click("Refine these scores with the time series").open_form("dbn")
+    tab.choose("dbn.prior_setting", "Mean of layers")
+    tab.run("dbn")
+    expect(tab.panel("inference-beta")).to_contain_text("agrees with the mean prior")
+    priors = downloaded(tab, "inference-edges").set_index("edge")["prior_mean"]
+    was_scored = [set(edge.split(" → ")) <= set(pasted.upper().split()) for edge in priors.index]
+    assert list(priors.notna()) == was_scored and not all(was_scored)
+    assert priors["ESR1 → TFF1"] > 0.5
 
 
 def test_the_threshold_moves_the_network_and_the_table_without_a_job(tab, server):

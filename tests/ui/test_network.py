@@ -59,10 +59,10 @@ def test_a_double_click_adds_neighbours_and_paths_join_two_genes(tab, canvas):
     canvas.click(E2F, times=2)
     assert canvas.places().items() > start.items()
     canvas.click("FOXM1")
-    search(tab, "Paths to", "TP53")
-    expect(canvas.card.get_by_role("status")).to_contain_text("path from TP53 to FOXM1")
+    search(tab, "Paths to", "CCND1")
+    expect(canvas.card.get_by_role("status")).to_contain_text("path from CCND1 to FOXM1")
     ends = zip(canvas.values("edge", "source"), canvas.values("edge", "target"), strict=True)
-    assert nx.has_path(nx.DiGraph(list(ends)), "n TP53", "n FOXM1")
+    assert nx.has_path(nx.DiGraph(list(ends)), "n CCND1", "n FOXM1")
 
 
 def test_a_dragged_layout_is_saved_and_exported_but_moves_nothing_in_another_tab(

@@ -44,16 +44,13 @@ def test_a_link_is_found_drawn_and_kept_as_a_run(tab):
     expect(tab.panel("run-details")).to_contain_text("--link 'FOXM1 -t> CENPA'")
 
 
-def test_a_second_clustering_is_counted_and_drawn_beside_the_first(tab, server):
+def test_a_second_clustering_is_counted_and_drawn_beside_the_first(tab):
     tab.open("patients", dataset="sample").open_form("cluster").type("cluster.clusters", "3")
-    (made,) = tab.run("cluster").view("cluster")
-    try:
-        expect(tab.panel("cluster-headline")).to_contain_text("2 stored clusterings")
-        tab.click("Clusterings side by side")
-        for count in (3, 4):
-            expect(tab.panel("clusterings-curves")).to_contain_text(f"{count} by HOPACH")
-    finally:
-        server.workspace.delete_run(server.workspace.dataset("sample"), made)
+    tab.run("cluster")
+    expect(tab.panel("cluster-headline")).to_contain_text("2 stored clusterings")
+    tab.click("Clusterings side by side")
+    for count in (3, 4):
+        expect(tab.panel("clusterings-curves")).to_contain_text(f"{count} by HOPACH")
 
 
 def test_a_model_is_fitted_within_a_subset(tab):

@@ -5,11 +5,9 @@ from tests.sample_runs import with_truth
 
 
 @pytest.fixture
-def subtypes(tab, server):
+def subtypes(tab):
     """The first start's comparison of Basal with LumA."""
-    runs = server.workspace.runs(server.workspace.dataset("sample"))
-    first = [run for run in runs if run.analysis == "compare"][-1]
-    return tab.open("subtypes", dataset="sample", compare=first.id)
+    return tab.open("subtypes", dataset="sample")
 
 
 def downloaded(tab, panel, button="TSV"):

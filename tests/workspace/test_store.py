@@ -1,9 +1,8 @@
-import pandas as pd
 import pytest
 
 from grn_dash.api import tasks
 from grn_dash.core.context import Context
-from grn_dash.core.errors import InputError, StorageError
+from grn_dash.core.errors import StorageError
 from grn_dash.workspace.datasets import File
 from grn_dash.workspace.parts import part_hash
 from grn_dash.workspace.store import Workspace
@@ -33,10 +32,10 @@ def test_every_part_comes_back_unchanged_after_a_restart(workspace):
 def test_a_file_that_cannot_be_read_leaves_the_dataset_as_it_was(workspace, tmp_path):
     dataset = with_files(workspace, SAMPLE_DATA / "expression.tsv")
     (tmp_path / "empty.tsv").touch()
-    with pytest.raises(InputError):
-        dataset.read([File(str(tmp_path / "empty.tsv"), "expression")], Context())
-    assert isinstance(workspace.dataset(dataset.id).study.parts["expression"], pd.DataFrame)
-    assert workspace.dataset(dataset.id).files == dataset.files
+    dataset.add([File(str(tmp_path / "empty.tsv"), "expression")], Context())
+    after = workspace.dataset(dataset.id)
+    assert after.hashes == dataset.hashes and not after.is_complete
+    assert [report.name for report in after.reports if report.problem] == ["empty.tsv"]
 
 
 def test_a_run_goes_with_the_last_dataset_that_has_it(workspace):

@@ -28,9 +28,14 @@ def convergence(run: Run) -> Drawing:
         }
         for layer, rows in table.groupby("layer", sort=False)
     ]
+    # With few genes every resample is the same, and r = 1 would leave the axis no height.
+    span = 1.1 * max(0.05, 1 - table["agreement"].fillna(1).min())
     layout = {
         "xaxis": {"title": {"text": "Resamples"}, "rangemode": "tozero"},
-        "yaxis": {"title": {"text": "Agreement of two halves (r)"}},
+        "yaxis": {
+            "title": {"text": "Agreement of two halves (r)"},
+            "range": [1 - span, 1 + span / 20],
+        },
         "legend": ABOVE,
         "showlegend": True,
     }

@@ -63,18 +63,24 @@ def legend_of(diagram: Diagram) -> list[list[Entry]]:
     """Groups of entries, for only what the diagram shows."""
     plain = Stroke(theme.NEUTRAL)
     kinds, heads = diagram.of_edges("kind", "").to_numpy(), _heads(diagram)
-    parts = set(kinds[heads == "dot"])
+    # A kind whose name says what its head means is drawn with it, and needs no second entry.
+    own_heads = {
+        kind: head
+        for kind, head in set(zip(kinds, heads, strict=True))
+        if head == "dot" or _HEAD_MEANINGS[head].lower() in kind
+    }
+    other_heads = set(heads[~np.isin(kinds, list(own_heads))])
     shapes = dict.fromkeys(box.shape for box in boxes_of(diagram))
     groups = [
         [
-            Entry(kind, stroke=stroke, head="dot" * (kind in parts))
+            Entry(kind, stroke=stroke, head=own_heads.get(kind, ""))
             for kind, stroke in diagram.strokes.items()
             if kind in kinds
         ],
         [
             Entry(text, stroke=plain, head=head)
             for head, text in _HEAD_MEANINGS.items()
-            if head in heads
+            if head in other_heads
         ],
         [Entry(shape, shape) for shape in shapes if len(shapes) > 1 or shape != "Gene"],
     ]
