@@ -13,6 +13,7 @@ import pandas as pd
 
 from benchmarks.cohort import DATASET, analysed_workspace
 from tests.ui.dashboard import Tab, browsing, serving
+from tests.ui.network import Canvas
 
 # Of alike controls, such as the rows of one table, this many are pressed.
 OF_EACH_KIND = 3
@@ -137,6 +138,11 @@ def main() -> None:
         tab.settle()
         clicker.press_every_tab("aside", "click")
         clicker.press_everything("main")
+        tab.open("links", dataset=DATASET).page.evaluate(WATCH)
+        tab.page.click("[data-key='links-network.size'] .dash-dropdown")
+        largest = tab.page.locator(".dash-dropdown-content").get_by_text("1,000")
+        clicker.measure("1,000 nodes", "links", largest.click)
+        print("Nodes in the largest view:", len(Canvas(tab).places()))
     times = pd.DataFrame(clicker.rows, columns=["group", "what", "ms"])
     slowest = times.groupby(["group", "what"])["ms"].max().sort_values(ascending=False)
     print(

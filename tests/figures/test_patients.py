@@ -1,6 +1,6 @@
 import numpy as np
 import pandas as pd
-from pytest import approx
+import pytest
 
 from grn_dash.data.model import Clinical
 from grn_dash.figures import theme
@@ -32,8 +32,8 @@ def traces(mode):
 
 def test_curves_marks_and_counts_are_those_worked_by_hand():
     line, marks, counts = traces("lines")[0], traces("markers")[0], traces("text")[0]
-    assert (list(line.x), list(line.y)) == ([0, 1, 3, 4], approx([1, 0.75, 0.375, 0.375]))
-    assert (list(marks.x), list(marks.y)) == ([2, 4], approx([0.75, 0.375]))
+    assert (list(line.x), list(line.y)) == ([0, 1, 3, 4], pytest.approx([1, 0.75, 0.375, 0.375]))
+    assert (list(marks.x), list(marks.y)) == ([2, 4], pytest.approx([0.75, 0.375]))
     assert "".join(counts.text) == "4432100" + "4443221"
 
 
@@ -53,3 +53,9 @@ def test_names_stay_text():
         shown = [*(layout.yaxis.ticktext or ()), *layout.yaxis2.ticktext]
         assert "&lt;b&gt;x" in "".join(shown)
         assert "<b>" not in "".join(shown + [trace.name or "" for trace in drawing.figure.data])
+
+
+@pytest.mark.parametrize(("values", "tied"), [(range(8), False), ([0] * 6 + [1, 2], True)])
+def test_a_caption_says_why_a_median_split_is_uneven(values, tied):
+    result = compare_survival(pd.Series(values, SAMPLES[:8], float), CLINICAL, "X", split="median")
+    assert ("tied values" in kaplan_meier(result).caption) == tied

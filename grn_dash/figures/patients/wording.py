@@ -37,7 +37,11 @@ def level_colours(result: Result, grouping: str) -> dict[str, str]:
 
 def split_text(result: Result, grouping: str) -> str:
     name = short_name(grouping, 200)
-    return f"{name}, {SPLITS[result.summary['split']]}" if is_split(result, grouping) else name
+    if not is_split(result, grouping):
+        return name
+    split, sizes = result.summary["split"], rows_of(result, "groups", grouping)["patients"]
+    is_uneven = split != "sign" and sizes.max() - sizes.min() > 1
+    return f"{name}, {SPLITS[split]}" + (" with tied values kept together" if is_uneven else "")
 
 
 def is_split(result: Result, grouping: str) -> bool:
