@@ -4,14 +4,22 @@
   function ring(plot) {
     plot.querySelector(".clicked-link")?.remove();
     const [link] = grn.get("link");
-    const isClicked = (point) => point.__data__.data?.[0] === link;
-    const point = link && [...plot.querySelectorAll(".scatterlayer .point")].find(isClicked);
-    if (!point) return;
-    const circle = document.createElementNS(point.namespaceURI, "circle");
+    const trace = plot._fullData.find((t) => t.visible === true && t.customdata?.some(([key]) => key === link));
+    if (!trace) return;
+    const row = trace.customdata.findIndex(([key]) => key === link);
+    const axes = [plot._fullLayout.xaxis, plot._fullLayout.yaxis];
+    const place = [axes[0].l2p(trace.x[row]), axes[1].l2p(trace.y[row])];
+    if (place.some((pixels, i) => pixels < 0 || pixels > axes[i]._length)) return;
+    const layer = plot.querySelector(".infolayer");
+    const circle = document.createElementNS(layer.namespaceURI, "circle");
     circle.setAttribute("class", "clicked-link");
-    circle.setAttribute("transform", point.getAttribute("transform"));
-    point.closest(".scatterlayer").append(circle);
+    circle.setAttribute("transform", `translate(${place.map((pixels, i) => pixels + axes[i]._offset)})`);
+    layer.append(circle);
   }
+
+  const context = document.createElement("canvas").getContext("webgl");
+  grn.setHidden({ webgl: context ? "1" : "" });
+  context?.getExtension("WEBGL_lose_context")?.loseContext();
 
   const followed = new WeakSet();
   let retry;

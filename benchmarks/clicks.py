@@ -7,6 +7,7 @@ points and network nodes, one at a time, and goes Back after each.
 """
 
 import argparse
+import sys
 from pathlib import Path
 
 import pandas as pd
@@ -49,6 +50,16 @@ NODES = """() => {
   return (container?._cyreg.cy.nodes().toArray() || []).slice(0, 3)
     .map((node) => [box.x + node.renderedPosition().x, box.y + node.renderedPosition().y]);
 }"""
+WEBGL_POINTS = """() => {
+  const isWebgl = (trace) => trace.type === "scattergl";
+  const plot = [...document.querySelectorAll(".js-plotly-plot")].find((p) => p.data.some(isWebgl));
+  if (!plot) return [];
+  plot.scrollIntoView({ block: "center" });
+  const box = plot.getBoundingClientRect();
+  const [{ x, y }, { xaxis, yaxis }] = [plot._fullData.find(isWebgl), plot._fullLayout];
+  return [0, 1, 2].map((i) =>
+    [box.x + xaxis._offset + xaxis.l2p(x[i]), box.y + yaxis._offset + yaxis.l2p(y[i])]);
+}"""
 
 
 class Clicker:
@@ -66,6 +77,7 @@ class Clicker:
         self.page.wait_for_function(QUIET, polling=100)
         if self.page.url != before:
             self.rows.append((group, what, self.page.evaluate("window.lastPaint - window.clicked")))
+            print(*self.rows[-1], file=sys.stderr)
         return self.page.url != before
 
     def there_and_back(self, what: str, click) -> None:
@@ -78,8 +90,9 @@ class Clicker:
         for index, kind in self.page.evaluate(TARGETS, [scope, OF_EACH_KIND]):
             target = self.page.locator(scope).nth(index)
             self.there_and_back(kind, lambda target=target: self._press(target))
-        for point in self.page.evaluate(NODES) if region == "main" else []:
-            self.there_and_back("network node", lambda point=point: self.page.mouse.click(*point))
+        for kind, finder in {"network node": NODES, "WebGL point": WEBGL_POINTS}.items():
+            for point in self.page.evaluate(finder) if region == "main" else []:
+                self.there_and_back(kind, lambda point=point: self._press_at(*point))
 
     def press_every_tab(self, region: str, group: str) -> None:
         self.press_everything(region)
@@ -102,7 +115,9 @@ class Clicker:
     def _press(self, target) -> None:
         target.scroll_into_view_if_needed()
         box = target.bounding_box()
-        x, y = box["x"] + min(box["width"] / 2, 40), box["y"] + box["height"] / 2
+        self._press_at(box["x"] + min(box["width"] / 2, 40), box["y"] + box["height"] / 2)
+
+    def _press_at(self, x: float, y: float) -> None:
         self.page.mouse.move(x, y)
         # Plotly looks for the point under the mouse every 50 ms.
         self.page.wait_for_timeout(80)

@@ -14,6 +14,8 @@ from grn_dash.core.result import Run
 from grn_dash.figures import theme
 from grn_dash.figures.link_names import link_names
 
+# By this `meta` the dashboard knows such a plot, and rings the clicked link itself.
+LINK_POINTS = "link-points"
 CROWDED = 600
 MOST_LABELS = 6
 # Labels sit on a grid over the axes, sized for a figure one journal column wide.
@@ -64,8 +66,7 @@ def point_figure(
         traces = [*traces, {"type": "scatter", "x": chosen["x"], "y": chosen["y"], **style}]
     labelled = chosen["link"].tolist() if 0 < len(chosen) <= MOST_LABELS else named
     annotations = [*layout.get("annotations", ()), *_labels(points, layout, labelled)]
-    # By `meta` the dashboard knows to ring the clicked link itself.
-    shared = {"legend": LEGEND, "showlegend": True, "meta": "link-points"}
+    shared = {"legend": LEGEND, "showlegend": True, "meta": LINK_POINTS}
     return go.Figure(traces, layout | shared | {"annotations": annotations})
 
 

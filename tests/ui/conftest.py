@@ -31,14 +31,21 @@ def server(browser, tmp_path_factory):
         yield process
 
 
+@pytest.fixture(scope="session")
+def reused_tab(browser):
+    """A new tab would take twice as long to load the dashboard."""
+    return Tab(browser, "")
+
+
 @pytest.fixture
-def tab(browser, server):
+def tab(reused_tab, server):
     """The runs that a test makes are deleted after it, so that no other test opens on them."""
     before = [(dataset, set(dataset.run_ids())) for dataset in server.workspace.datasets()]
-    opened = Tab(browser, server.address)
-    yield opened
-    opened.page.context.close()
+    reused_tab.address, reused_tab.problems = server.address, []
+    yield reused_tab
+    problems = list(reused_tab.problems)
+    reused_tab.reset()
     for dataset, kept in before:
         for run_id in set(dataset.run_ids()) - kept:
             server.workspace.delete_run(dataset, run_id)
-    assert opened.problems == []
+    assert problems == []

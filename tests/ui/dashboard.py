@@ -31,7 +31,7 @@ def serving(workspace, *arguments):
 @contextmanager
 def browsing():
     with sync_playwright() as playwright:
-        names = ("chromium", "chromium-browser", "google-chrome")
+        names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
         installed = next(filter(None, map(shutil.which, names)), None)
         browser = playwright.chromium.launch(executable_path=installed)
         yield browser
@@ -43,12 +43,24 @@ class Tab:
 
     def __init__(self, browser, address, width=1440, height=900):
         self.address = address
-        self.page = browser.new_page(viewport={"width": width, "height": height})
+        self.window = {"width": width, "height": height}
+        self.page = browser.new_page(viewport=self.window)
         self.problems = []
         self.page.on("pageerror", lambda error: self.problems.append(str(error)))
         self.page.on("console", lambda m: m.type == "error" and self.problems.append(m.text))
-        local = (address, "data:", "blob:")
-        self.page.on("request", lambda r: r.url.startswith(local) or self.problems.append(r.url))
+        self.page.on("request", self._note_outside_request)
+
+    def _note_outside_request(self, request):
+        if not request.url.startswith((self.address, "data:", "blob:")):
+            self.problems.append(request.url)
+
+    def reset(self):
+        """Leave the dashboard and forget its state, but keep its scripts compiled."""
+        self.page.goto(f"{self.address}/_dash-layout")
+        self.page.evaluate("localStorage.clear(); sessionStorage.clear()")
+        self.page.emulate_media(color_scheme="light")
+        self.page.set_viewport_size(self.window)
+        self.page.mouse.move(0, 0)
 
     def open(self, page, **keys):
         self.page.goto(f"{self.address}/{page}?{urlencode(keys, doseq=True)}")

@@ -111,7 +111,7 @@ def test_a_question_is_answered_and_the_dataset_filtered_and_combined(tab, serve
     tab.click("Make a combined dataset").finish_jobs()
     clinical = server.workspace.dataset(tab.view("dataset")[0]).study.parts["clinical"]
     assert clinical.labels("cohort").value_counts().to_dict() == {"trial": 4, "Arm x": 2}
-    tab.page.on("dialog", lambda dialog: dialog.accept())
+    tab.page.once("dialog", lambda dialog: dialog.accept())
     tab.click("Delete")
     assert "Arm x + trial" not in [dataset.name for dataset in server.workspace.datasets()]
 

@@ -6,6 +6,7 @@ from dash import MATCH, Dash, Input, Output, State, dcc, html
 
 from grn_dash.figures import theme
 from grn_dash.figures.drawing import Drawing
+from grn_dash.figures.link_points import CROWDED, LINK_POINTS
 from grn_dash.ui.components.layout import card, note
 from grn_dash.ui.components.transfer import download, download_button, is_simulated, table_file
 from grn_dash.ui.panels import Content, Panel, panel
@@ -69,6 +70,11 @@ def _graph(view: View, drawing: Drawing) -> Content:
     # A zoom outlives a change of selection, but not a change of what is plotted.
     axes = [layout.get(axis, {}).get("title") for axis in ("xaxis", "yaxis")]
     layout["uirevision"] = digest([drawing.title, axes, list(view.used_runs)])
+    if layout.get("meta") == LINK_POINTS and len(drawing.data) > CROWDED and view.get("~webgl"):
+        # Thousands of SVG points slow the whole page. Export draws the figure anew, as vectors.
+        for trace in figure["data"]:
+            if trace["mode"] == "markers":
+                trace["type"] = "scattergl"
     selecting = ["lasso2d", "select2d"] if drawing.selects else []
     return html.Div(
         dcc.Graph(
