@@ -107,12 +107,12 @@ def upload(folder: Path) -> None:
         with tab.page.expect_file_chooser() as chooser:
             tab.click("Choose files")
         chooser.value.set_files(path)
-        sent = timed(lambda: tab.page.wait_for_selector(".job", timeout=120_000))
+        tab.page.wait_for_selector(".job", timeout=120_000)
         read = timed(tab.finish_jobs)
         gap, shown = tab.page.evaluate("[seen.gap, seen.shown.size]")
         assert "3,450 samples" in tab.panel("data-files").inner_text()
     print(
-        f"{path.stat().st_size / 1e6:.0f} MB sent in {sent.wall:.1f} s, with {shown} steps of "
+        f"{path.stat().st_size / 1e6:.0f} MB sent, with {shown} steps of "
         f"progress and at most {gap:.0f} ms between frames; on show {read.wall:.1f} s later"
     )
 
