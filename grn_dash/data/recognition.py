@@ -84,6 +84,8 @@ def why_unusable(table: Table, name: str) -> str | None:
     header = table.header
     if header[0].startswith("version") and "git-lfs" in " ".join(header):
         return "It is a Git LFS pointer, not the data. Fetch the file itself, with git lfs pull."
+    if any(row.cells[0].startswith("cancer_study_identifier:") for row in table.head):
+        return "It is one of cBioPortal's descriptions of a study. Load the study's folder."
     is_by_sample = find_column(header[:3], *SAMPLE_COLUMN, *PATIENT_COLUMN) and not barcode(
         header[-1]
     )

@@ -27,6 +27,9 @@ def is_gmt(table: Table) -> bool:
     rows = [trimmed(row.cells) for row in table.head[table.titles :]]
     if find_column(table.header[:1], SET_COLUMN) and find_column(table.header[1:2], "desc.*"):
         return True
+    if table.delimiter == " ":
+        # Lines of prose have the same shape.
+        return False
     names = [cell for cells in rows for cell in cells[2:12]]
     return (
         len({len(cells) for cells in rows}) > min(2, max(1, len(rows) - 1))

@@ -233,6 +233,12 @@ def test_a_weight_that_is_no_number_is_not_taken_as_unsigned(read):
         ),
         ("a.txt", tsv("Hugo_Symbol | Variant_Classification", f"{GENES[0]} | Silent"), "mutations"),
         ("mutation_matrix.tsv", CLEAN.round() % 2, "mutations"),
+        ("meta_study.txt", "type_of_cancer: x\ncancer_study_identifier: y\n", "cBioPortal"),
+        (
+            "notes.txt",
+            "we took the tumours from two wards\nask me first\na b c d e\n",
+            "recognised",
+        ),
     ],
 )
 def test_other_familiar_files_are_refused_with_the_true_reason(tmp_path, name, content, reason):
