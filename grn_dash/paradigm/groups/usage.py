@@ -12,8 +12,6 @@ from grn_dash.core.context import Context
 # Sized so that a tile of links, and its sums for a block of labellings, stay in the cache.
 GROUPS_PER_BLOCK = 400
 LINKS_PER_TILE = 16
-# Keeps the logarithm finite where rounding leaves a cell at or below zero.
-SMALLEST_MEAN = np.float32(1e-12)
 
 
 def ranks(strength: np.ndarray) -> np.ndarray:
@@ -89,41 +87,32 @@ def _group_means(
     tile: np.ndarray, total: np.ndarray, orderings: np.ndarray, sizes: np.ndarray, means: np.ndarray
 ) -> None:
     """Fill `means`: cell × group × ordering × link. The last group is what the others leave."""
-    sums, rest = np.empty_like(total), np.empty_like(total)
     for row, ordering in enumerate(orderings):
-        for i in range(9 * LINKS_PER_TILE):
-            rest[i] = total[i]
-        start = 0
-        for group, size in enumerate(sizes[:-1]):
-            _row_sum(tile, ordering[start : start + size], sums)
-            for i in range(9 * LINKS_PER_TILE):
-                rest[i] -= sums[i]
-            _store_mean(sums, size, means, group, row)
-            start += size
-        _store_mean(rest, sizes[-1], means, len(sizes) - 1, row)
+        rest, start = total.copy(), 0
+        for group, size in enumerate(sizes):
+            if group < len(sizes) - 1:
+                sums = _row_sum(tile, ordering[start : start + size])
+                rest -= sums
+                start += size
+            else:
+                sums = rest
+            share = np.float32(1 / size)
+            for cell in range(9):
+                for link in range(LINKS_PER_TILE):
+                    means[cell, group, row, link] = share * sums[cell * LINKS_PER_TILE + link]
 
 
-@numba.njit(cache=True, nogil=True, inline="always")
-def _store_mean(sums: np.ndarray, size: int, means: np.ndarray, group: int, row: int) -> None:
-    share = np.float32(1 / size)
-    for cell in range(9):
-        for link in range(LINKS_PER_TILE):
-            mean = share * sums[cell * LINKS_PER_TILE + link]
-            means[cell, group, row, link] = max(mean, SMALLEST_MEAN)
-
-
-@numba.njit(cache=True, nogil=True, inline="always")
-def _row_sum(tile: np.ndarray, rows: np.ndarray, sums: np.ndarray) -> None:
-    sums[:] = 0
+@numba.njit(cache=True, nogil=True)
+def _row_sum(tile: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    sums = np.zeros(9 * LINKS_PER_TILE, np.float32)
     # Four rows at a time, so that the running sums are stored a quarter as often.
     for first in range(0, len(rows) - 3, 4):
-        a, b = tile[rows[first]], tile[rows[first + 1]]
-        c, d = tile[rows[first + 2]], tile[rows[first + 3]]
+        a, b, c, d = rows[first], rows[first + 1], rows[first + 2], rows[first + 3]
         for i in range(9 * LINKS_PER_TILE):
-            sums[i] += (a[i] + b[i]) + (c[i] + d[i])
+            sums[i] += (tile[a, i] + tile[b, i]) + (tile[c, i] + tile[d, i])
     for row in rows[len(rows) // 4 * 4 :]:
-        for i in range(9 * LINKS_PER_TILE):
-            sums[i] += tile[row, i]
+        sums += tile[row]
+    return sums
 
 
 def _information(p: np.ndarray) -> np.ndarray:
@@ -131,6 +120,7 @@ def _information(p: np.ndarray) -> np.ndarray:
 
     This is `joint_statistics.g_statistic` with the long axes innermost, many times faster.
     """
+    np.maximum(p, np.float32(1e-12), out=p)
     table = p.reshape(3, 3, *p.shape[1:])
     return _p_log_p(p) - _p_log_p(table.sum(axis=0)) - _p_log_p(table.sum(axis=1))
 
