@@ -10,11 +10,11 @@ import pandas as pd
 from grn_dash.core.context import Context
 from grn_dash.core.memory import require_memory
 from grn_dash.core.result import Result, Run
+from grn_dash.data.covariates import covariate_design
 from grn_dash.data.entities import entity_genes
 from grn_dash.data.model import Clinical, Pathway
 from grn_dash.paradigm import baseline, coregulators, summary
 from grn_dash.paradigm.activities import Activities, infer_activities
-from grn_dash.paradigm.covariates import covariate_design
 from grn_dash.paradigm.declarations import ParadigmOptions
 from grn_dash.paradigm.engine.cohort import Engine
 from grn_dash.paradigm.evidence import Evidence, discretise

@@ -6,10 +6,10 @@ import pandas as pd
 
 from grn_dash.core.errors import InputError
 from grn_dash.core.text import examples
+from grn_dash.data.covariates import checked_column
 from grn_dash.data.entities import PART_OF, with_parts
 from grn_dash.data.model import Clinical, Pathway
 from grn_dash.data.samples import is_normal
-from grn_dash.paradigm.covariates import checked_column
 from grn_dash.paradigm.declarations import ParadigmOptions
 
 

@@ -14,7 +14,7 @@ import pandas as pd
 
 from grn_dash.core.context import Context
 from grn_dash.core.statistics import SIGNIFICANCE, benjamini_hochberg, two_sided_p
-from grn_dash.paradigm.covariates import residuals
+from grn_dash.data.covariates import residuals
 from grn_dash.paradigm.declarations import ParadigmOptions
 from grn_dash.paradigm.engine.cohort import Engine
 from grn_dash.paradigm.joint_statistics import fisher

@@ -4,6 +4,7 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
 
+from grn_dash.data.covariates import covariate_design, residuals
 from grn_dash.data.model import Clinical
 from grn_dash.paradigm import joint_statistics
 from grn_dash.paradigm.baseline import pair_correlation
@@ -13,7 +14,6 @@ from grn_dash.paradigm.coregulators import (
     coregulator_pairs,
     failure_shares,
 )
-from grn_dash.paradigm.covariates import covariate_design, residuals
 from grn_dash.paradigm.graph import build_graph
 from grn_dash.paradigm.significance import specificity, verdicts
 from tests.paradigm.small_models import pathway_of

@@ -9,9 +9,9 @@ from grn_dash.core.context import Context
 from grn_dash.core.errors import InputError
 from grn_dash.core.result import Result, Run
 from grn_dash.core.statistics import SIGNIFICANCE, benjamini_hochberg, two_sided_p
+from grn_dash.data.covariates import covariate_design
 from grn_dash.data.model import Clinical
 from grn_dash.paradigm import joint_statistics, states
-from grn_dash.paradigm.covariates import covariate_design
 from grn_dash.paradigm.groups.declarations import CompareOptions, null_cohorts
 from grn_dash.paradigm.groups.grouping import SMALLEST_GROUP, Grouping, choose_groups
 from grn_dash.paradigm.groups.regulators import regulators_table

@@ -8,8 +8,8 @@ import pandas as pd
 from grn_dash.core.errors import InputError
 from grn_dash.core.result import Run
 from grn_dash.core.text import counted, examples, sorted_levels
+from grn_dash.data.covariates import checked_column
 from grn_dash.data.model import Clinical
-from grn_dash.paradigm.covariates import checked_column
 from grn_dash.paradigm.groups.declarations import CompareOptions
 
 SMALLEST_GROUP = 10

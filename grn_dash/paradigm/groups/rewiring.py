@@ -12,7 +12,7 @@ import numpy as np
 from scipy.special import chdtrc, ndtri
 
 from grn_dash.core.context import Context
-from grn_dash.paradigm.covariates import residuals
+from grn_dash.data.covariates import residuals
 from grn_dash.paradigm.groups.declarations import null_cohorts
 from grn_dash.paradigm.joint_statistics import fisher
 from grn_dash.paradigm.significance import SMALLEST_DEVIATION, null_cohort
