@@ -152,7 +152,7 @@ def _annotation_role(table: Table) -> str | None:
         return "gene_coordinates"
     if len(header) in (2, 3) and are_transcripts(table.column(0)) and not _numeric_columns(table):
         return "probe_map"
-    gene = find_column(header, *SYMBOL)
+    gene = find_column(header, *annotations.APPROVED)
     if gene is None or len(header) > 80 or find_column(header, *ONE_SAMPLE):
         return None
     if find_column(header, annotations.PREVIOUS, annotations.ALIAS):

@@ -15,8 +15,12 @@ from grn_dash.data.readers.table import Table, as_text
 from grn_dash.data.reading import Reading
 
 PREVIOUS = "(prev(ious)?|old)(symbols?|names?)"
-ALIAS = "alias(es)?(symbols?)?|(gene)?synonyms?"
-IDENTIFIER = rf"({ENTREZ}).*|ensembl(gene)?(id)?.*|ensgene|genestableid|uniprot.*|hgncid"
+ALIAS = "alias(es)?(symbols?)?|(gene)?synonyms?|mousesymbol"
+# A table of orthologs gives mouse genes their human symbols.
+APPROVED = (*SYMBOL, "humansymbol")
+IDENTIFIER = (
+    rf"(mouse|human)?(({ENTREZ}).*|ensembl(gene)?(id)?.*)|ensgene|genestableid|uniprot.*|hgncid"
+)
 PROBE = (
     "probe(set)?(id|name)?|(ensembl)?(transcript|tx)(stable)?(id|name)?",
     "cpg(id)?|compositeelementref|id|idref|name",
@@ -30,7 +34,7 @@ END = "(chrom|loc|gene|tx)?(end|stop)(pos(ition)?|bp)?"
 def read_aliases(table: Table, reading: Reading) -> Aliases:
     """An earlier symbol outranks an alias, and a name that fits several genes is not used."""
     records = table.records(reading)
-    symbol = required_column(table, "gene symbols", *SYMBOL)
+    symbol = required_column(table, "gene symbols", *APPROVED)
     if status := find_column(records, "status"):
         records = records[~records[status].str.contains("withdrawn", case=False)]
     records = records[records[symbol] != ""]
