@@ -91,7 +91,7 @@ def _add_analysis(parser: argparse.ArgumentParser, analysis: Analysis) -> None:
             metavar = "RUN_OR_F" if wanted.or_role else "RUN"
             inputs.add_argument(flag(wanted.name), metavar=metavar, help=help, **files)
         else:
-            inputs.add_argument(flag(wanted.name), metavar="F", help=help, **files)
+            inputs.add_argument(flag(wanted.argument), metavar="F", help=help, **files)
     for role in companions_of(analysis):
         inputs.add_argument(flag(role), metavar="F", help=ROLES[role].help, **files)
     inputs.add_argument(

@@ -10,6 +10,7 @@ _DECLARED_IN = (
     "paradigm.declarations",
     "paradigm.groups.declarations",
     "paradigm.landscape.declarations",
+    "regulators.declarations",
     "outcomes.declarations",
 )
 

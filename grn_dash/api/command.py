@@ -15,9 +15,10 @@ def command_for(
 ) -> list[str]:
     """The words of the command; `inputs` holds the values of each input's flag."""
     words = ["grn-dash", analysis.name, *inputs.get("run", ())]
+    called = {wanted.name: wanted.argument for wanted in analysis.inputs}
     for name, values in inputs.items():
         if name != "run":
-            words += [word for value in values for word in (flag(name), value)]
+            words += [word for value in values for word in (flag(called.get(name, name)), value)]
     for parameter in analysis.parameters:
         value = getattr(options, parameter.name)
         if value == parameter.default:

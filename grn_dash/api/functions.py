@@ -26,7 +26,8 @@ _SHARED = {
 
 
 def function_for(analysis: Analysis) -> Callable[..., Run]:
-    inputs = {wanted.name: wanted.help for wanted in analysis.inputs}
+    inputs = {wanted.argument: wanted.help for wanted in analysis.inputs}
+    roles = {wanted.argument: wanted.name for wanted in analysis.inputs}
     inputs |= {role: ROLES[role].help for role in companions_of(analysis)}
     defaults = {parameter.name: parameter.default for parameter in analysis.parameters}
     helps = inputs | {p.name: p.help for p in analysis.parameters} | _SHARED
@@ -45,7 +46,7 @@ def function_for(analysis: Analysis) -> Callable[..., Run]:
         request = request_for(
             analysis,
             options,
-            {name: given.get(name) for name in [*inputs, "study"]},
+            {roles.get(name, name): given.get(name) for name in [*inputs, "study"]},
             context.part(0, 0.05, "Reading"),
             choices=given.get("choices") or {},
             without=given.get("without") or (),

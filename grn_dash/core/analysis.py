@@ -11,7 +11,8 @@ class Input:
 
     `name` is a role of `data.roles`, unless `runs` names the analyses whose results it takes. A
     run input may also take a file, which is then read in the role `or_role`. A required, single
-    run input named "run" is the parent, and is positional on the command line.
+    run input named "run" is the parent, and is positional on the command line. `called`
+    is what the flag and the Python argument are named, if not after the role.
     """
 
     name: str
@@ -20,6 +21,11 @@ class Input:
     many: bool = False
     runs: tuple[str, ...] = ()
     or_role: str | None = None
+    called: str = ""
+
+    @property
+    def argument(self) -> str:
+        return self.called or self.name
 
 
 @dataclass(frozen=True)

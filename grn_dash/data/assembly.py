@@ -12,7 +12,7 @@ from grn_dash.core.errors import InputError
 from grn_dash.core.text import examples
 from grn_dash.data.entities import named_entities
 from grn_dash.data.matching import genes_of
-from grn_dash.data.model import Clinical, GeneSets, Network, Part, Pathway, TimeSeries
+from grn_dash.data.model import Clinical, GeneSets, Network, Part, Pathway, Signature, TimeSeries
 from grn_dash.data.readers.matrix import Known
 from grn_dash.data.readers.table import Table
 from grn_dash.data.reading import Reading
@@ -117,6 +117,8 @@ def counts_of(part: Any) -> dict[str, int]:
         case TimeSeries(values):
             series = len(values.index.unique("series"))
             return {"n_features": values.shape[1], "n_series": series, "n_samples": len(values)}
+        case Signature(values):
+            return {"n_features": len(values), "n_contrasts": values.shape[1]}
         case Pathway():
             return {"n_entities": len(named_entities(part)), "n_edges": len(part.edges)}
         case Network(edges):

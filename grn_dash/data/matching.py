@@ -8,12 +8,21 @@ from grn_dash.core.errors import InputError
 from grn_dash.core.text import counted, examples
 from grn_dash.data.entities import GENE
 from grn_dash.data.genes import Aliases, match_genes
-from grn_dash.data.model import Clinical, GeneList, GeneSets, Network, Part, Pathway, TimeSeries
+from grn_dash.data.model import (
+    Clinical,
+    GeneList,
+    GeneSets,
+    Network,
+    Part,
+    Pathway,
+    Signature,
+    TimeSeries,
+)
 from grn_dash.data.reading import Reading
 from grn_dash.data.roles import LAYERS, ROLES
 from grn_dash.data.samples import match_samples
 
-MEASURED = ("expression", "series", "copy_number", "methylation", "protein")
+MEASURED = ("expression", "series", "copy_number", "methylation", "protein", "signature")
 CURATED = ("pathway", "gold", "gene_sets", "genes")
 
 
@@ -32,6 +41,8 @@ def genes_of(part: Part) -> list[str]:
             return list(part.index)
         case TimeSeries():
             return list(part.values.columns)
+        case Signature():
+            return list(part.values.index)
         case Pathway():
             return list(part.entities["name"][part.entities["type"] == GENE])
         case Network():
@@ -153,6 +164,8 @@ def _with_genes_renamed(part: Part, names: Mapping[str, str]) -> Part:
             return _renamed(part, names)
         case TimeSeries():
             return TimeSeries(_renamed(part.values.T, names).T)
+        case Signature():
+            return Signature(_renamed(part.values, names), _renamed(part.tests, names))
         case Network():
             return Network(changed(part.edges, "regulator", "target"))
         case GeneSets():

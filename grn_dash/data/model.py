@@ -91,6 +91,18 @@ class TimeSeries:
 
 
 @dataclass(frozen=True, eq=False)
+class Signature:
+    """`values` is genes × contrasts of a signed statistic, NaN where a gene has none.
+
+    For a single test's results, `tests` has whichever of `log2_fold_change`, `t`, `p` and `q` the
+    file gave. Both are indexed by gene.
+    """
+
+    values: pd.DataFrame
+    tests: pd.DataFrame
+
+
+@dataclass(frozen=True, eq=False)
 class Pathway:
     """`entities` has `name` and `type`; `edges` has `parent`, `child` and `interaction`.
 
@@ -119,7 +131,7 @@ class Network:
 
 @dataclass(frozen=True, eq=False)
 class GeneSets:
-    """`members` has `gene_set` and `gene`."""
+    """`members` has `gene_set` and `gene`, and `weight` if the sets are weighted."""
 
     members: pd.DataFrame
 
@@ -131,7 +143,9 @@ class GeneList:
     genes: pd.DataFrame
 
 
-Part: TypeAlias = pd.DataFrame | Clinical | TimeSeries | Pathway | Network | GeneSets | GeneList
+Part: TypeAlias = (
+    pd.DataFrame | Clinical | TimeSeries | Signature | Pathway | Network | GeneSets | GeneList
+)
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from grn_dash.data.genes import looks_like_gene
-from grn_dash.data.readers import annotations, edges, lists, series
+from grn_dash.data.readers import annotations, edges, lists, series, signature
 from grn_dash.data.readers.cells import find_column, is_number, mostly_numbers, number
 from grn_dash.data.readers.clinical import (
     PATIENT_COLUMN,
@@ -16,7 +16,6 @@ from grn_dash.data.readers.clinical import (
     has_samples_in_columns,
 )
 from grn_dash.data.readers.layout import (
-    DIFFERENCES,
     FOLD_CHANGE,
     ONE_SAMPLE,
     SYMBOL,
@@ -94,8 +93,7 @@ def why_unusable(table: Table, name: str) -> str | None:
         return "It holds mutations, which no analysis here reads."
     if find_column(header[:20], "entitytype") and find_column(header[:20], "entityid"):
         return "It holds the GDC's remarks on a file."
-    is_test = find_column(header[:200], FOLD_CHANGE) and not edges.has_edge_header(table)
-    return DIFFERENCES if is_test and not any(_numeric_columns(table)) else None
+    return None
 
 
 def recognise(table: Table, name: str) -> str | None:
@@ -111,6 +109,8 @@ def recognise(table: Table, name: str) -> str | None:
         return "gene_sets"
     if edges.has_edge_header(table):
         return _edge_role(table, name)
+    if _is_signature(table, name):
+        return "signature"
     if is_segments(table):
         return "copy_number"
     if long_columns(table) and not series.time_column(table):
@@ -131,6 +131,15 @@ def recognise(table: Table, name: str) -> str | None:
         role = _layer_role(table, name)
         return "series" if role == "expression" and _has_timed_names(table) else role
     return _list_role(table, name)
+
+
+def _is_signature(table: Table, name: str) -> bool:
+    """Results beside each sample's values are a matrix. Seurat and scanpy add a few numbers."""
+    if name.lower().removesuffix(".gz").endswith(".rnk"):
+        return True
+    is_test = signature.is_test_table(table) or find_column(table.header[:200], FOLD_CHANGE)
+    samples = [index for index in _numeric_columns(table) if index]
+    return bool(is_test) and all(signature.is_result(table.header[index]) for index in samples)
 
 
 def _edge_role(table: Table, name: str) -> str:

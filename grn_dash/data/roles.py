@@ -21,9 +21,12 @@ ROLES = {
     "protein": Role("Protein", "Protein levels, genes × samples."),
     "clinical": Role("Clinical table", "One row per sample or patient."),
     "series": Role("Time series", "Expression over time.", ("samples", "aliases")),
+    "signature": Role(
+        "Signature", "A differential-expression table, or genes × contrasts.", ("aliases",)
+    ),
     "pathway": Role("Pathway", "A PARADIGM pathway or a signed edge list."),
-    "gold": Role("Known network", "Known regulator → target edges."),
-    "gene_sets": Role("Gene sets", "Gene sets in GMT format."),
+    "gold": Role("Known network", "Known regulator → target edges, also used as regulons."),
+    "gene_sets": Role("Gene sets", "Gene sets in GMT format, or a table of weighted ones."),
     "genes": Role("Gene list", "Gene names, one per line."),
     "samples": Role("Sample sheet", "The series and time of each column of a time-series matrix."),
     "probe_map": Role("Probe map", "The gene of each probe."),

@@ -14,7 +14,7 @@ from grn_dash.data.files import file_stem
 from grn_dash.data.genes import Aliases
 from grn_dash.data.matching import Mismatch, genes_of, with_common_genes, with_common_samples
 from grn_dash.data.model import Part, Study, TimeSeries
-from grn_dash.data.readers import annotations, clinical, edges, lists, pathway, series
+from grn_dash.data.readers import annotations, clinical, edges, lists, pathway, series, signature
 from grn_dash.data.readers.matrix import name_genes
 from grn_dash.data.readers.table import Table
 from grn_dash.data.readers.units import to_standard_units
@@ -50,6 +50,7 @@ def assemble(assembly: Assembly) -> Study:
         "genes": _read_genes,
         **{role: partial(_read_layer, role=role) for role in LAYERS},
         "series": _read_series,
+        "signature": _read_signature,
         "clinical": _read_clinical,
     }
     _peek_at_samples(assembly)
@@ -229,6 +230,11 @@ def _sample_sheet(assembly: Assembly, matrix: pd.DataFrame) -> pd.DataFrame:
 
     design = pd.concat(assembly.each("samples", read))
     return design[~design.index.duplicated()]
+
+
+def _read_signature(assembly: Assembly) -> None:
+    found = assembly.each("signature", partial(signature.read_signature, assembly.known))
+    assembly.keep("signature", lambda _: signature.merged_signatures(found))
 
 
 def _read_clinical(assembly: Assembly) -> None:

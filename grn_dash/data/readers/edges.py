@@ -48,8 +48,13 @@ def is_relation(word: str) -> bool:
     return bool(sign_of(word) or is_number(word) or _UNSIGNED.fullmatch(lower) or ARROW.match(word))
 
 
+def edge_columns(table: Table) -> tuple[str, str] | None:
+    source, target = find_column(table.header, *SOURCE), find_column(table.header, *TARGET)
+    return (source, target) if source and target else None
+
+
 def has_edge_header(table: Table) -> bool:
-    return bool(find_column(table.header, *SOURCE) and find_column(table.header, *TARGET))
+    return edge_columns(table) is not None
 
 
 def relation_position(table: Table) -> int | None:

@@ -3,17 +3,21 @@
 import re
 from collections.abc import Iterable
 
+import numpy as np
 import pandas as pd
 
 from grn_dash.core.errors import InputError
 from grn_dash.data.genes import is_date, plain_symbol
 from grn_dash.data.model import GeneList, GeneSets
 from grn_dash.data.readers.cells import find_column, is_number, mostly_numbers
+from grn_dash.data.readers.columns import numbers_of
+from grn_dash.data.readers.edges import edge_columns
 from grn_dash.data.readers.layout import ENTREZ, SYMBOL
 from grn_dash.data.readers.table import Table, trimmed
 from grn_dash.data.reading import Reading
 
 SET_COLUMN = "(gene)?set(name)?|gsname|pathway(name)?|term|signature"
+WEIGHT = "weight|coef(ficient)?|mor"
 
 
 def set_columns(table: Table) -> tuple[str, str] | None:
@@ -41,15 +45,19 @@ def is_gmt(table: Table) -> bool:
 
 
 def read_gene_sets(table: Table, reading: Reading) -> GeneSets:
-    if columns := set_columns(table):
-        pairs = list(table.records(reading)[list(columns)].itertuples(index=False, name=None))
+    weights = {}
+    if columns := set_columns(table) or edge_columns(table):
+        records = table.records(reading)
+        pairs = list(records[list(columns)].itertuples(index=False, name=None))
+        if column := find_column(records, WEIGHT):
+            weights["weight"] = _weights(records[column], table, reading)
     else:
         rows = [trimmed(cells) for _, cells in table.rows()]
         rows = [c for c in rows if len(c) < 2 or not find_column(c[:1], SET_COLUMN)]
         reading.count((c[0] for c in rows if len(c) < 3), "row", "Skipped {} without genes")
         pairs = [(cells[0], gene) for cells in rows for gene in cells[2:]]
     members = pd.DataFrame(pairs, columns=["gene_set", "gene"], dtype=object)
-    members = members[(members != "").all(axis=1)]
+    members = members.assign(**weights)[(members != "").all(axis=1)]
     symbols = _symbols(members["gene"].unique(), reading)
     members = members.assign(gene=members["gene"].map(symbols)).dropna()
     if members.empty:
@@ -60,7 +68,17 @@ def read_gene_sets(table: Table, reading: Reading) -> GeneSets:
 
 
 def merged_sets(members: pd.DataFrame) -> GeneSets:
-    return GeneSets(members.drop_duplicates().sort_values(["gene_set", "gene"], ignore_index=True))
+    """A gene that a set lists twice has the mean of its weights."""
+    pairs = members.groupby(["gene_set", "gene"], as_index=False)
+    return GeneSets(pairs.mean().fillna({"weight": 1.0}))
+
+
+def _weights(cells: pd.Series, table: Table, reading: Reading) -> np.ndarray:
+    weights = numbers_of(cells, table, reading)
+    lines = (f"line {line}" for line in weights.index[weights.isna()])
+    reading.count(lines, "row", "Left out {} without a weight")
+    reading.note(f"Genes are weighted by the column “{cells.name}”.")
+    return weights.to_numpy()
 
 
 def read_gene_list(table: Table, reading: Reading) -> GeneList:

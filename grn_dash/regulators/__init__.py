@@ -1,0 +1,1 @@
+"""Which genes, regulators and gene sets differ between samples."""

@@ -1,0 +1,39 @@
+"""A PARADIGM run's activities, by the regulators' gene symbols."""
+
+import numpy as np
+import pandas as pd
+
+from grn_dash.core.errors import InputError
+from grn_dash.core.result import Result
+from grn_dash.core.text import counted, examples
+from grn_dash.regulators.sets import TRANSCRIPTION
+
+
+def regulating_entities(run: Result) -> pd.Series:
+    """By gene, the entity through which it regulates transcription.
+
+    A pathway gives most of p53's targets to its tetramer and E2F1's to a dimer. Of the entities
+    that hold the gene, this is the one with the most targets per gene of its own.
+    """
+    links, members = run.tables["links"], run.tables["entity_genes"]
+    targets = links["parent"][links["interaction"].isin(TRANSCRIPTION)].value_counts()
+    sizes = members.groupby("entity")["gene"].transform("size")
+    members = members.assign(merit=members["entity"].map(targets) / sizes).dropna()
+    ranked = members.sort_values(["merit", "entity"], ascending=[False, True])
+    own = pd.Series(targets.index, targets.index)
+    return ranked.drop_duplicates("gene").set_index("gene")["entity"].combine_first(own)
+
+
+def paradigm_activities(run: Result, regulators: pd.Index, samples: pd.Index) -> np.ndarray:
+    """Regulators × samples of IPLs; NaN for a regulator that regulates nothing in the pathway."""
+    known = pd.Index(run.tables["samples"]["sample"])
+    if len(lacking := samples.difference(known)):
+        raise InputError(
+            f"The PARADIGM run lacks {counted(len(lacking), 'sample')} of the expression matrix: "
+            f"{examples(lacking, 3)}. Give a run of the same samples, or none."
+        )
+    entities = regulating_entities(run).reindex(regulators)
+    rows = pd.Index(run.tables["entities"]["name"]).get_indexer(entities)
+    activities = np.full((len(regulators), len(samples)), np.nan)
+    activities[rows >= 0] = run.arrays["ipl"][rows[rows >= 0]][:, known.get_indexer(samples)]
+    return activities

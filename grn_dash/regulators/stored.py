@@ -1,0 +1,110 @@
+"""Reading a regulators run: the same questions of regulators and of gene sets."""
+
+import functools
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from grn_dash.core.result import Run
+from grn_dash.regulators.evidence import shares
+from grn_dash.regulators.sets import measured_sets
+from grn_dash.regulators.specificity import pooled_scores
+
+
+class Kind(NamedTuple):
+    """The words, tables and columns by which regulators differ from gene sets."""
+
+    noun: str
+    table: str
+    activity: str
+    members: str
+    column: str
+    member: str
+    size: str
+
+
+REGULATORS = Kind(
+    "regulator", "regulators", "activity", "targets", "regulator", "target", "targets"
+)
+GENE_SETS = Kind("gene set", "gene_sets", "set_activity", "members", "gene_set", "gene", "genes")
+
+
+def kinds_of(run: Run) -> list[Kind]:
+    return [kind for kind in (REGULATORS, GENE_SETS) if kind.table in run.summary]
+
+
+@functools.lru_cache(maxsize=8)
+def activity_of(run: Run, kind: Kind) -> pd.DataFrame:
+    """Sets × samples, or × contrasts for a signature."""
+    return run.tables[kind.activity].set_index(kind.column)
+
+
+@functools.lru_cache(maxsize=8)
+def genes_of(run: Run) -> pd.DataFrame:
+    """The gene table by gene, the most significant first."""
+    return run.tables["genes"].set_index("gene")
+
+
+@functools.lru_cache(maxsize=16)
+def ranking(run: Run, kind: Kind, contrast: str = "") -> pd.DataFrame:
+    """A row per set, by name. Only a signature has several, of which `contrast` chooses one."""
+    table = run.tables[kind.table]
+    if len(table) > run.summary[kind.table]:
+        table = table[table["contrast"] == (contrast or run.summary["contrasts"][0])]
+    return table.set_index(table[kind.column].rename(None))
+
+
+def expression_of(run: Run, genes: list[str] | pd.Index) -> pd.DataFrame:
+    """Genes × the tested samples."""
+    values = run.arrays["expression"][genes_of(run)["row"][genes].to_numpy()]
+    return pd.DataFrame(values, genes, run.tables["samples"]["sample"].to_numpy())
+
+
+def statistics_of(run: Run, contrast: str) -> pd.Series:
+    """Each gene's t, or its value in a signature."""
+    rows = genes_of(run)["row"]
+    column = run.arrays["statistics"][:, run.summary["contrasts"].index(contrast)]
+    return pd.Series(column[rows.to_numpy()], rows.index, dtype=float)
+
+
+@functools.lru_cache(maxsize=32)
+def members_of(run: Run, kind: Kind, name: str, contrast: str) -> pd.DataFrame:
+    """A set's `gene`s with their `sign`, `weight`, `statistic` and `share`, the largest first."""
+    members = _members(run, kind)
+    own = members[members["name"] == name]
+    terms = own["weight"] * own["gene"].map(_pooled(run, kind, contrast))
+    own = own.assign(
+        statistic=own["gene"].map(statistics_of(run, contrast)), share=shares(own["name"], terms)
+    )
+    tests = genes_of(run).filter(["log2_fold_change", "q"])
+    return own.join(tests, on="gene").sort_values("share", ascending=False, kind="stable")
+
+
+def sharers_of(run: Run, kind: Kind, name: str, contrast: str) -> pd.DataFrame:
+    """The other sets that hold genes which carry this one's call.
+
+    `share` is how much of the call rests on those `genes`. The order is by that share times the
+    part of the other set that they make up, since a huge regulon holds some of every call.
+    """
+    own, members = members_of(run, kind, name, contrast), _members(run, kind)
+    carried = own[own["share"] > 0].set_index("gene")["share"]
+    others = members[members["gene"].isin(carried.index) & (members["name"] != name)]
+    shared = others["gene"].map(carried).groupby(others["name"]).agg(share="sum", genes="size")
+    known = ranking(run, kind, contrast).loc[shared.index]
+    shared = shared.assign(rank=known["rank"], verdict=known["verdict"])
+    merit = shared["share"] * np.sqrt(shared["genes"] / known[kind.size])
+    return shared.loc[merit.sort_values(ascending=False, kind="stable").index].reset_index()
+
+
+@functools.lru_cache(maxsize=8)
+def _members(run: Run, kind: Kind) -> pd.DataFrame:
+    table = run.tables[kind.members].rename(columns={kind.column: "name", kind.member: "gene"})
+    return table[["name", "gene", "sign", "weight"]]
+
+
+@functools.lru_cache(maxsize=16)
+def _pooled(run: Run, kind: Kind, contrast: str) -> pd.Series:
+    statistics = statistics_of(run, contrast)
+    pool = measured_sets(_members(run, kind).assign(weight=1.0), statistics.index, 1).pool
+    return pd.Series(pooled_scores(statistics.to_numpy()[:, None], pool)[:, 0], statistics.index)
