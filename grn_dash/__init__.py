@@ -15,6 +15,7 @@ _EXPORTS = {
     "GrnDashError": "grn_dash.core.errors:GrnDashError",
     "InputError": "grn_dash.core.errors:InputError",
     "Run": "grn_dash.core.result:Run",
+    "SAMPLE_EXPERIMENT": "grn_dash.core.resources:SAMPLE_EXPERIMENT",
     "SAMPLE_STUDY": "grn_dash.core.resources:SAMPLE_STUDY",
     "factor_graph": "grn_dash.paradigm.export:factor_graph_text",
     "inspect": "grn_dash.api.inputs:inspect",

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from grn_dash.api.sample import SAMPLE_ID
+from grn_dash.api.sample import EXPERIMENT_ID, SAMPLE_ID
 from grn_dash.api.tasks import Outcome
 from grn_dash.core.context import Context
 from grn_dash.data import cohorts
@@ -67,10 +67,10 @@ def combine_datasets(
 
 
 def _fit(paths: Sequence[Path], dataset: Dataset) -> bool:
-    """A second expression matrix or time series is another study, and nothing joins the sample."""
+    """A second expression matrix or time series is another study, and nothing joins a sample."""
     from grn_dash.data.sources import Source, opened
 
-    if dataset.id == SAMPLE_ID:
+    if dataset.id in (SAMPLE_ID, EXPERIMENT_ID):
         return False
     with opened([Source(path) for path in paths]) as items:
         roles = {item.reading.role for item in items}

@@ -1,15 +1,15 @@
-"""The simulated sample study that a new workspace starts with."""
+"""The simulated sample study that a new workspace starts with, and the simulated experiment."""
 
 from typing import Any, NamedTuple
 
 from grn_dash.api import tasks
 from grn_dash.api.catalogue import ANALYSES
 from grn_dash.core.context import Context
-from grn_dash.core.resources import SAMPLE_STUDY
+from grn_dash.core.resources import SAMPLE_EXPERIMENT, SAMPLE_STUDY
 from grn_dash.workspace.datasets import File
 from grn_dash.workspace.store import Workspace
 
-SAMPLE_ID = "sample"
+SAMPLE_ID, EXPERIMENT_ID = "sample", "experiment"
 
 
 class _Step(NamedTuple):
@@ -22,10 +22,12 @@ class _Step(NamedTuple):
 
 
 _OF_PARADIGM = {"run": "paradigm"}
+_BASAL_AND_LUMINAL = {"column": "subtype", "groups": ("Basal", "LumA")}
 _STEPS = (
     _Step("paradigm", 0.45, {}, {}),
-    _Step("compare", 0.05, _OF_PARADIGM, {"column": "subtype", "groups": ("Basal", "LumA")}),
-    _Step("cluster", 0.1, _OF_PARADIGM, {}),
+    _Step("compare", 0.05, _OF_PARADIGM, _BASAL_AND_LUMINAL),
+    _Step("regulators", 0.02, {"paradigm": "paradigm"}, _BASAL_AND_LUMINAL),
+    _Step("cluster", 0.08, _OF_PARADIGM, {}),
     _Step("landscape", 0.04, _OF_PARADIGM, {}),
     _Step("enrich", 0.02, _OF_PARADIGM, {}),
     _Step("cca", 0.1, {}, {}),
@@ -67,5 +69,13 @@ def analyse_sample_study(workspace: Workspace, context: Context) -> tasks.Outcom
     return {"dataset": SAMPLE_ID}
 
 
-def _is_present(workspace: Workspace) -> bool:
-    return any(dataset.id == SAMPLE_ID for dataset in workspace.datasets())
+def add_sample_experiment(workspace: Workspace) -> str:
+    """Returns the id of the job that reads it. Its analysis is left to the user."""
+    if not _is_present(workspace, EXPERIMENT_ID):
+        workspace.create_dataset("Sample experiment (simulated)", id=EXPERIMENT_ID)
+    reading = {"dataset_id": EXPERIMENT_ID, "files": [File(str(SAMPLE_EXPERIMENT))]}
+    return workspace.jobs.submit("Sample experiment", tasks.read_files, **reading)
+
+
+def _is_present(workspace: Workspace, dataset_id: str = SAMPLE_ID) -> bool:
+    return any(dataset.id == dataset_id for dataset in workspace.datasets())

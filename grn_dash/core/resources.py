@@ -7,3 +7,4 @@ _ROOT = _PACKAGE if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent
 
 ASSETS = _ROOT / "assets"
 SAMPLE_STUDY = _ROOT / "sample_data"
+SAMPLE_EXPERIMENT = _ROOT / "sample_experiment"

@@ -64,16 +64,19 @@ def point_figure(
         style = {"mode": "markers", "marker": rings, "name": "Selected", "hoverinfo": "skip"}
         traces = [*traces, {"type": "scatter", "x": chosen["x"], "y": chosen["y"], **style}]
     labelled = chosen["link"].tolist() if 0 < len(chosen) <= MOST_LABELS else named
-    annotations = [*layout.get("annotations", ()), *_labels(points, layout, labelled)]
+    rows = pd.Index(points["link"]).get_indexer(labelled)
+    labels = point_labels(points, layout, rows, link_names(points.iloc[rows], 24))
+    annotations = [*layout.get("annotations", ()), *labels]
     shared = {"legend": theme.LEGEND, "showlegend": True, "meta": LINK_POINTS}
     return Figure(traces, layout | shared | {"annotations": annotations})
 
 
-def _labels(points: pd.DataFrame, layout: dict[str, Any], links: Sequence[str]) -> list[dict]:
-    rows = pd.Index(points["link"]).get_indexer(links)
+def point_labels(
+    points: pd.DataFrame, layout: dict[str, Any], rows: np.ndarray, names: Sequence[str]
+) -> list[dict]:
+    """Annotations that name some `rows` of the points, each in a clear place near its own."""
     start, end = np.transpose([layout[axis]["range"] for axis in ("xaxis", "yaxis")])
     places = (points[["x", "y"]].to_numpy() - start) / (end - start)
-    names = link_names(points.iloc[rows], 24)
     centres = _clear_places(places, rows, CHARACTER_WIDTH * np.array([len(n) for n in names]))
     leader = {"arrowhead": 0, "arrowwidth": 0.7, "arrowcolor": theme.NEUTRAL, "standoff": 2}
     return [

@@ -29,7 +29,7 @@ class Activity:
 
 
 def score_sets(
-    expression: pd.DataFrame,
+    samples: pd.Index,
     scale: Scale,
     sets: Sets,
     *,
@@ -42,16 +42,16 @@ def score_sets(
     Only learned weights bring in a regulator's own mRNA. In a short experiment it is as likely to
     show feedback as activity.
     """
-    values = expression.to_numpy()
+    values = scale.filled
     residuals = residual_profiles(values, sets) if learn else None
     weighted = learned(sets, residuals) if residuals else sets
-    activity = of_targets = set_scores(values, scale, weighted)
+    activity = of_targets = set_scores(scale, weighted)
     sources = {}
     if learn:
         activity = with_own_mrna(of_targets, values, weighted)
         sources["targets"] = of_targets
     if paradigm is not None:
-        ipl = paradigm_activities(paradigm, sets.names, expression.columns)
+        ipl = paradigm_activities(paradigm, sets.names, samples)
         sources = {"targets": of_targets, "paradigm": ipl}
         activity = z_scores(z_scores(activity) + np.nan_to_num(normal_scores(ipl)))
     if is_cohort:

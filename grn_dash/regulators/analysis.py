@@ -11,7 +11,8 @@ from grn_dash.core.errors import InputError
 from grn_dash.core.result import Result, Run
 from grn_dash.core.statistics import SIGNIFICANCE
 from grn_dash.core.text import counted, examples
-from grn_dash.data.model import Clinical, GeneSets, Network, Pathway, Signature, TimeSeries
+from grn_dash.data.matching import genes_of
+from grn_dash.data.model import Clinical, GeneSets, Network, Part, Pathway, Signature, TimeSeries
 from grn_dash.regulators import evidence, linear_model, testing, time_course
 from grn_dash.regulators.activity import Activity, score_sets
 from grn_dash.regulators.comparison import SCORES, SIGNATURE, TIME, Comparison, compare_by_column
@@ -26,7 +27,7 @@ from grn_dash.regulators.sets import (
     set_members,
     transcription_network,
 )
-from grn_dash.regulators.specificity import pooled_scores, specificity_z
+from grn_dash.regulators.specificity import gene_scores, specificity_z
 from grn_dash.regulators.stored import GENE_SETS, REGULATORS, Kind
 
 FEWEST_TO_LEARN = 10
@@ -74,10 +75,7 @@ def compute(
     elif series is not None:
         matrix, points = time_course.as_samples(series)
         comparison, copy_number = time_course.compare_over_time(points), None
-    if gold is None and pathway is not None:
-        gold = transcription_network(pathway)
-    members = {REGULATORS: regulon_members(gold)} if gold else {}
-    members[GENE_SETS] = set_members(gene_sets, pathway)
+    members = _members(gold, gene_sets, pathway)
     sets = _usable_sets(members, matrix.index, options.min_targets, out.warnings)
     if signature is not None:
         _of_signature(out, options, signature, sets)
@@ -86,6 +84,24 @@ def compute(
         if comparison:
             _test(out, options, context, matrix, activities, comparison, copy_number)
     return Result(**vars(out))
+
+
+def can_score(
+    measured: Part, gold: Network | None, gene_sets: GeneSets | None, pathway: Pathway | None
+) -> bool:
+    """Whether a run at the default settings would have a regulator or a gene set to score."""
+    genes, fewest = pd.Index(genes_of(measured)), RegulatorOptions.min_targets
+    members = _members(gold, gene_sets, pathway).values()
+    return any(len(measured_sets(table, genes, fewest).names) for table in members)
+
+
+def _members(
+    gold: Network | None, gene_sets: GeneSets | None, pathway: Pathway | None
+) -> dict[Kind, pd.DataFrame]:
+    if gold is None and pathway is not None:
+        gold = transcription_network(pathway)
+    regulons = {REGULATORS: regulon_members(gold)} if gold else {}
+    return regulons | {GENE_SETS: set_members(gene_sets, pathway)}
 
 
 def _usable_sets(
@@ -133,7 +149,7 @@ def _score(
     for kind, some in sets.items():
         of_regulators: Any = {"learn": learn, "paradigm": paradigm} if kind is REGULATORS else {}
         activities[kind] = found = score_sets(
-            matrix, scale, some, is_cohort=is_cohort, **of_regulators
+            matrix.columns, scale, some, is_cohort=is_cohort, **of_regulators
         )
         out.tables[kind.activity] = _wide(kind, some.names, found.values, matrix.columns)
         out.tables[kind.members] = _named(kind, evidence.member_table(found.sets))
@@ -183,7 +199,7 @@ def _test(
                 out.tables["copy_number"] = copies.dropna(how="all").reset_index(names="regulator")
             table = _with_sources(table, sources, fit, sets, comparison, terms)
         members = out.tables[kind.members]
-        y = pooled_scores(t, sets.pool)[sets.weights.indices, terms[sets.owners]]
+        y = gene_scores(t)[sets.weights.indices, terms[sets.owners]]
         members["share"] = evidence.shares(members[kind.column], members["weight"] * y)
         _keep_tests(out, kind, testing.ranked(table))
     _keep_genes(out, genes.assign(strength=-genes["t"].abs()), ["p", "strength"], t, contrasts)

@@ -45,6 +45,31 @@ def reference_last(levels: list[str]) -> list[str]:
     return sorted(levels, key=lambda level: bool(_REFERENCE.search(level)))
 
 
+def testable_groupings(clinical: Clinical) -> list[str]:
+    """The columns with two groups of at least two patients."""
+    table = clinical.table
+    patients = {
+        name: table["patient"].groupby(table[name]).nunique() for name in clinical.groupings
+    }
+    return [name for name, sizes in patients.items() if (sizes > 1).sum() > 1]
+
+
+def testable_traits(clinical: Clinical) -> list[str]:
+    """The columns of numbers, but for survival times, which are censored."""
+    times = [f"{name}_days" for name in clinical.endpoints]
+    return [name for name, values in clinical.table.drop(columns=times).items() if is_trait(values)]
+
+
+def likely_pairs(clinical: Clinical, column: str) -> str | None:
+    """A column each of whose values occurs exactly once in every group."""
+    table, groups = clinical.table, clinical.table[column].nunique()
+    for name, values in table.drop(columns=column).items():
+        is_grid = values.nunique() * groups == len(table) and values.nunique() > 2
+        if is_grid and groups > 1 and not table.duplicated([name, column]).any():
+            return name
+    return None
+
+
 def compare_by_column(
     options: RegulatorOptions, column: str, samples: pd.Index, clinical: Clinical | None
 ) -> Comparison:
@@ -53,8 +78,9 @@ def compare_by_column(
     warnings = []
     if unlabelled := int(table[column].isna().sum()):
         warnings.append(f"Left out {counted(unlabelled, 'sample')} with no {column}.")
+    names: list[str] = []
     if is_trait(table[column]) and not options.groups:
-        values, names = table[column].dropna(), []
+        values = table[column].dropna()
     else:
         values, names = _groups(clinical.labels(column, list(samples)).dropna(), options.groups)
     patients = table["patient"][values.index]

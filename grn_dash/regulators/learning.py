@@ -8,7 +8,7 @@ from grn_dash.data.programmes import broad_programmes, programme_count, without_
 from grn_dash.regulators.sets import Sets
 
 # Evenly spaced samples and genes give the same weights as all would, within noise.
-MOST_SAMPLES, GENES_FOR_PROGRAMMES = 2000, 3000
+MOST_SAMPLES, GENES_FOR_PROGRAMMES = 1000, 2000
 
 
 @dataclass(frozen=True)
@@ -22,12 +22,12 @@ class Residuals:
 
 def residual_profiles(values: np.ndarray, regulons: Sets) -> Residuals:
     """Subtype and cell mixture make any genes correlate, so they are removed first."""
-    values = values[:, :: -(-values.shape[1] // MOST_SAMPLES)]
+    values = np.ascontiguousarray(values[:, :: -(-values.shape[1] // MOST_SAMPLES)], np.float32)
     count = programme_count(*values.shape)
     programmes = broad_programmes(values[:: -(-len(values) // GENES_FOR_PROGRAMMES)], count)
     own = regulons.genes.get_indexer(regulons.names)
     needed = np.union1d(regulons.pool, own[own >= 0])
-    profiles = np.nan_to_num(without_programmes(values[needed], programmes), copy=False)
+    profiles = without_programmes(values[needed], programmes)
     profiles /= np.linalg.norm(profiles, axis=1, keepdims=True).clip(1e-6)
     row_of = np.full(len(values), -1)
     row_of[needed] = np.arange(len(needed))

@@ -76,9 +76,12 @@ def _scoring(run: Run, scored: str) -> str:
 
 def _specificity(run: Run) -> str:
     text = (
-        "They were ranked by comparison with random sets of curated genes of the same size and "
-        "weights, on the normal scores of the genes' statistics: the signed agreement of a set's "
-        "genes, scaled up by their further change in either direction."
+        "They were ranked by comparison with random sets of the same size and weights, on the "
+        "normal scores of the genes' statistics. With curated weights, the signed agreement of a "
+        "set's genes was scaled up by their further change in either direction."
     )
-    relearned = f" Its null variance came from {RANDOM_NETWORKS} random networks, learned alike."
+    relearned = (
+        " With learned weights, the agreement of the targets and the regulator's mRNA was compared "
+        f"with that in {RANDOM_NETWORKS} random networks that were learned alike."
+    )
     return text + relearned * run.summary["learned"]

@@ -63,15 +63,15 @@ class Sets:
 
 def measured_sets(members: pd.DataFrame, genes: pd.Index, fewest: int) -> Sets:
     """From rows of `name`, `gene`, `sign` and `weight`: the sets with enough measured genes."""
-    members = members.assign(column=genes.get_indexer(members["gene"]))
-    members = members[(members["column"] >= 0) & (members["weight"] != 0)]
-    members = members[members.groupby("name")["column"].transform("size") >= fewest]
     rows, names = pd.factorize(members["name"], sort=True)
-    members = members.iloc[np.lexsort([members["column"], rows])]
-    starts = np.r_[0, np.bincount(rows, minlength=len(names)).cumsum()]
-    entries = (members["weight"].to_numpy(float), members["column"].to_numpy(), starts)
-    weights = csr_array(entries, (len(names), len(genes)))
-    return Sets(pd.Index(names, dtype=object), genes, weights, members["sign"].to_numpy(int))
+    columns, weights = genes.get_indexer(members["gene"]), members["weight"].to_numpy(float)
+    is_usable = (columns >= 0) & (weights != 0)
+    sizes = np.bincount(rows[is_usable], minlength=len(names))
+    kept = np.flatnonzero(is_usable & (sizes[rows] >= fewest))
+    kept = kept[np.argsort(rows[kept] * len(genes) + columns[kept], kind="stable")]
+    names, starts = names[sizes >= fewest], np.r_[0, sizes[sizes >= fewest].cumsum()]
+    matrix = csr_array((weights[kept], columns[kept], starts), (len(names), len(genes)))
+    return Sets(pd.Index(names, dtype=object), genes, matrix, members["sign"].to_numpy(int)[kept])
 
 
 def regulon_members(network: Network) -> pd.DataFrame:

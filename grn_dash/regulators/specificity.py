@@ -1,13 +1,13 @@
 """Whether a set's genes change more than random sets of the same size and weights do.
 
-The genes' statistics become normal scores y within the pool that random sets are drawn from. For
-a random set, these two are then independent and standard normal:
+The genes' statistics become normal scores y, centred on all genes and scaled to the pool that
+random sets are drawn from. For a random set, these two are then independent and standard normal:
 
     agreement   a = Σ wy / ‖w‖, how far its genes move in the directions of their weights
     response    b, the normal deviate of Σ y² − a², how far they move besides, in any direction
 
 Curated signs are often wrong for the tissue at hand, so a response adds to the evidence. It gives
-no direction, and counts for nothing alone: the statistic is a √(1 + max(b, 0)²).
+no direction, and counts for nothing alone: the statistic is a (1 + max(b, 0)²).
 """
 
 import functools
@@ -20,15 +20,10 @@ from grn_dash.regulators.scores import normal_scores
 from grn_dash.regulators.sets import Sets
 
 
-def pooled_scores(statistics: np.ndarray, pool: np.ndarray) -> np.ndarray:
-    """Genes × contrasts: normal scores of mean 0 and variance 1 in the pool; NaN outside it."""
-    ranked = normal_scores(statistics[pool].T).T
-    counts = (~np.isnan(ranked)).sum(axis=0).clip(1)
-    ranked -= np.nansum(ranked, axis=0) / counts
-    ranked /= np.sqrt(np.nansum(ranked**2, axis=0) / counts).clip(1e-9)
-    scores = np.full(statistics.shape, np.nan)
-    scores[pool] = ranked
-    return scores
+def gene_scores(statistics: np.ndarray) -> np.ndarray:
+    """Genes × contrasts: normal scores of mean 0, and NaN where a gene has no statistic."""
+    scores = normal_scores(statistics.T).T
+    return scores - np.nansum(scores, axis=0) / (~np.isnan(scores)).sum(axis=0).clip(1)
 
 
 def specificity_z(
@@ -36,39 +31,48 @@ def specificity_z(
 ) -> np.ndarray:
     """Sets × contrasts; NaN where fewer than `fewest` of a set's genes have a statistic.
 
-    Learning favours genes that correlate, which widens the agreement of random sets too. With
-    learned weights, `relearned` holds random sets that went through the same learning.
+    With learned weights, `relearned` holds random sets that went through the same learning. It
+    favours genes that correlate, which widens their agreement too. It has also settled the signs,
+    so the response does not count, and the regulator's own mRNA does, as in its activity.
     """
-    scores = pooled_scores(statistics, sets.pool)
+    scores, pool = gene_scores(statistics), sets.pool
     known, y = (~np.isnan(scores)).astype(float), np.nan_to_num(scores)
+    pooled = known[pool].sum(axis=0).clip(1)
+    y /= np.sqrt((y[pool] ** 2).sum(axis=0) / pooled).clip(1e-9)
     members = sets.with_weights(np.ones(sets.weights.nnz)).weights
-    sizes, agreement = members @ known, _agreement(sets, y, known)
-    # Σ y² − a² is near a scaled χ², whose cube root is near normal (Wilson and Hilferty 1931).
-    variance = (((y**4).sum(axis=0) / known.sum(axis=0).clip(1)) - 1).clip(1e-9)
-    df = (sizes - 1).clip(1)
-    spread = variance / (9 * df)
-    response = (np.cbrt((members @ y**2 - agreement**2) / df) - 1 + spread) / np.sqrt(spread)
+    sizes = members @ known
     if relearned:
-        squares = np.mean([_agreement(random, y, known) ** 2 for random in relearned], axis=0)
+        rows = sets.genes.get_indexer(sets.names)
+        has_own = known[rows] * (rows >= 0)[:, None]
+        agreement, *random = (
+            (_agreement(some, y, known) + has_own * y[rows]) / np.sqrt(1 + has_own)
+            for some in (sets, *relearned)
+        )
+        squares = np.mean(np.square(random), axis=0)
         trend = np.column_stack([np.ones(len(sizes)), np.sqrt(sets.sizes)])
-        agreement /= np.sqrt((trend @ np.linalg.lstsq(trend, squares)[0]).clip(1))
-    statistic = np.abs(agreement) * np.hypot(1, response.clip(0))
-    z = np.sign(agreement) * np.interp(statistic, *_null_quantiles())
+        z = agreement / np.sqrt((trend @ np.linalg.lstsq(trend, squares)[0]).clip(1))
+    else:
+        # Σ y² − a² is near a scaled χ², whose cube root is near normal (Wilson and Hilferty 1931).
+        agreement, df = _agreement(sets, y, known), (sizes - 1).clip(1)
+        spread = ((y[pool] ** 4).sum(axis=0) / pooled - 1).clip(1e-9) / (9 * df)
+        response = (np.cbrt((members @ y**2 - agreement**2) / df) - 1 + spread) / np.sqrt(spread)
+        statistic = np.abs(agreement) * (1 + response.clip(0) ** 2)
+        z = np.sign(agreement) * np.interp(statistic, *_null_quantiles())
     return np.where(sizes >= fewest, z, np.nan)
 
 
 def _agreement(sets: Sets, y: np.ndarray, known: np.ndarray) -> np.ndarray:
     """Its variance is that of drawing without replacement."""
-    pool = known.sum(axis=0).clip(2)
+    genes = known.sum(axis=0).clip(2)
     squared = sets.with_weights(sets.weights.data**2).weights
-    variance = (squared @ known - (sets.weights @ known) ** 2 / pool) * pool / (pool - 1)
+    variance = (squared @ known - (sets.weights @ known) ** 2 / genes) * genes / (genes - 1)
     return sets.weights @ y / np.sqrt(np.where(variance > 1e-12, variance, np.inf))
 
 
 @functools.cache
 def _null_quantiles() -> tuple[np.ndarray, np.ndarray]:
     """Values of the statistic, and normal deviates with the same tail, by integrating over b."""
-    statistic, b = np.linspace(0, 60, 400) ** 2, np.linspace(-6, 70, 761)
+    statistic, b = np.r_[0, np.geomspace(0.01, 1e5, 400)], np.linspace(-6, 70, 761)
     weights = -(b**2) / 2 - special.logsumexp(-(b**2) / 2)
-    tails = special.log_ndtr(-statistic[:, None] / np.hypot(1, b.clip(0)))
+    tails = special.log_ndtr(-statistic[:, None] / (1 + b.clip(0) ** 2))
     return statistic, -special.ndtri_exp(special.logsumexp(weights + tails, axis=1))

@@ -8,8 +8,9 @@ import pandas as pd
 
 from grn_dash.core.result import Run
 from grn_dash.regulators.evidence import shares
-from grn_dash.regulators.sets import measured_sets
-from grn_dash.regulators.specificity import pooled_scores
+from grn_dash.regulators.linear_model import fit_rows
+from grn_dash.regulators.specificity import gene_scores
+from grn_dash.regulators.time_course import compare_over_time, standard_profiles
 
 
 class Kind(NamedTuple):
@@ -73,10 +74,10 @@ def members_of(run: Run, kind: Kind, name: str, contrast: str) -> pd.DataFrame:
     """A set's `gene`s with their `sign`, `weight`, `statistic` and `share`, the largest first."""
     members = _members(run, kind)
     own = members[members["name"] == name]
-    terms = own["weight"] * own["gene"].map(_pooled(run, kind, contrast))
-    own = own.assign(
-        statistic=own["gene"].map(statistics_of(run, contrast)), share=shares(own["name"], terms)
-    )
+    statistics = statistics_of(run, contrast)
+    scores = pd.Series(gene_scores(statistics.to_numpy()[:, None])[:, 0], statistics.index)
+    terms = own["weight"] * own["gene"].map(scores)
+    own = own.assign(statistic=own["gene"].map(statistics), share=shares(own["name"], terms))
     tests = genes_of(run).filter(["log2_fold_change", "q"])
     return own.join(tests, on="gene").sort_values("share", ascending=False, kind="stable")
 
@@ -97,14 +98,23 @@ def sharers_of(run: Run, kind: Kind, name: str, contrast: str) -> pd.DataFrame:
     return shared.loc[merit.sort_values(ascending=False, kind="stable").index].reset_index()
 
 
+def shape_profiles(run: Run) -> pd.DataFrame:
+    """Shapes × times: the mean standardised response of each shape's genes."""
+    genes = genes_of(run).query("shape > 0")
+    profiles = standard_profiles(run.arrays["changes"][genes["row"].to_numpy()])
+    table = pd.DataFrame(profiles, columns=run.summary["times"])
+    return table.groupby(genes["shape"].to_numpy()).mean()
+
+
+def activity_changes(run: Run, kind: Kind, names: pd.Index) -> pd.DataFrame:
+    """Sets × times: the fitted change in activity from the first time."""
+    points = run.tables["samples"].set_index("sample")
+    values = activity_of(run, kind).loc[names, points.index].to_numpy()
+    changes = fit_rows(values, compare_over_time(points).design).effects
+    return pd.DataFrame(np.pad(changes, ((0, 0), (1, 0))), names, run.summary["times"])
+
+
 @functools.lru_cache(maxsize=8)
 def _members(run: Run, kind: Kind) -> pd.DataFrame:
     table = run.tables[kind.members].rename(columns={kind.column: "name", kind.member: "gene"})
     return table[["name", "gene", "sign", "weight"]]
-
-
-@functools.lru_cache(maxsize=16)
-def _pooled(run: Run, kind: Kind, contrast: str) -> pd.Series:
-    statistics = statistics_of(run, contrast)
-    pool = measured_sets(_members(run, kind).assign(weight=1.0), statistics.index, 1).pool
-    return pd.Series(pooled_scores(statistics.to_numpy()[:, None], pool)[:, 0], statistics.index)

@@ -18,6 +18,7 @@ from grn_dash.ui.view import Missing, View
 
 _RAIL = (
     "data",
+    "regulators",
     "inference",
     "evaluation",
     "links",

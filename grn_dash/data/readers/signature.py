@@ -131,5 +131,6 @@ def _genes(records: pd.DataFrame, numeric: set[str], known: Known, reading: Read
     if not first.str.isdecimal().all():
         names = names.mask(names.map(is_missing), first)
     symbols = symbols_of(list(names), known, reading)
-    reading.count(filter(is_date, symbols), "gene", "Left out {} that a spreadsheet has made dates")
+    dates = [name for name in symbols if is_date(name)]
+    reading.count(dates, "gene", "Left out {} that a spreadsheet has made dates")
     return ["" if is_missing(name) or is_date(name) else name for name in symbols]

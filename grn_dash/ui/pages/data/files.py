@@ -28,6 +28,7 @@ _NOUNS = {
     "n_features": ("gene", ""),
     "n_samples": ("sample", ""),
     "n_series": ("series", "series"),
+    "n_contrasts": ("contrast", "contrasts"),
     "n_events": ("event", ""),
     "n_entities": ("entity", "entities"),
     "n_edges": ("link", ""),

@@ -5,7 +5,7 @@ from pathlib import Path
 from dash import html
 
 from grn_dash.api.loading import load_files
-from grn_dash.api.sample import SAMPLE_ID, add_sample_study
+from grn_dash.api.sample import EXPERIMENT_ID, SAMPLE_ID, add_sample_experiment, add_sample_study
 from grn_dash.core.errors import InputError
 from grn_dash.core.text import shortened
 from grn_dash.ui.components.controls import Select, Text
@@ -27,7 +27,7 @@ def loader(view: View) -> Content:
 def _own_files(view: View) -> Content:
     dataset = open_dataset(view)
     by_path = [_path(view).field(), button("Load", load_path, style="primary")]
-    is_own = dataset is not None and dataset.id != SAMPLE_ID
+    is_own = dataset is not None and dataset.id not in (SAMPLE_ID, EXPERIMENT_ID)
     has_sample = any(other.id == SAMPLE_ID for other in view.workspace.datasets())
     offer = button("Open the simulated sample study", restore_sample, style="link")
     return html.Div(
@@ -39,9 +39,12 @@ def _own_files(view: View) -> Content:
             ),
             note(
                 [
-                    "Expression, copy number, methylation, clinical tables, time series, pathways "
-                    "and gene sets, as text, Excel or Parquet. Each is recognised by its content. ",
+                    "Expression, copy number, methylation, clinical tables, time series, DESeq2 or "
+                    "limma results, pathways, regulons and gene sets, as text, Excel or Parquet. "
+                    "Each is recognised by its content. ",
                     None if has_sample else offer,
+                    " ",
+                    button("Open the simulated experiment", load_experiment, style="link"),
                 ]
             ),
         ],
@@ -90,6 +93,11 @@ def load_upload(view: View, batch: str) -> Reply:
 @action("load-path")
 def load_path(view: View) -> Reply:
     return _load(view, [view.typed_path(_path(view).value)])
+
+
+@action("load-experiment")
+def load_experiment(view: View) -> Reply:
+    return Reply({"dataset": EXPERIMENT_ID}, job=add_sample_experiment(view.workspace))
 
 
 @action("restore-sample")

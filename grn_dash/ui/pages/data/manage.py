@@ -5,33 +5,22 @@ from collections.abc import Iterator
 
 from dash import html
 
-from grn_dash.api.catalogue import ANALYSES
 from grn_dash.api.loading import combine_datasets, filter_dataset
 from grn_dash.core.errors import InputError
 from grn_dash.core.text import counted, examples, sorted_levels
 from grn_dash.data import cohorts
 from grn_dash.data.model import Clinical
 from grn_dash.data.overview import suspects, unshared_layers
-from grn_dash.data.roles import LAYERS, ROLES
+from grn_dash.data.roles import ROLES
 from grn_dash.ui.components.controls import MultiSelect, Select, Text
 from grn_dash.ui.components.layout import badge, button, card, link, note, notices, toolbar
 from grn_dash.ui.pages.data.current import open_dataset
+from grn_dash.ui.pages.data.readiness import readiness
 from grn_dash.ui.panels import Content, Reply, action, panel
 from grn_dash.ui.view import View, number_or
 from grn_dash.workspace.datasets import Dataset
 
-# The analyses to show, with the page that runs each and the roles that would add to it.
-_QUESTIONS = {
-    "paradigm": ("Pathway links", "links", ("copy_number",)),
-    "compare": ("Subtypes", "subtypes", ("clinical",)),
-    "cluster": ("Patient clusters", "patients", ()),
-    "survival": ("Survival", "patients", ()),
-    "cca": ("Network from the cohort", "inference", ("methylation", "copy_number")),
-    "dbn": ("Network from time series", "inference", ()),
-    "evaluate": ("Evaluation", "evaluation", ()),
-}
 _TOOLS = {"filter": "Filter samples", "combine": "Combine cohorts", "rename": "Rename"}
-_SHELF_OF = {"pathway": "pathways", "gold": "pathways"}
 
 
 @panel("data-summary")
@@ -51,7 +40,7 @@ def summary(view: View) -> Content:
         html.Span([dataset.name, " ", mark]),
         html.Div(forms[chosen](view), className="data-tool") if chosen in forms else None,
         notices(_warnings(dataset)),
-        html.Ul([_readiness(view, dataset, name) for name in _QUESTIONS], className="readiness"),
+        readiness(view),
         tools=[*tools, button("Delete", delete, style="quiet", confirm=question)],
     )
 
@@ -67,33 +56,6 @@ def _warnings(dataset: Dataset) -> Iterator[str]:
             f"{counted(len(swapped), 'sample')} may be mislabelled: {examples(swapped['sample'])}. "
             "See “Are the samples matched?” below."
         )
-
-
-def _required(analysis: str) -> list[str]:
-    """The roles that an analysis needs, with those of the run that it builds on."""
-    needed = [wanted for wanted in ANALYSES[analysis].inputs if wanted.required]
-    return [role for w in needed for role in (_required(w.runs[0]) if w.runs else [w.name])]
-
-
-def _readiness(view: View, dataset: Dataset, analysis: str) -> Content:
-    title, page, helpful = _QUESTIONS[analysis]
-    lacking = [role for role in _required(analysis) if role not in dataset.hashes]
-    needs = [_named(role) for role in lacking]
-    if analysis == "survival" and view.clinical and not view.clinical.endpoints:
-        needs.append("survival times")
-    if analysis == "evaluate" and not {"expression", "series"} & dataset.hashes.keys():
-        needs.append("measurements")
-    if needs:
-        shelf = next((_SHELF_OF[role] for role in lacking if role in _SHELF_OF), None)
-        offer = link("Get one", {"data.from": "public", "data.shelf": shelf}) if shelf else None
-        return html.Li([html.Span(title), note([f"Needs {', '.join(needs)}. ", offer])])
-    extra = [_named(role) for role in helpful if role not in dataset.hashes]
-    remark = f"Ready; {' or '.join(extra)} would add to it." if extra else "Ready."
-    return html.Li([link(title, {"page": page}), note(remark)], className="ready")
-
-
-def _named(role: str) -> str:
-    return ("" if role in LAYERS else "a ") + ROLES[role].label.lower()
 
 
 def _name(view: View) -> Text:

@@ -1,0 +1,60 @@
+"""One call in words and numbers, and where it leads."""
+
+import pandas as pd
+from dash import html
+
+from grn_dash.core.result import Run
+from grn_dash.core.statistics import SIGNIFICANCE
+from grn_dash.core.text import p_text, shortened
+from grn_dash.figures.regulators import wording
+from grn_dash.regulators.evidence import SOURCES
+from grn_dash.regulators.stored import Kind
+from grn_dash.regulators.testing import NO_EVIDENCE
+from grn_dash.ui.components.layout import badge, card, facts, notices, toolbar
+from grn_dash.ui.panels import Content
+from grn_dash.ui.view import View
+
+_AGAINST_RANDOM = "Against random sets"
+
+
+def call_summary(view: View, run: Run, kind: Kind, call: pd.Series) -> Content:
+    is_up = call.get("z", call["specificity_z"]) > 0
+    is_called = call["verdict"] != NO_EVIDENCE
+    mark = badge(
+        f"{call['verdict']}, {'more' if is_up else 'less'} active" if is_called else NO_EVIDENCE,
+        ("activates" if is_up else "inhibits") if is_called else "",
+    )
+    title = html.Span([shortened(wording.set_name(call.name), 70), " ", mark])
+    conflict = (
+        [f"Sources disagree: {call['disagrees']} went the other way, at q < 0.05."]
+        if call.get("disagrees")
+        else []
+    )
+    steps = next_steps(view, run, kind, call.name)
+    return card(
+        title, call_facts(call), notices(conflict), tools=toolbar(*steps) if steps else None
+    )
+
+
+def call_facts(call: pd.Series) -> Content:
+    values: dict[str, Content] = {}
+    if "effect" in call:
+        effect, low, high = (wording.signed(call[key], "#.3g") for key in ("effect", "low", "high"))
+        values[f"Activity, {call['contrast']}"] = _fact(f"{effect} ({low} to {high})", call["q"])
+    values[_AGAINST_RANDOM] = _fact(
+        f"z = {wording.signed(call['specificity_z'])}", call["specificity_q"]
+    )
+    for source, label in SOURCES.items():
+        if not pd.isna(q := call.get(f"{source}_q")):
+            direction = "up" if call[f"{source}_effect"] > 0 else "down"
+            text = direction if q < SIGNIFICANCE else "no clear change"
+            values[label[0].upper() + label[1:]] = _fact(text, q)
+    return html.Div(facts(values), className="findings")
+
+
+def next_steps(view: View, run: Run, kind: Kind, name: str = "") -> list[Content]:
+    return []
+
+
+def _fact(text: str, q: float) -> Content:
+    return html.Span([text, " ", html.Small(p_text(q, "q"))])

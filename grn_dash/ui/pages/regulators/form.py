@@ -1,0 +1,99 @@
+"""Choosing the question: groups, a number, a time course, a table of results, or only scores."""
+
+from typing import Any
+
+from grn_dash.core.text import sorted_levels
+from grn_dash.data.model import Clinical
+from grn_dash.regulators.comparison import (
+    GROUPS,
+    SCORES,
+    SIGNATURE,
+    TIME,
+    TRAIT,
+    likely_pairs,
+    reference_last,
+    testable_groupings,
+    testable_traits,
+)
+from grn_dash.regulators.declarations import RegulatorOptions
+from grn_dash.ui.components.controls import Select, Toggle
+from grn_dash.ui.components.forms import RunForm, Setup
+from grn_dash.ui.components.layout import toolbar
+from grn_dash.ui.view import Missing, View
+
+_QUESTIONS = {
+    GROUPS: "Groups",
+    TRAIT: "A number",
+    TIME: "Time course",
+    SIGNATURE: "Table of results",
+    SCORES: "Scores only",
+}
+_CURATED = ["gold", "gene_sets", "pathway"]
+
+
+def _question(view: View) -> Select:
+    roles = view.dataset.hashes
+    clinical = view.clinical if "expression" in roles else None
+    possible = {
+        GROUPS: clinical and testable_groupings(clinical),
+        TRAIT: clinical and testable_traits(clinical),
+        TIME: "series" in roles,
+        SIGNATURE: "signature" in roles,
+        SCORES: "expression" in roles,
+    }
+    if not any(possible.values()):
+        needs = "This needs expression, a time series or a table of differential expression."
+        raise Missing(needs, "Add data", {"page": "data"})
+    if not roles.keys() & set(_CURATED):
+        shelf = {"page": "data", "data.from": "public", "data.shelf": "pathways"}
+        raise Missing(
+            "This needs regulons, such as CollecTRI, or gene sets.", "Get regulons", shelf
+        )
+    options = {key: text for key, text in _QUESTIONS.items() if possible[key]}
+    return Select(view, "regulators.question", "Compare", options)
+
+
+def _groups(view: View, clinical: Clinical, column: str) -> list[Select]:
+    sizes = clinical.labels(column).value_counts()
+    levels = reference_last(sorted_levels(sizes.index[sizes > 1]))
+    names = {name: f"{name} ({sizes[name]:,})" for name in levels}
+    first = Select(view, "regulators.first", "Group", names)
+    others = {name: text for name, text in names.items() if name != first.value}
+    rest = {"": "The rest"} if len(sizes) > 2 else {}
+    return [first, Select(view, "regulators.second", "Against", rest | others)]
+
+
+def _setup(view: View) -> Setup:
+    question = _question(view)
+    fixed: dict[str, Any] = {"column": None, "groups": (), "paradigm": None}
+    defaults, choices, extra = {}, {}, [question.buttons()]
+    if question.value != TIME:
+        fixed["shapes"] = RegulatorOptions.shapes
+    if question.value in (GROUPS, TRAIT):
+        clinical = view.require_part("clinical")
+        offered = (testable_groupings if question.value == GROUPS else testable_traits)(clinical)
+        column = Select(view, f"regulators.{question.value}-by", "By", offered)
+        groups = _groups(view, clinical, column.value) if question.value == GROUPS else []
+        fixed |= {"column": column.value, "groups": [g.value for g in groups if g.value]}
+        extra += [control.field() for control in (column, *groups)]
+        others = clinical.table.drop(columns=column.value)
+        sizes, known = others.nunique(), others.count()
+        choices["pairs"] = list(others.columns[(sizes > 1) & (sizes < known)])
+        is_number = others.dtypes == "float64"
+        choices["covariates"] = list(others.columns[(sizes > 1) & ((sizes < known) | is_number)])
+        defaults["pairs"] = likely_pairs(clinical, column.value)
+    else:
+        fixed |= {"pairs": None, "covariates": ()}
+    if question.value in (TIME, SIGNATURE):
+        fixed["use"] = [*_CURATED, "series" if question.value == TIME else "signature"]
+    else:
+        fixed["use"] = [*_CURATED, "expression", "copy_number"]
+        if paradigm := view.run("paradigm"):
+            help = "Add the activities of the run on the Pathway links page to the scores."
+            combine = Toggle(view, "regulators.combine", "With PARADIGM", True, help=help)
+            fixed["paradigm"] = [paradigm.id] if combine.value else None
+            extra.append(combine.field())
+    return Setup(defaults, fixed, choices, toolbar(*extra))
+
+
+form = RunForm("regulators", _setup)
