@@ -11,7 +11,7 @@ from grn_dash.core.errors import InputError
 from grn_dash.core.text import counted, examples, sorted_levels
 from grn_dash.data.covariates import checked_column, covariate_design
 from grn_dash.data.model import Clinical
-from grn_dash.regulators.declarations import RegulatorOptions
+from grn_dash.regulators.declarations import COHORT_SIZE, RegulatorOptions
 from grn_dash.regulators.linear_model import Design, is_estimable
 
 GROUPS, TRAIT, TIME, SIGNATURE, SCORES = "groups", "trait", "time", "signature", "scores"
@@ -46,12 +46,16 @@ def reference_last(levels: list[str]) -> list[str]:
 
 
 def testable_groupings(clinical: Clinical) -> list[str]:
-    """The columns with two groups of at least two patients."""
+    """The columns with two groups of at least two patients, the likeliest question first.
+
+    In a cohort that is the subtype. In an experiment it is the column with the fewest values.
+    """
     table = clinical.table
     patients = {
         name: table["patient"].groupby(table[name]).nunique() for name in clinical.groupings
     }
-    return [name for name, sizes in patients.items() if (sizes > 1).sum() > 1]
+    names = [name for name, sizes in patients.items() if (sizes > 1).sum() > 1]
+    return names if len(table) >= COHORT_SIZE else sorted(names, key=lambda n: len(patients[n]))
 
 
 def testable_traits(clinical: Clinical) -> list[str]:

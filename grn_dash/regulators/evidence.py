@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from grn_dash.core.statistics import SIGNIFICANCE, benjamini_hochberg
+from grn_dash.core.statistics import SIGNIFICANCE, benjamini_hochberg, two_sided_p
 from grn_dash.regulators import linear_model
 from grn_dash.regulators.linear_model import Design, Fit
 from grn_dash.regulators.sets import Sets
@@ -27,9 +27,13 @@ def source_fit(values: np.ndarray, design: Design) -> Fit:
 
 def source_columns(name: str, fit: Fit, rows: np.ndarray, terms: np.ndarray) -> pd.DataFrame:
     """The effect, z and q of one source, for each regulator's row of `fit` (−1 if it has none)."""
-    z = linear_model.t_as_z(linear_model.t_values(fit)[rows, terms], fit.df[rows])
-    q = benjamini_hochberg(linear_model.p_values(fit))[rows]
-    columns = {f"{name}_effect": fit.effects[rows, terms], f"{name}_z": z, f"{name}_q": q}
+    z = linear_model.t_as_z(linear_model.t_values(fit), fit.df[:, None])
+    found = {
+        "effect": fit.effects,
+        "z": z,
+        "q": np.apply_along_axis(benjamini_hochberg, 0, two_sided_p(z)),
+    }
+    columns = {f"{name}_{key}": values[rows, terms] for key, values in found.items()}
     return pd.DataFrame(columns).where(pd.Series(rows >= 0), axis=0)
 
 

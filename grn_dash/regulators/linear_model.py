@@ -65,7 +65,7 @@ def is_estimable(design: Design) -> bool:
     return whole == adjusted + design.tested.shape[1]
 
 
-def moderated(fit: Fit, *, trend: bool) -> Fit:
+def moderated(fit: Fit, *, trend: bool, most_prior_df: float = np.inf) -> Fit:
     """Shrink each variance s² on d degrees of freedom to (d₀s₀² + d s²) / (d₀ + d).
 
     With `trend`, s₀² is a natural cubic spline of the row's mean, as in eBayes(trend = TRUE).
@@ -75,6 +75,7 @@ def moderated(fit: Fit, *, trend: bool) -> Fit:
         return fit
     variance, df = fit.variance[known], fit.df[known]
     prior, prior_df = _variance_prior(variance, df, fit.mean[known] * trend)
+    prior_df = min(prior_df, most_prior_df)
     share = df / (df + prior_df)
     result = fit._replace(variance=fit.variance.copy(), df=fit.df.copy())
     result.variance[known] = share * variance + (1 - share) * prior

@@ -5,6 +5,7 @@ from grn_dash.core.text import counted
 from grn_dash.regulators.comparison import GROUPS, SCORES, SIGNATURE, TRAIT
 from grn_dash.regulators.declarations import RANDOM_NETWORKS
 from grn_dash.regulators.stored import kinds_of
+from grn_dash.regulators.testing import MOST_PRIOR_DF
 
 
 def describe(run: Run) -> str:
@@ -24,7 +25,8 @@ def describe(run: Run) -> str:
         f"{_scoring(run, scored)} {design_sentence(run)} Genes were tested by a linear model with "
         "empirical Bayes moderation and a mean–variance trend, as in limma (Smyth 2004, Stat Appl "
         "Genet Mol Biol 3:3; Law et al. 2014, Genome Biol 15:R29), and scores by the same model "
-        f"without the trend, with samples as the unit. {_specificity(run)} P-values were adjusted "
+        f"without the trend and with a prior of at most {MOST_PRIOR_DF} degrees of freedom, with "
+        f"samples as the unit. {_specificity(run)} P-values were adjusted "
         "by the Benjamini–Hochberg procedure."
     )
 
@@ -78,7 +80,8 @@ def _specificity(run: Run) -> str:
     text = (
         "They were ranked by comparison with random sets of the same size and weights, on the "
         "normal scores of the genes' statistics. With curated weights, the signed agreement of a "
-        "set's genes was scaled up by their further change in either direction."
+        "set's genes was scaled up by their further change in either direction, where that "
+        "gave more evidence, with p from the null distribution of that choice."
     )
     relearned = (
         " With learned weights, the agreement of the targets and the regulator's mRNA was compared "

@@ -10,11 +10,15 @@ from grn_dash.regulators.linear_model import Design, Fit
 from grn_dash.regulators.sets import Sets
 
 STANDS_OUT, DIFFERS, NO_EVIDENCE = "stands out", "differs", "no evidence"
+# Sets share genes and programmes, so their variances agree more than independent ones would, and
+# the prior is worth less than it seems. Without this limit, random groups of three found twice as
+# many false hits.
+MOST_PRIOR_DF = 8
 
 
 def gene_table(genes: pd.Index, fit: Fit, contrasts: list[str]) -> pd.DataFrame:
     """With several contrasts, p tests them all, and the effect is that of the largest change."""
-    largest = np.nan_to_num(np.abs(fit.effects)).argmax(axis=1)
+    largest = _largest(fit)
     p = linear_model.p_values(fit)
     columns = {
         "gene": genes,
@@ -34,11 +38,12 @@ def set_table(
 ) -> pd.DataFrame:
     """A row per set, from the moderated test of its activity and its specificity per contrast.
 
-    With several contrasts, p tests them all. The effect is then that of the most specific one,
+    With several contrasts, p tests them all. The effect is then that of the largest,
     and its interval and specificity are Bonferroni-corrected for that choice.
     """
-    fit = linear_model.moderated(linear_model.fit_rows(activity, design), trend=False)
-    best, count = np.nan_to_num(np.abs(specificity)).argmax(axis=1), len(contrasts)
+    fit = linear_model.fit_rows(activity, design)
+    fit = linear_model.moderated(fit, trend=False, most_prior_df=MOST_PRIOR_DF)
+    best, count = _largest(fit), len(contrasts)
     effect = _chosen(fit.effects, best)
     error = _chosen(linear_model.standard_errors(fit), best)
     margin = error * special.stdtrit(fit.df, 1 - SIGNIFICANCE / 2 / count)
@@ -68,7 +73,8 @@ def signature_table(sets: Sets, specificity: np.ndarray, contrasts: list[str]) -
 
 
 def ranked(table: pd.DataFrame) -> pd.DataFrame:
-    order = np.argsort(-np.abs(table["specificity_z"].to_numpy()), kind="stable")
+    """Those that stand out first, and each part by its z against random sets."""
+    order = np.lexsort([-table["specificity_z"].abs(), table["verdict"] != STANDS_OUT])
     table = table.iloc[order].reset_index(drop=True)
     table.insert(1, "rank", table.index + 1)
     return table
@@ -81,6 +87,10 @@ def _specificity(z: np.ndarray) -> dict[str, np.ndarray]:
 
 def _signed_z(effect: np.ndarray, p: np.ndarray) -> np.ndarray:
     return np.sign(effect) * -special.ndtri(p.clip(1e-300) / 2)
+
+
+def _largest(fit: Fit) -> np.ndarray:
+    return np.nan_to_num(np.abs(fit.effects)).argmax(axis=1)
 
 
 def _chosen(values: np.ndarray, columns: np.ndarray) -> np.ndarray:

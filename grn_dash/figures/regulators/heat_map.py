@@ -23,7 +23,8 @@ _MARKS = {1: "+", -1: "−", 0: "?"}
 
 
 def gene_heat_map(run: Run) -> Drawing:
-    top = genes_of(run).dropna(subset="p").head(ROWS).sort_values("t", ascending=False)
+    top = genes_of(run).dropna(subset="p").head(ROWS)
+    top = top.sort_values([*top.filter(["shape"]), "t"], ascending=False)
     what = f"The {counted(len(top), 'gene')} with the smallest p."
     return _heat_map(run, "Genes that differ most", top.index, list(top.index), what)
 
@@ -76,7 +77,7 @@ def _heat_map(run: Run, title: str, genes: pd.Index, labels: list[str], what: st
         f"{f'; one sample in {step} is drawn' if step > 1 else ''}. {design_sentence(run)}"
     )
     data = values.rename_axis(index="gene", columns=None).reset_index(allow_duplicates=True)
-    return Drawing(title, Figure([cells], layout), data, caption, 0.2 + 0.03 * len(genes))
+    return Drawing(title, Figure([cells], layout), data, caption, 0.22 + 0.034 * len(genes))
 
 
 def _ordered(run: Run) -> tuple[pd.DataFrame, dict[str, Any], list[float]]:

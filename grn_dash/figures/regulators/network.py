@@ -12,15 +12,14 @@ from grn_dash.figures.regulators import wording
 from grn_dash.regulators.methods_text import design_sentence
 from grn_dash.regulators.stored import REGULATORS, members_of, ranking, sharers_of, statistics_of
 
-SHARERS, OPENING_TARGETS, OPENING_SHARERS = 10, 20, 2
+SHARERS, OPENING_TARGETS, OPENING_SHARERS = 10, 20, 1
 _SIGNS = {1: "activates", -1: "inhibits", 0: "no sign"}
-_OTHER = "from another regulator"
+_OTHER = "another regulator: "
 _STROKES = {
     "activates": Stroke(theme.ACTIVATES),
     "inhibits": Stroke(theme.INHIBITS),
     "no sign": Stroke(theme.NEUTRAL),
-    _OTHER: Stroke(theme.NO_EVIDENCE, "dashed"),
-}
+} | {_OTHER + kind: Stroke(theme.NO_EVIDENCE, "dashed") for kind in _SIGNS.values()}
 
 
 @functools.lru_cache(maxsize=16)
@@ -33,7 +32,8 @@ def target_network(run: Run, name: str, contrast: str = "") -> Diagram:
     sharers = list(sharers_of(run, REGULATORS, name, contrast)["name"][:SHARERS])
     links = run.tables["targets"].rename(columns={"regulator": "source"})
     shared = links[links["source"].isin(sharers) & links["target"].isin(targets["gene"])]
-    edges = pd.concat([own, shared[["source", "target", "sign"]].assign(kind=_OTHER, strength=0.0)])
+    shared = shared.assign(kind=[_OTHER + _SIGNS[sign] for sign in shared["sign"]], strength=0.0)
+    edges = pd.concat([own, shared[own.columns]]) if len(shared) else own
     first = list(targets["gene"][:OPENING_TARGETS])
     linked = set(shared["source"][shared["target"].isin(first)])
     opening = [name, *first, *[other for other in sharers if other in linked][:OPENING_SHARERS]]

@@ -29,7 +29,8 @@ def activity_plot(run: Run, kind: Kind, name: str) -> Drawing:
 def expression_plot(run: Run, gene: str) -> Drawing:
     row = genes_of(run).loc[gene]
     change = wording.signed(row["log2_fold_change"], ".3g")
-    test = f"Log2 fold change {change}; moderated test: {p_text(row['q'], 'q')}."
+    when = f" ({row['contrast']})" if "contrast" in row else ""
+    test = f"Log2 fold change {change}{when}; moderated test: {p_text(row['q'], 'q')}."
     values, title = expression_of(run, [gene]).iloc[0], f"{shortened(gene, 40)} mRNA"
     test = "Too many values are missing for a test." if pd.isna(row["q"]) else test
     return _by_design(run, values, title, "Expression (log<sub>2</sub>)", test)
@@ -55,7 +56,7 @@ def _by_design(run: Run, values: pd.Series, title: str, measure: str, test: str)
     layout = {"xaxis": x_axis, "yaxis": {"title": {"text": measure}}, "showlegend": False}
     caption = f"{marks} {test} {design_sentence(run)}"
     data = data.rename(columns={"measured": theme.plain(measure).lower()})
-    return Drawing(title, Figure(traces, layout), data, caption, aspect=0.8)
+    return Drawing(title, Figure(traces, layout), data, caption, aspect=0.66)
 
 
 def _by_group(run: Run, data: pd.DataFrame) -> tuple[list[dict], dict, str]:
@@ -76,14 +77,18 @@ def _by_group(run: Run, data: pd.DataFrame) -> tuple[list[dict], dict, str]:
         if has_boxes:
             box = {"type": "box", "y": rows["measured"].to_numpy(), "x0": place, "width": 0.6}
             look = {"line": {"color": theme.NEUTRAL, "width": 1.2}, "fillcolor": "rgba(0,0,0,0)"}
-            traces.append(box | look | {"boxpoints": False, "hoverinfo": "skip"})
+            traces.append(box | look | {"boxpoints": False, "boxmean": True, "hoverinfo": "skip"})
     axis = {
         "tickvals": [0, 1],
         "ticktext": [f"{theme.label(name, 14)}<br>(n = {n:,})" for name, n in sizes.items()],
         "tickangle": 0,
         "range": [-0.5, 1.5],
     }
-    return traces, axis, marks + ("; boxes show quartiles and the range." if has_boxes else ".")
+    return (
+        traces,
+        axis,
+        marks + ("; boxes show quartiles, the range and the mean (dashed)." if has_boxes else "."),
+    )
 
 
 def _by_trait(run: Run, data: pd.DataFrame) -> tuple[list[dict], dict, str]:
@@ -105,7 +110,7 @@ def _points(rows: pd.DataFrame, colour: str, everything: pd.DataFrame) -> dict[s
         "x": rows["x"].to_numpy(np.float32),
         "y": rows["measured"].to_numpy(np.float32),
         "text": [theme.label(sample, 40) for sample in rows["sample"]],
-        "marker": {"color": colour, "opacity": 0.8, "size": 6 if len(everything) < 100 else 3},
+        "marker": {"color": colour, "opacity": 0.8, "size": 7 if len(everything) < 100 else 3},
         "hovertemplate": "%{text}: %{y:.2f}<extra></extra>",
     }
 

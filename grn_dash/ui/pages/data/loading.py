@@ -43,7 +43,7 @@ def _own_files(view: View) -> Content:
                     "limma results, pathways, regulons and gene sets, as text, Excel or Parquet. "
                     "Each is recognised by its content. ",
                     None if has_sample else offer,
-                    " ",
+                    None if has_sample else " · ",
                     button("Open the simulated experiment", load_experiment, style="link"),
                 ]
             ),

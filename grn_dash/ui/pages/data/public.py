@@ -44,10 +44,10 @@ def catalogue(view: View) -> Content:
 
 
 def offers(entry: Entry) -> list[Content]:
-    """The buttons that download an entry. A regulon can serve as a pathway too."""
+    """The buttons that download an entry. Regulons are the known network, or a pathway."""
     if entry.gives == "gold":
         return [
-            button("Use as known network", fetch, keys=[entry.key]),
+            button("Use as regulons", fetch, keys=[entry.key]),
             button("Use as pathway", fetch, keys=[entry.key], role="pathway"),
         ]
     return [button("Download", fetch, keys=[entry.key])]

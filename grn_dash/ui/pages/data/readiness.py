@@ -9,6 +9,8 @@ from grn_dash.api.catalogue import ANALYSES
 from grn_dash.data.roles import LAYERS, ROLES
 from grn_dash.networks.cca import preparation
 from grn_dash.networks.dbn.transitions import FEWEST_TRANSITIONS
+from grn_dash.outcomes.clustering.analysis import SAMPLES_PER_CLUSTER
+from grn_dash.outcomes.declarations import ClusterOptions
 from grn_dash.paradigm import significance
 from grn_dash.paradigm.groups.grouping import SMALLEST_GROUP
 from grn_dash.regulators.analysis import can_score
@@ -32,9 +34,10 @@ _SHELF_OF = {"a pathway": "pathways", "a known network": "pathways", "regulons":
 _FEWEST_SAMPLES = {
     "paradigm": significance.FEWEST_SAMPLES,
     "compare": 2 * SMALLEST_GROUP,
-    "cluster": significance.FEWEST_SAMPLES,
+    "cluster": ClusterOptions.clusters * SAMPLES_PER_CLUSTER,
     "survival": significance.FEWEST_SAMPLES,
     "cca": preparation.FEWEST_SAMPLES,
+    "evaluate": preparation.FEWEST_SAMPLES,
 }
 
 
@@ -68,7 +71,7 @@ def _needs(view: View, analysis: str) -> Iterator[str]:
         events = [f"{name}_event" for name in clinical.endpoints]
         if not (clinical.table[events] == 1).any(axis=None):
             yield "survival times with events"
-    if analysis == "dbn" and (series := view.part("series")):
+    if analysis in ("dbn", "evaluate") and (series := view.part("series")):
         points = series.values.index
         if len(points) - len(points.unique("series")) < FEWEST_TRANSITIONS:
             yield f"{FEWEST_TRANSITIONS} steps in time"

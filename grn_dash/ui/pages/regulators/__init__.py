@@ -46,8 +46,8 @@ def _count(view: View, run: Run, kind: Kind) -> str:
         return f"{total} scored"
     verdicts = ranking(run, kind, state.contrast(view).value)["verdict"]
     differ = run.summary.get(f"{kind.table}_differ")
-    tested = total if differ is None else f"{differ:,} that differ, of {total}"
-    return f"{(verdicts == STANDS_OUT).sum():,} stand out among {tested}"
+    differing = "" if differ is None else f", {differ:,} differ"
+    return f"{(verdicts == STANDS_OUT).sum():,} stand out{differing}, of {total}"
 
 
 @panel("regulators-findings")

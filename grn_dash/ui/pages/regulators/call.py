@@ -1,5 +1,7 @@
 """One call in words and numbers, and where it leads."""
 
+import math
+
 import pandas as pd
 from dash import html
 
@@ -39,7 +41,8 @@ def call_summary(view: View, run: Run, kind: Kind, call: pd.Series) -> Content:
 def call_facts(call: pd.Series) -> Content:
     values: dict[str, Content] = {}
     if "effect" in call:
-        effect, low, high = (wording.signed(call[key], "#.3g") for key in ("effect", "low", "high"))
+        digits = f".{max(2, 1 - math.floor(math.log10(call['high'] - call['low'])))}f"
+        effect, low, high = (wording.signed(call[key], digits) for key in ("effect", "low", "high"))
         values[f"Activity, {call['contrast']}"] = _fact(f"{effect} ({low} to {high})", call["q"])
     values[_AGAINST_RANDOM] = _fact(
         f"z = {wording.signed(call['specificity_z'])}", call["specificity_q"]

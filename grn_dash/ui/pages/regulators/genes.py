@@ -19,7 +19,7 @@ KEY = "regulators.gene"
 _COLUMNS = [
     Column("gene"),
     Column("log2_fold_change", "log2 fold change", format="+.3g"),
-    Column("mean_expression", "Mean", "Mean log2 expression in the tested samples.", ".1f"),
+    Column("mean_expression", "Mean", "Mean log2 expression in the tested samples.", "z.1f"),
     Column("t", "t", "The moderated t-statistic, or the one that was loaded.", "+.1f"),
     Column("q", "q", "The false discovery rate."),
     Column("shape", help="The cluster of its response; 0 if it does not change."),

@@ -77,7 +77,7 @@ def _declare(kind: Kind) -> Callable[[View], list[Content]]:
             raise Missing(f"This run has no {kind.noun}s.")
         shown = [name_column(kind.column), *(Column(s, s, format=".2f") for s in rows.columns[1:7])]
         caption = "Downloads hold every sample."
-        return Table(f"{noun} scores", rows, shown, caption=caption, rows=8)
+        return Table(f"{noun} scores", rows, shown, caption=caption, rows=6)
 
     @figure_panel(f"{prefix}-time")
     def over_time(view: View) -> Drawing:
