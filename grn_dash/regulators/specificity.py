@@ -7,9 +7,9 @@ random sets are drawn from. For a random set, these two are then independent and
     response    b, the normal deviate of Σ y² − a², how far they move besides, in any direction
 
 Curated signs are often wrong for the tissue at hand, so a response adds to the evidence. It gives
-no direction, and counts for nothing alone: the boosted statistic is a (1 + max(b, 0)²). A set whose
-genes all agree has no such response, so the better of the boosted statistic and plain agreement
-counts, against the null distribution of that choice.
+no direction, and counts for nothing alone: the boosted statistic is a (1 + b²), with b kept from 0
+to 4. A set whose genes all agree has no such response, so the better of the boosted statistic and
+plain agreement counts, against the null distribution of that choice.
 """
 
 import functools
@@ -20,6 +20,9 @@ from scipy import special
 
 from grn_dash.regulators.scores import normal_scores
 from grn_dash.regulators.sets import Sets
+
+# Beyond this, targets that go both ways would make a call whose direction is a coin's toss.
+MOST_RESPONSE = 4
 
 
 def gene_scores(statistics: np.ndarray) -> np.ndarray:
@@ -59,7 +62,7 @@ def specificity_z(
         spread = ((y[pool] ** 4).sum(axis=0) / pooled - 1).clip(1e-9) / (9 * df)
         response = (np.cbrt((members @ y**2 - agreement**2) / df) - 1 + spread) / np.sqrt(spread)
         boosted, boosted_z, best_z = _null_quantiles()
-        best = np.interp(np.abs(agreement) * (1 + response.clip(0) ** 2), boosted, boosted_z)
+        best = np.interp(np.abs(agreement) * _boost(response), boosted, boosted_z)
         z = np.sign(agreement) * np.interp(np.maximum(best, np.abs(agreement)), boosted_z, best_z)
     return np.where(sizes >= fewest, z, np.nan)
 
@@ -72,18 +75,22 @@ def _agreement(sets: Sets, y: np.ndarray, known: np.ndarray) -> np.ndarray:
     return sets.weights @ y / np.sqrt(np.where(variance > 1e-12, variance, np.inf))
 
 
+def _boost(response: np.ndarray) -> np.ndarray:
+    return 1 + response.clip(0, MOST_RESPONSE) ** 2
+
+
 @functools.cache
 def _null_quantiles() -> tuple[np.ndarray, ...]:
     """Values of the boosted statistic, their z, and the z of that z as the better of the two.
 
     Each tail is that of a, integrated over b.
     """
-    boosted, b = np.r_[0, np.geomspace(0.01, 1e5, 300)], np.linspace(-6, 70, 761)
+    boosted, b = np.r_[0, np.geomspace(0.01, 1e4, 300)], np.linspace(-7, 7, 281)
     weights = -(b**2) / 2 - special.logsumexp(-(b**2) / 2)
 
     def z_beyond(agreement: np.ndarray) -> np.ndarray:
         return -special.ndtri_exp(special.logsumexp(weights + special.log_ndtr(-agreement), axis=1))
 
-    needed = boosted[:, None] / (1 + b.clip(0) ** 2)
+    needed = boosted[:, None] / _boost(b)
     boosted_z = z_beyond(needed)
     return boosted, boosted_z, z_beyond(np.minimum(needed, boosted_z[:, None]))

@@ -38,7 +38,7 @@ def is_result(column: str) -> bool:
 
 
 def read_signature(known: Known, table: Table, reading: Reading) -> Signature:
-    name = file_stem(reading.name) or "contrast"
+    name = file_stem(reading.name).removesuffix(".rnk") or "contrast"
     if is_test_table(table):
         signature = _read_tests(table, known, reading, name)
     elif column := find_column(table.header[:200], _P, _Q, "foldchange|fc"):
