@@ -10,7 +10,17 @@ from benchmarks.cohort import DATASET, analysed_workspace
 from tests.ui.dashboard import Tab, browsing, serving
 from tests.ui.legibility import exports, flaws
 
-PAGES = ("data", "inference", "evaluation", "links", "fit", "landscape", "subtypes", "patients")
+PAGES = (
+    "data",
+    "regulators",
+    "inference",
+    "evaluation",
+    "links",
+    "fit",
+    "landscape",
+    "subtypes",
+    "patients",
+)
 
 
 def main() -> None:

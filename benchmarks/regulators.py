@@ -9,6 +9,7 @@ import argparse
 import functools
 import subprocess
 import tempfile
+import time
 from pathlib import Path
 
 import numpy as np
@@ -23,6 +24,9 @@ from grn_dash.data.programmes import z_scores
 from grn_dash.data.study import Source, load_study
 from grn_dash.regulators.analysis import compute
 from grn_dash.regulators.declarations import RegulatorOptions
+from grn_dash.workspace.store import Workspace
+from tests.ui.dashboard import Tab, browsing, serving
+from tests.ui.test_data import drop
 
 COLLECTRI = REAL_DATA / "gold/collectri.csv"
 PEERS = ("ulm", "viper")
@@ -47,7 +51,11 @@ EXPERIMENTS = {
         {"FOXA2": -1},
     ),
 }
-DRAWS = 200
+BASAL = {"column": "pam50", "groups": ("Basal", "LumA")}
+DRAWS = 400
+_DRAWN = """([before]) => grn.get("regulators")[0] !== before
+    && !document.querySelector("body[data-busy], [aria-busy=true]")
+    && document.querySelector("[data-name='regulators-regulators-ranking'] .point")"""
 
 
 def peer(method: str, matrix: pd.DataFrame, repeats: int = 1) -> tuple[pd.DataFrame, float]:
@@ -63,9 +71,7 @@ def peer(method: str, matrix: pd.DataFrame, repeats: int = 1) -> tuple[pd.DataFr
 
 @functools.cache
 def cohort(name: str) -> dict:
-    folder = REAL_DATA / "cohorts" / name
-    files = [folder / "expression.tsv.gz", folder / "clinical.tsv", COLLECTRI]
-    return dict(load_study([Source(file) for file in files], Context()).parts)
+    return dict(load_study([Source(file) for file in files_of(name)], Context()).parts)
 
 
 def analysed(parts: dict, **options):
@@ -77,17 +83,21 @@ def show(title: str, rows: list[dict]) -> None:
     print(f"\n{title}\n{pd.DataFrame(rows).to_string(index=False, float_format='{:.3g}'.format)}")
 
 
+def files_of(name: str) -> list[Path]:
+    """Of an experiment or a cohort, with the regulons."""
+    if name not in EXPERIMENTS:
+        folder = REAL_DATA / "cohorts" / name
+        return [folder / "expression.tsv.gz", folder / "clinical.tsv", COLLECTRI]
+    matrix, aliases, *_ = EXPERIMENTS[name]
+    own = [REAL_DATA / "experiments" / name / file for file in (f"{matrix}.tsv.gz", "samples.tsv")]
+    return [*own, REAL_DATA / "annotation" / f"{aliases}.tsv.gz", COLLECTRI]
+
+
 def experiments() -> None:
     """Ranks are by absolute score, as the table is sorted. The peers get our moderated t."""
     rows = []
-    for name, (matrix, aliases, options, known) in EXPERIMENTS.items():
-        run = grn_dash.run_regulators(
-            expression=REAL_DATA / "experiments" / name / f"{matrix}.tsv.gz",
-            clinical=REAL_DATA / "experiments" / name / "samples.tsv",
-            aliases=REAL_DATA / "annotation" / f"{aliases}.tsv.gz",
-            regulons=COLLECTRI,
-            **options,
-        )
+    for name, (*_, options, known) in EXPERIMENTS.items():
+        run = grn_dash.run_regulators(study=files_of(name), **options)
         ours = run.tables["regulators"].set_index("regulator")
         t = run.tables["genes"].set_index("gene")[["t"]]
         scores = {"by z": ours["z"]} | {method: peer(method, t)[0]["t"] for method in PEERS}
@@ -165,7 +175,7 @@ def tumours() -> None:
             standard = pd.DataFrame(z_scores(matrix.to_numpy()), matrix.index, matrix.columns)
             scores[name] |= {method: peer(method, standard)[0] for method in PEERS}
             for way, given in ways.items() if name == "tcga_brca" else ():
-                run = analysed(given, column="pam50", groups=("Basal", "LumA"))
+                run = analysed(given, **BASAL)
                 table = run.tables["regulators"].assign(way=way).set_index("regulator", drop=False)
                 print(f"Basal against LumA, {way}, begins", ", ".join(table.index[:12]))
                 known = table.loc[["ESR1", "FOXA1", "E2F1", "MYC", "TP53"]]
@@ -193,7 +203,7 @@ def random_labels() -> None:
     draws = [(380, 380, False), (3, 3, False), (3, 3, True), (3, 20, False), (10, 100, False)]
     for first, second, keeps_rest in [*draws, (10, 750, False)]:
         found, statistics = [], {}
-        count = DRAWS // 2 if keeps_rest or first + second > 200 else DRAWS
+        count = DRAWS // 4 if keeps_rest or first + second > 200 else DRAWS
         for draw in range(count):
             samples = rng.choice(matrix.columns, first + second, replace=False)
             labels = {"patient": samples, "label": ["a"] * first + ["b"] * second}
@@ -210,6 +220,49 @@ def random_labels() -> None:
     show("Random labels", rows)
 
 
+def limma() -> None:
+    """The largest differences from R's limma, on the matrix as it was read. Needs Rscript."""
+    script, rows = Path(__file__).with_name("regulators_limma.R"), []
+    designs = {name: options for name, (*_, options, _) in EXPERIMENTS.items()}
+    for name, options in (designs | {"tcga_brca": BASAL}).items():
+        tables = analysed(cohort(name), **options).tables
+        with tempfile.TemporaryDirectory() as scratch:
+            matrix, samples, out = (Path(scratch, file) for file in ("x.tsv", "s.tsv", "out.csv"))
+            cohort(name)["expression"].to_csv(matrix, sep="\t")
+            tables["samples"].to_csv(samples, sep="\t", index=False)
+            words = ["Rscript", script, matrix, samples, options["groups"][0], out]
+            subprocess.run(words, check=True, stderr=subprocess.DEVNULL)
+            theirs = pd.read_csv(out, index_col=0, keep_default_na=False)
+        ours = tables["genes"].set_index("gene").loc[theirs.index]
+        row = {"data": name, "genes": len(ours), "t": (ours["t"] - theirs["t"]).abs().max()}
+        row["log2 fold change"] = (ours["log2_fold_change"] - theirs["logFC"]).abs().max()
+        rows.append(row | {"q, relative": (ours["q"] / theirs["adj.P.Val"] - 1).abs().max()})
+    show("Against limma", rows)
+
+
+def clicks() -> None:
+    """Seconds from pressing Run until the ranking is drawn, after the files were loaded."""
+    rows = []
+    with tempfile.TemporaryDirectory() as scratch:
+        Workspace(Path(scratch)).save_document("settings", "sample", {"analysed": True})
+        with serving(scratch) as server, browsing() as browser:
+            tab = Tab(browser, server.address)
+            for name in (*EXPERIMENTS, "tcga_brca"):
+                drop(tab.open("data", **{"data.into": "new"}), *files_of(name))
+                row = {"data": name}
+                for seed in (0, 1, 2):
+                    keys = {"regulators.seed": seed, "regulators.open": 1}
+                    tab.open("regulators", dataset=tab.view("dataset"), **keys)
+                    # A user takes at least this long to read the form.
+                    tab.page.wait_for_timeout(3000)
+                    before, started = tab.view("regulators"), time.perf_counter()
+                    tab.page.click("[data-form='regulators'] button.primary")
+                    tab.page.wait_for_function(_DRAWN, arg=before)
+                    row[f"run {seed + 1}"] = time.perf_counter() - started
+                rows.append(row)
+    show("From the click", rows)
+
+
 def speed() -> None:
     """CPU seconds, the least of three. The samples are noisy copies of TCGA breast's."""
     parts, rng, rows = cohort("tcga_brca"), np.random.default_rng(0), []
@@ -224,7 +277,10 @@ def speed() -> None:
     show("Scores alone, learning included", rows)
 
 
-SECTIONS = {f.__name__: f for f in (experiments, perturbations, tumours, random_labels, speed)}
+SECTIONS = {
+    section.__name__: section
+    for section in (experiments, perturbations, tumours, random_labels, limma, clicks, speed)
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -20,6 +20,7 @@ def examples(page, language):
 @pytest.mark.skipif(not shutil.which("bash"), reason="the examples are written for bash")
 def test_the_commands_run_as_written(tmp_path):
     shutil.copytree(SAMPLE_DATA, tmp_path / "sample_data")
+    shutil.copytree(PROJECT / "sample_experiment", tmp_path / "sample_experiment")
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     # The methods pages go on from the runs that command.md makes.
     pages = ["command.md", *sorted((PROJECT / "docs" / "methods").glob("*.md"))]

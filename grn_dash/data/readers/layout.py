@@ -51,7 +51,7 @@ ONE_SAMPLE = (
 )
 DIFFERENCES = (
     "It holds the results of a differential-expression test, not each sample's values. Load the "
-    "matrix that went into the test; this file can serve as a gene list."
+    "matrix that went into the test; this file can serve as a signature for Regulators."
 )
 _TALLY = re.compile(
     rf"N_(unmapped|multimapping|noFeature|ambiguous)|__[a-z_]+|{TOTALS.pattern}",

@@ -122,7 +122,11 @@ def _statistic(tests: pd.DataFrame, columns: dict[str, str], reading: Reading) -
 
 def _genes(records: pd.DataFrame, numeric: set[str], known: Known, reading: Reading) -> list[str]:
     """Each row's symbol, or its identifier where that is missing; empty if it has neither."""
-    columns = [name for name in records if name not in numeric]
+    # Entrez ids are whole numbers, and a further statistic is not.
+    is_fraction = records[:50].apply(
+        lambda cells: cells.str.fullmatch(r"-?\d+[.,]\d*[1-9].*").any()
+    )
+    columns = [c for c in records if c not in numeric and not is_fraction[c] and any(records[c])]
     if not columns:
         raise InputError("No column names the genes. In R, save the table with its row names.")
     chosen, first = find_column(columns, *_NAMES) or columns[0], records[columns[0]]

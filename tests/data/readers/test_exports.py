@@ -116,9 +116,8 @@ def test_counts_are_taken_from_beside_fpkm(read):
 def test_statistics_of_deseq2_limma_and_edger_are_no_samples(tmp_path, columns):
     statistics = matrix(samples=columns.split())
     path = write(tmp_path / "results.csv", statistics.rename_axis(None).to_csv())
-    for role in (None, "expression"):
-        with pytest.raises(InputError, match="differential-expression"):
-            load(path, role)
+    with pytest.raises(InputError, match="differential-expression"):
+        load(path, "expression")
     assert_frame_equal(expression(write(path, statistics.join(CLEAN))), CLEAN)
 
 

@@ -64,7 +64,7 @@ def test_contrasts_come_from_a_column_from_a_matrix_or_from_several_files(tmp_pa
         ("gene,a,b\nMYC,1.5,2\nBAX,3,4", "No value of a, b is negative"),
         ("gene,logFC,PValue\nMYC,-1,0.2\nBAX,1,7", "Line 3.*between 0 and 1"),
         ("gene,logFC,t\nMYC,-1,2\nBAX,1,high", "Line 3.*not a number"),
-        ("logFC,t\n-1,-2\n1,3", "No column names the genes"),
+        ("logFC,t,B\n-1,-2,0.5\n1,3,1.5", "No column names the genes"),
     ],
 )
 def test_what_is_no_signature_is_refused_with_the_reason(tmp_path, text, message):

@@ -1,0 +1,43 @@
+"""docs/tutorial-experiment.md step by step, and the page on the sample study."""
+
+import zipfile
+
+from playwright.sync_api import expect
+
+from grn_dash.api.board import Board
+from tests.ui.legibility import flaws
+from tests.ui.test_tutorial import look, pin
+
+
+def test_the_tutorial_goes_from_counts_to_three_legible_panels(tab, server, browser):
+    earlier = Board(server.workspace).pins
+    try:
+        tab.open("data").click("Open the simulated experiment").finish_jobs()
+        assert tab.page.locator(".readiness .ready button").all_inner_texts() == ["Regulators"]
+        tab.go("regulators").run("regulators")
+        expect(tab.panel("regulators-form")).to_contain_text("drug, control; paired by: cell_line")
+        rows = tab.panel("regulators-regulators-table").locator("tbody tr")
+        assert [rows.nth(n).locator("td").nth(1).inner_text() for n in (0, 1)] == ["TF07", "TF21"]
+        look(tab, "experiment")
+        pin(tab, "Regulators that stand out most")
+        pin(tab, "Targets of TF07")
+        rows.filter(has_text="TF33").click()
+        sharers = tab.settle().panel("regulators-regulators-sharers")
+        expect(sharers.locator("tbody tr").first).to_contain_text("TF07")
+        pin(tab.click("Genes"), "Volcano plot")
+        blank = browser.new_page()
+        volcano = tab.panel("regulators-volcano").get_by_role("button", name="Export")
+        assert flaws(blank, tab.export(volcano, format="svg").read_text(encoding="utf-8")) == []
+        blank.close()
+
+        button = tab.go("figures").page.get_by_role("button", name="Export…")
+        bundle = zipfile.ZipFile(tab.export(button, save="bundle"))
+        caption = bundle.read("caption.txt").decode()
+        assert ") Targets of TF07" in caption and "paired by cell_line" in caption
+        assert "Smyth" in bundle.read("methods.txt").decode()
+        assert "--pairs=cell_line" in bundle.read("command.txt").decode()
+    finally:
+        board = Board(server.workspace)
+        for added in board.pins[len(earlier) :]:
+            board.remove(added.id)
+        server.workspace.delete_dataset("experiment")
