@@ -44,6 +44,11 @@ class Step(NamedTuple):
 
 
 STEPS = {
+    "regulators": Step(
+        "regulators",
+        {"regulators.second": "LumA"},
+        {"column": "subtype", "groups": ["Basal", "LumA"]},
+    ),
     "paradigm": Step("links", {}, {}),
     "compare": Step("subtypes", {}, {"column": "subtype", "groups": ["Basal", "LumA"]}),
     "landscape": Step("landscape", {}, {}),
@@ -61,7 +66,7 @@ def _arguments(name: str, files: Files, folder: Path) -> dict[str, Any]:
     given = files | {"run": folder / "paradigm"}
     if name == "dbn" and UNRELATED in files:
         given = {"series": files[UNRELATED]}
-    inputs = {i.name: given[i.name] for i in ANALYSES[name].inputs if i.name in given}
+    inputs = {i.argument: given[i.name] for i in ANALYSES[name].inputs if i.name in given}
     return inputs | STEPS[name].options | {"out": folder / name}
 
 

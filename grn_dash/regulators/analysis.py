@@ -1,5 +1,6 @@
 """From expression, a time course or a table of statistics to the tables of a regulators run."""
 
+import functools
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,8 +12,7 @@ from grn_dash.core.errors import InputError
 from grn_dash.core.result import Result, Run
 from grn_dash.core.statistics import SIGNIFICANCE
 from grn_dash.core.text import counted, examples
-from grn_dash.data.matching import genes_of
-from grn_dash.data.model import Clinical, GeneSets, Network, Part, Pathway, Signature, TimeSeries
+from grn_dash.data.model import Clinical, GeneSets, Network, Pathway, Signature, TimeSeries
 from grn_dash.regulators import evidence, linear_model, testing, time_course
 from grn_dash.regulators.activity import Activity, score_sets
 from grn_dash.regulators.comparison import SCORES, SIGNATURE, TIME, Comparison, compare_by_column
@@ -86,11 +86,15 @@ def compute(
     return Result(**vars(out))
 
 
+@functools.lru_cache(maxsize=4)
 def can_score(
-    measured: Part, gold: Network | None, gene_sets: GeneSets | None, pathway: Pathway | None
+    measured: tuple[str, ...],
+    gold: Network | None,
+    gene_sets: GeneSets | None,
+    pathway: Pathway | None,
 ) -> bool:
-    """Whether a run at the default settings would have a regulator or a gene set to score."""
-    genes, fewest = pd.Index(genes_of(measured)), RegulatorOptions.min_targets
+    """Whether these genes give a run at the default settings anything to score."""
+    genes, fewest = pd.Index(measured), RegulatorOptions.min_targets
     members = _members(gold, gene_sets, pathway).values()
     return any(len(measured_sets(table, genes, fewest).names) for table in members)
 

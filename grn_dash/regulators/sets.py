@@ -83,11 +83,16 @@ def regulon_members(network: Network) -> pd.DataFrame:
 
 
 def transcription_network(pathway: Pathway) -> Network:
-    """A pathway's transcription links; a pair that is listed with both signs has none."""
+    """A pathway's transcription links; a pair that is listed with both signs has none.
+
+    A complex that holds only one gene, such as p53's tetramer, goes by that gene's name.
+    """
     edges = pathway.edges[pathway.edges["interaction"].isin(TRANSCRIPTION)]
-    signs = edges["interaction"].map(TRANSCRIPTION).astype(int).rename("sign")
-    pairs = signs.groupby([edges["parent"].rename("regulator"), edges["child"].rename("target")])
-    return Network(pairs.sum().reset_index().assign(score=1.0))
+    only = entity_genes(pathway).drop_duplicates("entity", keep=False).set_index("entity")["gene"]
+    columns = {"regulator": edges["parent"].map(only).fillna(edges["parent"])}
+    columns |= {"target": edges["child"], "sign": edges["interaction"].map(TRANSCRIPTION)}
+    pairs = pd.DataFrame(columns).drop_duplicates().groupby(["regulator", "target"]).sum()
+    return Network(pairs.reset_index().assign(score=1.0))
 
 
 def set_members(gene_sets: GeneSets | None, pathway: Pathway | None) -> pd.DataFrame:

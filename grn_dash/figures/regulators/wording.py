@@ -36,4 +36,4 @@ def set_name(name: str) -> str:
 
 
 def signed(value: float, format: str = ".1f") -> str:
-    return f"{value:{format}}".replace("-", "−")
+    return f"{value:{format}}".replace("-", "−").replace("nan", "not defined")

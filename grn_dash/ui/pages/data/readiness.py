@@ -6,6 +6,7 @@ from typing import Any
 from dash import html
 
 from grn_dash.api.catalogue import ANALYSES
+from grn_dash.data.matching import genes_of
 from grn_dash.data.roles import LAYERS, ROLES
 from grn_dash.networks.cca import preparation
 from grn_dash.networks.dbn.transitions import FEWEST_TRANSITIONS
@@ -89,7 +90,7 @@ def _regulators_needs(view: View) -> Iterator[str]:
         yield "expression"
     if not any(curated.values()):
         yield "regulons"
-    elif measured and not can_score(view.part(measured), **curated):
+    elif measured and not can_score(tuple(genes_of(view.part(measured))), **curated):
         yield "regulons with more measured targets"
 
 

@@ -74,14 +74,10 @@ def _tab(view: View) -> Content:
     return stack(tabs.buttons("tabs"), *sections.get(tabs.value, genes.section)(view))
 
 
-@panel("regulators-results")
-def _results(view: View) -> Content:
-    return stack(_findings(view), _tab(view)) if view.run("regulators") else None
-
-
 def _layout(view: View) -> Content:
     title = heading("Regulators", "Which genes, regulators and gene sets differ between samples?")
-    return [title, form(view), _results(view)]
+    results = stack(_findings(view), _tab(view)) if view.run("regulators") else None
+    return [title, form(view), results]
 
 
 PAGE = Page("regulators", "Regulators", _layout)

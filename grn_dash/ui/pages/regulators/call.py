@@ -41,7 +41,9 @@ def call_summary(view: View, run: Run, kind: Kind, call: pd.Series) -> Content:
 def call_facts(call: pd.Series) -> Content:
     values: dict[str, Content] = {}
     if "effect" in call:
-        digits = f".{max(2, 1 - math.floor(math.log10(call['high'] - call['low'])))}f"
+        # A slope per day or per year of age needs more digits than a difference of groups.
+        width = call["high"] - call["low"]
+        digits = f".{1 - math.floor(math.log10(width))}f" if 0 < width < 0.1 else ".2f"
         effect, low, high = (wording.signed(call[key], digits) for key in ("effect", "low", "high"))
         values[f"Activity, {call['contrast']}"] = _fact(f"{effect} ({low} to {high})", call["q"])
     values[_AGAINST_RANDOM] = _fact(
