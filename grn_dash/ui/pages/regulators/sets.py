@@ -35,6 +35,7 @@ _TESTS = [
     Column("z", "z", "Of the difference in activity, with samples as the unit.", "+.1f"),
     Column("q", "q", "The false discovery rate of that difference."),
     Column("specificity_z", "z vs random", "Against random sets of genes. It ranks.", "+.1f"),
+    Column("specificity_q", "q vs random", "It treats genes as independent."),
     Column("verdict", help="Differs: q < 0.05. Stands out: it also beats random sets."),
     Column(
         "disagrees",
@@ -67,7 +68,8 @@ def _declare(kind: Kind) -> Callable[[View], list[Content]]:
     def table(view: View) -> Table:
         rows = state.listed(view, kind)
         shown = [Column("rank", "#"), name_column(kind.column), *_TESTS]
-        shown = [column for column in shown if column.name in rows]
+        hidden = "specificity_q" if "q" in rows else ""
+        shown = [column for column in shown if column.name in rows and column.name != hidden]
         caption = f"Click a {kind.noun} for its evidence, below."
         return Table(f"{noun}s", rows, shown, {key: kind.column}, caption, rows=ROWS)
 
