@@ -66,7 +66,7 @@ def ranking_plot(run: Run, kind: Kind, contrast: str = "", count: int = ROWS) ->
         Figure(traces, layout),
         rows.drop(columns=["x", "y"]),
         caption,
-        aspect=rows_aspect(len(rows)) + 0.04,
+        aspect=rows_aspect(len(rows)) + 0.14,
         selects=f"regulators.{kind.column}",
     )
 
