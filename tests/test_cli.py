@@ -55,6 +55,10 @@ def runs(tmp_path_factory):
             SAMPLE_DATA / "copy_number.tsv",
         ],
         "compare": [parent, *CLINICAL, "--column", "subtype", "--groups", "Basal", "LumA"],
+        "regulators": [
+            *(*EXPRESSION, *CLINICAL, "--regulons", GOLD[1], "--paradigm", parent),
+            *("--column", "subtype", "--groups", "Basal", "LumA", "--covariates", "age"),
+        ],
         "cluster": [parent, *CLINICAL, "--clusters", 3],
         "survival": [parent, *CLINICAL, "--column", "subtype"],
         "cox": [parent, *CLINICAL, "--repeats", 1],
@@ -78,6 +82,9 @@ def runs(tmp_path_factory):
         ("paradigm", "ipl", ["entity"]),
         ("compare", "links", [*LINK, "rank_difference", "rank_p", "rank_q"]),
         ("compare", "links", ["rewiring_z", "rewiring_p", "rewiring_q"]),
+        ("regulators", "activity", ["regulator"]),
+        ("regulators", "regulators", ["regulator", "z", "p", "q"]),
+        ("regulators", "genes", ["gene", "log2_fold_change", "t", "p", "q"]),
         ("cluster", "samples", ["sample", "cluster"]),
     ],
 )
