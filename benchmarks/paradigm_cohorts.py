@@ -18,11 +18,9 @@ SUPERPATHWAY = REAL_DATA / "pathways" / "superpathway.tab"
 
 def files_of(cohort: str) -> dict:
     folder = REAL_DATA / "cohorts" / cohort
-    return {
-        "pathway": SUPERPATHWAY,
-        "expression": folder / "expression.tsv.gz",
-        "copy_number": min(folder.glob("copy_number*")),
-    }
+    files = {"pathway": SUPERPATHWAY, "expression": folder / "expression.tsv.gz"}
+    copies = min(folder.glob("copy_number*"), default=None)
+    return files | {"copy_number": copies} if copies else files
 
 
 @functools.cache

@@ -11,7 +11,14 @@ from grn_dash.core.options import Parameter
 from grn_dash.core.result import Run
 from grn_dash.core.text import examples
 from grn_dash.data.roles import LAYERS, ROLES
+from grn_dash.paradigm.stored import has_earlier_defaults
 from grn_dash.workspace.store import Workspace
+
+_EARLIER_DEFAULTS = (
+    "This run was made by the earlier defaults, under which a hub's activity can be reversed, and "
+    "cell mixture, sample level or missing values can pose as links. Run it again before "
+    "publishing from it."
+)
 
 
 def run_label(run: Run) -> str:
@@ -29,12 +36,17 @@ def run_label(run: Run) -> str:
     ]
     made = datetime.fromisoformat(run.created).astimezone()
     parts = [
-        "; ".join(settings + earlier) or "default settings",
+        "; ".join(["earlier defaults"] * has_earlier_defaults(run) + settings + earlier)
+        or "default settings",
         " + ".join(layers),
         f"{made.day} {made:%b %H:%M}",
     ]
     text = " · ".join(part for part in parts if part)
     return text[0].upper() + text[1:]
+
+
+def warnings_of(run: Run) -> list[str]:
+    return [_EARLIER_DEFAULTS] * has_earlier_defaults(run) + list(run.warnings)
 
 
 def methods_of(run: Run) -> str:

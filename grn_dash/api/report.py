@@ -9,7 +9,7 @@ import plotly.offline
 from markupsafe import Markup
 
 from grn_dash.api.catalogue import ANALYSES
-from grn_dash.api.provenance import methods_of
+from grn_dash.api.provenance import methods_of, warnings_of
 from grn_dash.core.result import Run
 from grn_dash.figures import theme
 from grn_dash.figures.drawing import Drawing
@@ -34,6 +34,7 @@ def report_html(run: Run) -> bytes:
         analysis=ANALYSES[run.analysis],
         methods=methods_of(run),
         command=shlex.join(run.command),
+        warnings=warnings_of(run),
         figures=[(drawing, _themed(drawing)) for drawing in overview_of(run)],
         tables=[(name, table.shape, _head(run, name)) for name, table in run.tables.items()],
         config=theme.GRAPH_CONFIG,

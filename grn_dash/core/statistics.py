@@ -20,3 +20,8 @@ def benjamini_hochberg(p_values: ArrayLike) -> np.ndarray:
 
 def two_sided_p(z: ArrayLike) -> np.ndarray:
     return 2 * ndtr(-np.abs(z))
+
+
+def garrote(estimate: np.ndarray, squared_threshold: np.ndarray | float) -> np.ndarray:
+    """Breiman's non-negative garrote: 0 within the threshold, nearly the estimate far beyond it."""
+    return estimate * (1 - squared_threshold / np.maximum(estimate**2, squared_threshold))

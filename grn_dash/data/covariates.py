@@ -12,6 +12,8 @@ from grn_dash.core.text import examples
 from grn_dash.data.model import MOST_CODES, Clinical
 
 MOST_LEVELS = 100
+# Keeps a fit defined for a gene that is missing in a whole batch.
+_RIDGE = 1e-6
 # Whole numbers are codes, whose order means nothing, if they are few or their name says so.
 _CODED = re.compile(
     r"batch|(?<![a-z])(plate|cent(er|re)|site|lane|slide|run)(id|no)?(?![a-z])", re.I
@@ -56,9 +58,20 @@ def covariate_design(
 
 
 def residuals(values: np.ndarray, design: np.ndarray) -> np.ndarray:
-    """Rows × samples, less each row's least-squares fit; an intercept alone centres them."""
+    """Rows × samples, less each row's least-squares fit; an intercept alone centres them.
+
+    A row with missing values is fitted on the samples that it has.
+    """
     basis = orth(design).astype(values.dtype)
-    return values - values @ basis @ basis.T
+    slopes = values @ basis
+    if len(partial := np.flatnonzero(np.isnan(slopes[:, 0]))):
+        is_known = ~np.isnan(values[partial])
+        terms = basis.shape[1]
+        outer = (basis[:, :, None] * basis[:, None]).reshape(len(basis), -1).astype(float)
+        normal = (is_known @ outer).reshape(-1, terms, terms) + _RIDGE * np.eye(terms)
+        moments = np.where(is_known, values[partial], 0) @ basis
+        slopes[partial] = np.linalg.solve(normal, moments[..., None])[..., 0]
+    return values - slopes @ basis.T
 
 
 def _is_measurement(values: pd.Series) -> bool:

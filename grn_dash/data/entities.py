@@ -6,6 +6,14 @@ from grn_dash.data.model import Pathway
 
 GENE = "protein"
 PART_OF = ("component>", "member>")
+# By the last character of a link's interaction; the rest is the step that it acts on.
+SIGNS = {">": 1, "|": -1, "?": 0}
+
+
+def has_both_signs(edges: pd.DataFrame) -> pd.Series:
+    """Which of these distinct edges are listed again, on the same step, with the other sign."""
+    steps = edges[["parent", "child"]].assign(step=edges["interaction"].str[:-1])
+    return steps.duplicated(keep=False)
 
 
 def named_entities(pathway: Pathway) -> set[str]:

@@ -7,7 +7,7 @@ import pandas as pd
 from grn_dash.core.text import shortened
 
 # The usual ⊣ is missing from Arial and from the font that exports embed; this one is in both.
-ARROWS = {1: "→", -1: "┤"}
+ARROWS = {1: "→", -1: "┤", 0: "–?"}
 
 
 def entity_name(name: str) -> str:
@@ -19,7 +19,7 @@ def entity_name(name: str) -> str:
 def link_name(parent: str, sign: int, child: str, most: int = 26) -> str:
     """Such as HIF1A/ARNT → HK1, in at most `most` characters; the longer end is cut first."""
     parent, child = entity_name(parent), entity_name(child)
-    room = most - 3
+    room = most - 2 - len(ARROWS[sign])
     child = shortened(child, max(room - len(parent), room // 2))
     return f"{shortened(parent, room - len(child))} {ARROWS[sign]} {child}"
 

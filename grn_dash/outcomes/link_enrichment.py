@@ -79,6 +79,7 @@ def _chosen_links(links: pd.DataFrame, options: EnrichOptions) -> pd.DataFrame:
     # The run lists the most specific first. The p-value is two-sided, so it is also small for a
     # link that moves less than random genes do.
     ranked = links.dropna(subset="specificity_p")
+    ranked = ranked[ranked["twin_of"] == ""] if "twin_of" in ranked else ranked
     if options.rank_by == "g":
         ranked = links.sort_values("g", ascending=False, kind="stable")
     if ranked.empty:

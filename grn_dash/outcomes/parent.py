@@ -12,7 +12,7 @@ from grn_dash.core.text import examples
 
 # Activities closer to constant than this differ only by the tolerance of belief propagation.
 LEAST_VARIANCE = 1e-8
-_WRITTEN_LINK = re.compile(r"(.+?)\s*(-[tar][>|]|->|-\||→|⊣|┤)\s*(.+)")
+_WRITTEN_LINK = re.compile(r"(.+?)\s*(-[tar][>|?]|->|-\||→|⊣|┤)\s*(.+)")
 
 
 def activities(run: Result) -> pd.DataFrame:
@@ -43,7 +43,7 @@ def find_link(links: pd.DataFrame, text: str) -> int:
         parent, arrow, child = written.groups()
         ending = {"→": ">", "⊣": "|", "┤": "|"}.get(arrow, arrow[1:])
         found = (links["parent"] == parent) & (links["child"] == child)
-        found &= links["interaction"].str.endswith(ending)
+        found &= links["interaction"].str.endswith((ending, f"{ending[:-1]}?"))
     if found.sum() > 1:
         raise InputError(f"{text!r} could be {' or '.join(link_names(links[found]))}.")
     if not found.any():

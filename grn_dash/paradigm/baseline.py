@@ -79,10 +79,12 @@ def sign_agreement(links: pd.DataFrame, pairs: pd.DataFrame) -> pd.DataFrame:
     }
     rows = []
     for (scope, method), table in methods.items():
-        for sign, kind in KINDS.items():
+        for sign in (1, -1):
             tested = table[(table["sign"] == sign) & table["q"].notna()]
             found = tested["correlation"][tested["q"] < SIGNIFICANCE]
-            rows.append((scope, method, kind, len(tested), len(found), (found * sign > 0).sum()))
+            rows.append(
+                (scope, method, KINDS[sign], len(tested), len(found), (found * sign > 0).sum())
+            )
     return pd.DataFrame(
         rows, columns=["links", "method", "kind", "tested", "significant", "as_curated"]
     )

@@ -1,11 +1,17 @@
 """The PARADIGM analysis and its parameters."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
 from grn_dash.core.analysis import Analysis, Input
 from grn_dash.core.errors import InputError
 from grn_dash.core.options import Options, option
+
+# A link that stands out from random genes with less than this does so only by what leaks past it.
+LEAST_SPECIFIC_CORRELATION = 0.2
+_NULL_SAMPLES = 1600
+_FEWEST_NULL_COHORTS, _MOST_NULL_COHORTS = 4, 16
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,6 +26,19 @@ class ParadigmOptions(Options):
         (),
         "Clinical columns, such as purity, batch or subtype, that both tests adjust for.",
         suggest="columns",
+    )
+    adjust: bool = option(
+        True,
+        "Test links after removing each sample's overall level and its share of immune, stromal "
+        "and other normal cells, as far as their markers show any.",
+        label="Adjust for cell mixture",
+        advanced=True,
+    )
+    as_published: bool = option(
+        False,
+        "The method of the paper: every gene is evidence, the tables are learned on expression as "
+        "it is, and nothing is adjusted for but the covariates.",
+        advanced=True,
     )
     column: str | None = option(
         None,
@@ -115,11 +134,11 @@ class ParadigmOptions(Options):
     )
     relabellings: int = option(
         16,
-        "The specificity test uses at least this many cohorts of random genes. More take longer, "
-        "and make the list of specific links depend less on the seed.",
+        "The specificity test uses at least this many cohorts of random genes; unasked, it takes "
+        "about 150 to 400. More take longer, and depend less on the seed.",
         label="Fewest relabellings",
         minimum=8,
-        maximum=256,
+        maximum=4096,
         advanced=True,
     )
     copy_number_threshold: float = option(
@@ -141,6 +160,11 @@ class ParadigmOptions(Options):
             raise InputError("The original model never learns its links, so it cannot start flat.")
 
 
+def null_cohorts(samples: int) -> int:
+    """How often a cohort is shuffled. A small one's null is the noisiest and the cheapest."""
+    return min(max(math.ceil(_NULL_SAMPLES / samples), _FEWEST_NULL_COHORTS), _MOST_NULL_COHORTS)
+
+
 ANALYSES = (
     Analysis(
         name="paradigm",
@@ -151,7 +175,7 @@ ANALYSES = (
             Input("expression", "Expression, genes × samples.", required=True),
             Input("copy_number", "Copy number of the same samples."),
             Input("protein", "Protein levels of the same samples."),
-            Input("clinical", "Needed only for covariates, or to pick samples by a column."),
+            Input("clinical", "Says whose each sample is, and holds covariates and groups."),
             Input(
                 "learned",
                 "An earlier run on the same pathway, whose tables are applied without learning.",
@@ -161,5 +185,14 @@ ANALYSES = (
         options=ParadigmOptions,
         function="grn_dash.paradigm.analysis:compute",
         methods="grn_dash.paradigm.methods:describe",
+    ),
+    Analysis(
+        name="controls",
+        title="G-test on scrambled data",
+        help="Learn the model again on shuffled and relabelled data, and count G-test passes.",
+        inputs=(Input("run", "The PARADIGM run.", required=True, runs=("paradigm",)),),
+        options=Options,
+        function="grn_dash.paradigm.controls:compute",
+        methods="grn_dash.paradigm.controls:describe",
     ),
 )

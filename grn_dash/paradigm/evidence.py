@@ -8,20 +8,42 @@ import pandas as pd
 
 from grn_dash.core.errors import InputError
 from grn_dash.core.text import examples
-from grn_dash.paradigm.states import LAYERS, MISSING, against_controls, beyond, tertiles
+from grn_dash.data.detection import barely_expressed
+from grn_dash.paradigm.states import (
+    COPY_NUMBER,
+    EXPRESSION,
+    LAYERS,
+    MISSING,
+    against_controls,
+    beyond,
+    tertiles,
+)
 
 _GENES_AT_ONCE = 512
 
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """`states` is layers × genes × samples, and each of `values` genes × samples."""
+    """`states` is layers × genes × samples, and each of `values` genes × samples.
+
+    `silent` are the genes whose expression and copy number were not used.
+    """
 
     genes: pd.Index
     samples: pd.Index
     states: np.ndarray
     values: Mapping[str, np.ndarray]
     rules: Mapping[str, str]
+    silent: pd.Index
+
+    @property
+    def abundances(self) -> dict[str, np.ndarray]:
+        """The values of the expression and protein layers, unless they were given as calls."""
+        return {
+            layer: values
+            for layer, values in self.values.items()
+            if self.rules[layer] in ("tertiles", "controls")
+        }
 
 
 def discretise(
@@ -30,8 +52,12 @@ def discretise(
     samples: pd.Index,
     controls: pd.Index,
     copy_number_threshold: float,
+    typical_expression: float = 0,
 ) -> Evidence:
-    """A layer may lack any gene or sample, which is then simply not observed."""
+    """A layer may lack any gene or sample, which is then simply not observed.
+
+    Given the level of a typical gene, one that is barely expressed is not observed either.
+    """
     if pathway_genes.intersection(layers["expression"].index).empty:
         raise InputError(
             f"The pathway and the expression data share no gene. The pathway has "
@@ -57,12 +83,16 @@ def discretise(
             )
         else:
             rules[name], target[:] = "tertiles", tertiles(numbers)
-    if (states[LAYERS.index("expression")] == MISSING).all():
+    is_silent = barely_expressed(values["expression"], typical_expression)
+    # Against controls, a gene that is off in every sample may have been switched off.
+    is_silent &= rules["expression"] == "tertiles" and typical_expression > 0
+    states[[[COPY_NUMBER], [EXPRESSION]], is_silent] = MISSING
+    if (states[EXPRESSION] == MISSING).all():
         raise InputError(
             "No gene of the pathway has usable expression: each is constant or missing in the "
             f"{'controls' if len(controls) else 'analysed samples'}."
         )
-    return Evidence(genes, samples, states, values, rules)
+    return Evidence(genes, samples, states, values, rules, genes[is_silent])
 
 
 def _aligned(layer: pd.DataFrame, genes: pd.Index, samples: pd.Index) -> np.ndarray:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from grn_dash.data.entities import GENE
+from grn_dash.data.entities import GENE, SIGNS, has_both_signs
 from grn_dash.data.model import Pathway
 
 TABLE, MINIMUM, MAXIMUM = range(3)
@@ -81,10 +81,15 @@ class FactorGraph:
 
 
 def regulatory_links(pathway: Pathway) -> pd.DataFrame:
-    """The edges that regulate, with their curated `sign`."""
+    """The edges that regulate, with their curated `sign`.
+
+    A pair that is listed with both signs is one link of sign 0, written like "-t?".
+    """
     links = pathway.edges[pathway.edges["interaction"].str.startswith("-")]
-    links = links[["parent", "child", "interaction"]].reset_index(drop=True)
-    return links.assign(sign=np.where(links["interaction"].str.endswith("|"), -1, 1))
+    links = links[["parent", "child", "interaction"]]
+    written = links["interaction"].mask(has_both_signs(links), links["interaction"].str[:2] + "?")
+    links = links.assign(interaction=written).drop_duplicates(ignore_index=True)
+    return links.assign(sign=links["interaction"].str[-1].map(SIGNS).astype(int))
 
 
 def build_graph(pathway: Pathway) -> FactorGraph:
@@ -175,7 +180,7 @@ class _Builder:
             nodes = [_Regulator(self.regulation(name, step, x)) for x in _groups(regulators)]
             return self.regulation(name, step, nodes)
         variables, signs, links = zip(*regulators, strict=True)
-        # A factor cannot hold one variable twice, as a pair with both signs would need.
+        # A factor cannot hold one variable twice, as two links into a complex can need.
         parents = tuple(
             self.extreme(name, MINIMUM, [variable]) if variable in variables[:i] else variable
             for i, variable in enumerate(variables)

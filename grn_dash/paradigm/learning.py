@@ -21,7 +21,7 @@ SMALLEST_PROBABILITY = 1e-6
 
 
 class Fit(NamedTuple):
-    """The learned parameters, and what each round's E-step found."""
+    """The learned parameters, and what the E-step found after 0, 1, … rounds."""
 
     parameters: np.ndarray
     rounds: list[Expectation]
@@ -34,11 +34,13 @@ def learn(
     options: ParadigmOptions,
     context: Context,
 ) -> Fit:
-    parameters, rounds = start, []
-    for number in range(options.rounds):
-        part = context.part(number / options.rounds, (number + 1) / options.rounds)
+    parameters, steps = start, options.rounds + 1
+    rounds: list[Expectation] = []
+    for number in range(steps):
+        if rounds:
+            parameters = maximise(engine, rounds[-1].counts, parameters, start, options)
+        part = context.part(number / steps, (number + 1) / steps)
         rounds.append(engine.expect(parameters, states, part))
-        parameters = maximise(engine, rounds[-1].counts, parameters, start, options)
     return Fit(parameters, rounds)
 
 

@@ -8,10 +8,18 @@ import pandas as pd
 from grn_dash.core.statistics import SIGNIFICANCE, benjamini_hochberg
 from grn_dash.paradigm import joint_statistics
 from grn_dash.paradigm.graph import FactorGraph
-from grn_dash.paradigm.stored import AS_CURATED, SPECIFIC, UNTESTABLE, VERDICTS, link_ids
+from grn_dash.paradigm.stored import (
+    AS_CURATED,
+    EXPLAINED_AWAY,
+    SPECIFIC,
+    SUPPORTED,
+    UNTESTABLE,
+    VERDICTS,
+)
 from grn_dash.paradigm.tables import margin
 
-KINDS = {1: "activators", -1: "inhibitors"}
+KINDS = {1: "activators", -1: "inhibitors", 0: "ambiguous"}
+G_TEST = "G-test q < 0.05"
 
 
 def link_counts(graph: FactorGraph, counts: np.ndarray) -> np.ndarray:
@@ -23,15 +31,6 @@ def link_counts(graph: FactorGraph, counts: np.ndarray) -> np.ndarray:
         for parent, links in enumerate(group.links[is_curated].T):
             joints[links] = margin(tables, parent)
     return joints
-
-
-def links_table(
-    graph: FactorGraph, tested: pd.DataFrame, counts: np.ndarray, samples: int
-) -> pd.DataFrame:
-    """Each link's name, its tests and the statistics of these expected counts."""
-    ids = pd.DataFrame({"link": link_ids(graph.links)}, dtype=object)
-    fitted = fitted_statistics(link_counts(graph, counts), graph.links["sign"], samples)
-    return pd.concat([ids, graph.links, tested, fitted], axis=1)
 
 
 def fitted_statistics(joints: np.ndarray, signs: pd.Series, samples: int) -> pd.DataFrame:
@@ -58,29 +57,45 @@ def fitted_statistics(joints: np.ndarray, signs: pd.Series, samples: int) -> pd.
 
 
 def most_specific_first(tests: pd.DataFrame) -> np.ndarray:
-    """The order of the links: by verdict, then by how far they stand out from random genes."""
+    """The order of the links: by verdict, then by how far they stand out from random genes.
+
+    Those that adjustment explains away come by their correlation before it.
+    """
     standing = tests["specificity_z"] * np.sign(tests["support_z"])
+    is_explained = tests["verdict"].isin(EXPLAINED_AWAY)
+    standing = standing.mask(is_explained, tests["unadjusted_correlation"].abs())
     return np.lexsort([-standing, tests["verdict"].map(VERDICTS.index)])
 
 
+def passes_g_test(links: pd.DataFrame) -> pd.Series:
+    return links["g_q"] < SIGNIFICANCE
+
+
 def count_table(cohorts: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
-    """`count` and `kind` of link, then a column for each cohort's table of links."""
+    """`count` and `kind` of link, then a column for each cohort's table of links.
+
+    The tests count twins once. The G-test's count is empty for a cohort that was not learned.
+    """
     columns = {}
     for cohort, links in cohorts.items():
         is_specific, as_curated = links["verdict"] == SPECIFIC, links["direction"] == AS_CURATED
-        passes = {
-            "links": links["sign"] != 0,
-            "G-test q < 0.05": links["g_q"] < SIGNIFICANCE,
+        tests = {
             "testable": links["verdict"] != UNTESTABLE,
             "support p < 0.05": links["support_p"] < SIGNIFICANCE,
-            "supported": links["support_q"] < SIGNIFICANCE,
+            "supported": links["verdict"].isin(SUPPORTED),
             "supported, as curated": as_curated,
             "specific": is_specific,
             "specific, as curated": is_specific & as_curated,
+        }
+        passes = {
+            "links": links["link"] != "",
+            **({G_TEST: passes_g_test(links)} if "g_q" in links else {}),
+            **{count: passed & (links["twin_of"] == "") for count, passed in tests.items()},
         }
         columns[cohort] = {
             (count, kind): int((passed & (links["sign"] == sign)).sum())
             for count, passed in passes.items()
             for sign, kind in KINDS.items()
+            if sign or (links["sign"] == 0).any()
         }
     return pd.DataFrame(columns).rename_axis(["count", "kind"]).reset_index()

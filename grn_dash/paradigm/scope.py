@@ -7,7 +7,7 @@ import pandas as pd
 from grn_dash.core.errors import InputError
 from grn_dash.core.text import examples
 from grn_dash.data.covariates import checked_column
-from grn_dash.data.entities import PART_OF, with_parts
+from grn_dash.data.entities import PART_OF, has_both_signs, with_parts
 from grn_dash.data.model import Clinical, Pathway
 from grn_dash.data.samples import is_normal
 from grn_dash.paradigm.declarations import ParadigmOptions
@@ -18,12 +18,14 @@ def chosen_pathway(pathway: Pathway, options: ParadigmOptions) -> Pathway:
         pathway = named_part(pathway, options.only_pathways)
     if options.around:
         pathway = neighbourhood(pathway, options.around, options.steps)
-    if options.complex_regulation:
-        return pathway
     entities, edges = pathway.entities, pathway.edges
-    wholes = entities["name"][entities["type"].isin(["complex", "family"])]
-    kept = edges["interaction"].isin(PART_OF) | ~edges["child"].isin(wholes)
-    return Pathway(entities, edges[kept].reset_index(drop=True))
+    if options.as_published:
+        # The paper's vote settles a tie for "down".
+        edges = edges[~(has_both_signs(edges) & edges["interaction"].str.endswith(">"))]
+    if not options.complex_regulation:
+        wholes = entities["name"][entities["type"].isin(["complex", "family"])]
+        edges = edges[edges["interaction"].isin(PART_OF) | ~edges["child"].isin(wholes)]
+    return Pathway(entities, edges.reset_index(drop=True))
 
 
 def learned_part(learned: Pathway, given: Pathway) -> Pathway:

@@ -5,122 +5,101 @@ under the curated starting tables. Nothing in them is fitted to the cohort.
 """
 
 import math
-from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from grn_dash.core.context import Context
-from grn_dash.core.statistics import SIGNIFICANCE, benjamini_hochberg, two_sided_p
+from grn_dash.core.statistics import benjamini_hochberg, two_sided_p
 from grn_dash.data.covariates import residuals
-from grn_dash.paradigm.declarations import ParadigmOptions
+from grn_dash.paradigm.declarations import null_cohorts
 from grn_dash.paradigm.engine.cohort import Engine
-from grn_dash.paradigm.joint_statistics import fisher
-from grn_dash.paradigm.states import MISSING, NORMAL, relabelled, shuffled
-from grn_dash.paradigm.stored import (
-    AS_CURATED,
-    ASSOCIATED,
-    NO_EVIDENCE,
-    OPPOSITE,
-    SPECIFIC,
-    UNTESTABLE,
-)
+from grn_dash.paradigm.specificity import Reference, random_gene_reference
+from grn_dash.paradigm.states import STATE_LEVELS, reordered, shuffled
 from grn_dash.paradigm.tables import starting_parameters
 
 FEWEST_SAMPLES = 10
-SMALLEST_DEVIATION = 0.001
-# More relabellings make the verdicts depend less on the seed. A small cohort can afford them,
-# and a small pathway needs them, since its pooled null would otherwise be too coarse.
-_RELABELLED_SAMPLES, _POOLED_NULL, _MOST_UNASKED = 6_000, 8_000, 64
-# From this size on, each relabelling takes a random half of the samples. Which genes are drawn
-# then matters far more than which samples, so twice as many relabellings are the better buy.
-_HALVED_FROM = 600
-# The median link's variance counts as this many relabellings of each link.
-_SHRINKAGE = 4
+# A message that moves by less than a percentage point carries only the echo of distant genes.
+SMALLEST_DEVIATION = 0.01
+_TINY = 1e-12
 _LINKS_AT_ONCE = 128
 
 
-class Coupling(NamedTuple):
-    """Per link: the mean and variance of the centred messages' product, and their correlation."""
+class Moments(NamedTuple):
+    """Per link: the mean and variance of the centred messages' product, and their deviations."""
 
     mean: np.ndarray
     variance: np.ndarray
-    correlation: np.ndarray
-    varies: np.ndarray
+    parent_deviation: np.ndarray
+    node_deviation: np.ndarray
+
+    @property
+    def correlation(self) -> np.ndarray:
+        return self.mean / np.maximum(self.parent_deviation * self.node_deviation, _TINY)
 
 
-@dataclass(frozen=True)
 class LinkTests:
-    """The tests of one graph's links, adjusted for a design of samples × terms."""
+    """The nulls of one cohort's links, against which that cohort, or a variant of it, is tested.
 
-    engine: Engine
-    design: np.ndarray
-    fewest_relabellings: int = ParadigmOptions.relabellings
+    `design` is samples × covariate terms, and `spent` counts further terms that were already
+    regressed out of the evidence. `links` are the testable rows of the graph's links, and
+    `observed` their messages. `deviations` is 2 × all links: how much each message varies.
+    """
 
-    @cached_property
-    def curated(self) -> np.ndarray:
-        return starting_parameters(self.engine.graph)
+    def __init__(
+        self,
+        engine: Engine,
+        states: np.ndarray,
+        design: np.ndarray,
+        rng: np.random.Generator,
+        context: Context,
+        *,
+        spent: int = 0,
+        fewest_relabellings: int = 0,
+    ) -> None:
+        self.engine, self.design = engine, design
+        self._curated = starting_parameters(engine.graph)
+        freedom = len(design) - np.linalg.matrix_rank(design)
+        self.has_samples = freedom + 1 >= FEWEST_SAMPLES
+        self._freedom = max(freedom - spent, 1)
+        self._cohorts = count = null_cohorts(len(design))
 
-    @cached_property
-    def degrees_of_freedom(self) -> int:
-        return len(self.design) - np.linalg.matrix_rank(self.design)
+        self.links = np.flatnonzero(engine.informed_links & self.has_samples)
+        observed = self.messages(states, context.part(0, 0.02))
+        data = self._moments(observed)
+        shuffling = context.part(0.02, 0.1)
+        nulls = [
+            self._moments(
+                self.messages(
+                    null_cohort(states, design, rng), shuffling.part(n / count, (n + 1) / count)
+                )
+            )
+            for n in range(count)
+        ]
+        null = np.mean(nulls, axis=0)
+        self.deviations = np.zeros((2, len(engine.graph.links)))
+        self.deviations[:, self.links] = np.minimum(data[2:], null[2:])
+        varies = self.deviations[:, self.links].min(axis=0) >= SMALLEST_DEVIATION
+        self.links, self._null = self.links[varies], Moments(*null[:, varies])
+        self.observed = observed[:, varies]
 
-    @property
-    def links(self) -> np.ndarray:
-        """The links that can be tested at all."""
-        has_samples = self.degrees_of_freedom + 1 >= FEWEST_SAMPLES
-        return np.flatnonzero(self.engine.informed_links & has_samples)
+        self.reference = Reference(np.zeros(0), np.zeros(0), 3, 0)
+        if len(self.links):
+            self.reference = random_gene_reference(
+                self.messages, states, design, fewest_relabellings, rng, context.part(0.1, 1)
+            )
 
-    @property
-    def relabellings(self) -> int:
-        wanted = max(_RELABELLED_SAMPLES / len(self.design), _POOLED_NULL / max(len(self.links), 1))
-        return max(self.fewest_relabellings, min(math.ceil(wanted), _MOST_UNASKED))
+    def messages(self, states: np.ndarray, context: Context) -> np.ndarray:
+        """2 × `links` × samples."""
+        return self.engine.link_messages(self._curated, states, self.links, context)
 
-    def coupling(
-        self, states: np.ndarray, context: Context, design: np.ndarray | None = None
-    ) -> Coupling:
-        """`design` is that of the samples in `states`, if they are not the whole cohort."""
-        links, design = self.links, self.design if design is None else design
-        moments = np.zeros((4, len(links)))
-
-        def measure(start: int) -> None:
-            rows = slice(start, start + _LINKS_AT_ONCE)
-            parent, node = (residuals(m[rows].astype(float), design) for m in messages)
-            product = parent * node
-            moments[:, rows] = product.mean(1), product.var(1, ddof=1), parent.std(1), node.std(1)
-
-        if len(links):
-            messages = self.engine.link_messages(self.curated, states, links, context.part(0, 0.9))
-            context.part(0.9, 1).map(measure, range(0, len(links), _LINKS_AT_ONCE))
-        mean, variance, parent_sd, node_sd = moments
-        correlation = mean / np.maximum(parent_sd * node_sd, SMALLEST_DEVIATION**4)
-        return Coupling(mean, variance, correlation, moments[2:].min(axis=0) >= SMALLEST_DEVIATION)
-
-    def reference(
-        self, states: np.ndarray, rng: np.random.Generator, context: Context
-    ) -> np.ndarray:
-        """Relabellings × links of Fisher-transformed correlations: what random genes reach."""
-        count, size, correlations = self.relabellings, len(self.design), []
-        for number in range(count):
-            drawn = rng.permutation(size)[: size // 2 if size >= _HALVED_FROM else size]
-            part = context.part(number / count, (number + 1) / count)
-            cohort = relabelled(states, rng).take(drawn, axis=2)
-            correlations.append(self.coupling(cohort, part, self.design[drawn]).correlation)
-        return fisher(np.array(correlations))
-
-    def run(
-        self, states: np.ndarray, reference: np.ndarray, rng: np.random.Generator, context: Context
-    ) -> pd.DataFrame:
-        """Both tests and the verdict, one row per link of the graph."""
-        data = self.coupling(states, context.part(0, 0.5))
-        null = self.coupling(null_cohort(states, self.design, rng), context.part(0.5, 1))
-        testable = data.varies & null.varies
-        error = np.sqrt((data.variance + null.variance)[testable] / max(self.degrees_of_freedom, 1))
-        support_z = (data.mean - null.mean)[testable] / np.maximum(error, SMALLEST_DEVIATION**4)
-        correlation = data.correlation[testable]
-        specificity_z, specificity_p = specificity(fisher(correlation), reference[:, testable])
+    def run(self, messages: np.ndarray) -> pd.DataFrame:
+        """Both tests, one row per link of the graph; empty where it is untestable."""
+        data, null = self._moments(messages), self._null
+        error = np.sqrt((data.variance + null.variance / self._cohorts) / self._freedom)
+        support_z = (data.mean - null.mean) / np.maximum(error, _TINY)
+        specificity_z, specificity_p = self.reference.test(data.correlation)
         columns = {
             "specificity_z": specificity_z,
             "specificity_p": specificity_p,
@@ -128,11 +107,21 @@ class LinkTests:
             "support_z": support_z,
             "support_p": two_sided_p(support_z),
             "support_q": benjamini_hochberg(two_sided_p(support_z)),
-            "message_correlation": correlation,
+            "message_correlation": data.correlation,
+            "shuffled_correlation": null.correlation,
         }
-        links = self.engine.graph.links
-        tests = pd.DataFrame(columns, self.links[testable]).reindex(links.index)
-        return pd.concat([verdicts(tests, links["sign"]), tests], axis=1)
+        return pd.DataFrame(columns, self.links).reindex(self.engine.graph.links.index)
+
+    def _moments(self, messages: np.ndarray) -> Moments:
+        moments = np.zeros((4, messages.shape[1]))
+        for start in range(0, messages.shape[1], _LINKS_AT_ONCE):
+            rows = slice(start, start + _LINKS_AT_ONCE)
+            parent, node = (residuals(end[rows], self.design) for end in messages)
+            product = parent * node
+            squares = [np.vecdot(x, x) / len(self.design) for x in (product, parent, node)]
+            mean = product.mean(axis=1, dtype=float)
+            moments[:, rows] = mean, (squares[0] - mean**2).clip(0), *np.sqrt(squares[1:])
+        return Moments(*moments)
 
 
 def null_cohort(states: np.ndarray, design: np.ndarray, rng: np.random.Generator) -> np.ndarray:
@@ -143,44 +132,11 @@ def null_cohort(states: np.ndarray, design: np.ndarray, rng: np.random.Generator
     if design.shape[1] == 1:
         return shuffled(states, rng)
     samples = states.shape[2]
-    levels = np.where(states == MISSING, NORMAL, states).sum(axis=0, dtype=np.float32)
+    levels = STATE_LEVELS[states].sum(axis=0)
     predictions = (levels - residuals(levels, design)).round(4)
+    by_prediction = (predictions + 1e-5 * rng.random(levels.shape)).argsort(axis=1)
     bins = np.arange(samples) // max(math.isqrt(samples), 8)
-    null = np.empty_like(states)
-    for gene, predicted in enumerate(predictions):
-        order = np.lexsort([rng.random(samples), predicted])
-        within_bins = np.argsort(bins + rng.random(samples))
-        null[:, gene, order] = states[:, gene].take(order[within_bins], axis=1)
-    return null
-
-
-def specificity(observed: np.ndarray, reference: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each link's z against its own relabellings, and p from all links' leave-one-out z."""
-    if not len(observed):
-        return observed, observed
-    left_out = [_standardised(row, np.delete(reference, n, 0)) for n, row in enumerate(reference)]
-    null = np.sort(np.abs(left_out), axis=None)
-    z = _standardised(observed, reference)
-    return z, (1 + len(null) - np.searchsorted(null, np.abs(z))) / (1 + len(null))
-
-
-def _standardised(values: np.ndarray, reference: np.ndarray) -> np.ndarray:
-    count, variance = len(reference), reference.var(axis=0, ddof=1)
-    shrunk = ((count - 1) * variance + _SHRINKAGE * np.median(variance)) / (count - 1 + _SHRINKAGE)
-    error = np.sqrt(shrunk * (1 + 1 / count))
-    return (values - reference.mean(axis=0)) / np.maximum(error, SMALLEST_DEVIATION)
-
-
-def verdicts(tests: pd.DataFrame, curated_sign: pd.Series) -> pd.DataFrame:
-    is_supported = tests["support_q"] < SIGNIFICANCE
-    # A link that moves less than random genes do is unusual too, but that is not specificity.
-    stands_out = (tests["specificity_q"] < SIGNIFICANCE) & (
-        tests["specificity_z"] * tests["support_z"] > 0
-    )
-    verdict = np.select(
-        [is_supported & stands_out, is_supported, tests["support_q"].notna()],
-        [SPECIFIC, ASSOCIATED, NO_EVIDENCE],
-        UNTESTABLE,
-    )
-    direction = np.where(tests["support_z"] * curated_sign > 0, AS_CURATED, OPPOSITE)
-    return pd.DataFrame({"verdict": verdict, "direction": np.where(is_supported, direction, "")})
+    within_bins = (bins + rng.random(levels.shape)).argsort(axis=1)
+    orders = np.empty_like(by_prediction)
+    np.put_along_axis(orders, by_prediction, np.take_along_axis(by_prediction, within_bins, 1), 1)
+    return reordered(states, orders)

@@ -1,14 +1,20 @@
 """Measurements as discrete evidence, and the shuffles that the tests make of it.
 
 Evidence is an int8 array of `LAYERS` × genes × samples that holds `DOWN`, `NORMAL`, `UP` or
-`MISSING`.
+`MISSING`. The rewiring test needs all the power that it can get, and uses finer `grades` instead.
 """
 
+from collections.abc import Mapping
+
 import numpy as np
+from scipy.special import ndtri
 
 LAYERS = ("copy_number", "expression", "protein")
 COPY_NUMBER, EXPRESSION, PROTEIN = range(3)
 DOWN, NORMAL, UP, MISSING = range(4)
+# The normal score of each grade, which are the states after `MISSING`; then that of every state.
+GRADES = ndtri((np.arange(15) + 0.5) / 15)
+STATE_LEVELS = np.array([-1, 0, 1, 0, *GRADES], np.float32)
 
 CONTROL_DEVIATIONS = 2.0
 
@@ -29,6 +35,18 @@ def tertiles(values: np.ndarray) -> np.ndarray:
     up = np.where(3 * middle_rank(high) > 2 * counts, values >= high, values > high)
     varies = ordered[:, :1] < np.take_along_axis(ordered, last, axis=1)
     return _states(down, up, ~np.isnan(values) & varies)
+
+
+def grades(values: np.ndarray) -> np.ndarray:
+    """Each row's states by as many quantiles as there are `GRADES`. Equal values share a state."""
+    ordered = np.sort(values, axis=1)
+    counts = np.count_nonzero(~np.isnan(values), axis=1)[:, None]
+    passed = np.zeros(values.shape, np.int8)
+    for step in range(1, len(GRADES)):
+        cut = np.take_along_axis(ordered, counts * step // len(GRADES), axis=1)
+        passed += values > cut
+        passed += values >= cut
+    return np.where(np.isnan(values), np.int8(MISSING), MISSING + 1 + (passed + 1) // 2)
 
 
 def against_controls(values: np.ndarray, controls: np.ndarray) -> np.ndarray:
@@ -54,20 +72,37 @@ def beyond(values: np.ndarray, threshold: float) -> np.ndarray:
 
 def shuffled(states: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """Each gene's samples in an order of its own, the same in all its layers."""
-    result = np.empty_like(states)
-    for gene in range(states.shape[1]):
-        result[:, gene] = states[:, gene, rng.permutation(states.shape[2])]
-    return result
+    return reordered(states, rng.random(states.shape[1:], np.float32).argsort(axis=1))
+
+
+def reordered(states: np.ndarray, orders: np.ndarray) -> np.ndarray:
+    """Each gene's samples in its row of `orders`."""
+    places = orders + states.shape[2] * np.arange(len(orders))[:, None]
+    return states.reshape(len(states), -1).take(places, axis=1)
+
+
+def with_tertiles(states: np.ndarray, values: Mapping[str, np.ndarray]) -> np.ndarray:
+    """A copy in which these layers are the tertiles of other values, wherever they are observed."""
+    states = states.copy()
+    for layer, numbers in values.items():
+        own = states[LAYERS.index(layer)]
+        np.copyto(own, tertiles(numbers), where=own != MISSING)
+    return states
 
 
 def relabelled(states: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """Gene names reassigned at random among the genes that have the same layers."""
-    layers_held = 2 ** np.arange(len(LAYERS)) @ measured(states)
-    source = np.arange(states.shape[1])
+    return states[:, relabelling(measured(states), rng)]
+
+
+def relabelling(is_measured: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """For each gene, the one with the same layers whose evidence it takes."""
+    layers_held = 2 ** np.arange(len(LAYERS)) @ is_measured
+    source = np.arange(is_measured.shape[1])
     for pattern in np.unique(layers_held):
         genes = np.flatnonzero(layers_held == pattern)
         source[genes] = rng.permutation(genes)
-    return states[:, source]
+    return source
 
 
 def measured(states: np.ndarray) -> np.ndarray:

@@ -9,7 +9,10 @@ Tables
     edges          its edges (`parent`, `child`, `interaction`)
     samples        `sample`, `converged`, `largest_change`, `sweeps`, `log_likelihood`
     entity_genes   `entity`, `gene`: complexes and families opened into genes
-    genes          `gene`: the pathway's genes that any layer measures
+    genes          `gene`, `barely_expressed`: the pathway's genes that any layer measures
+    traits         `sample`, its overall level and its score for each cell type that was found
+    activity_checks
+                   each activity's correlation with its mRNA and targets, and `disagrees_with`
     rounds         per learning round, the likelihood and the co-regulator shares
     counts         each count of links on the real, shuffled and relabelled data
     coregulators   pairs of links into one regulation node, with the conditional G-test
@@ -24,6 +27,8 @@ Arrays
     states         int8, layers × genes × samples; see `states.py`
     expression, copy_number, protein
                    float32, genes × samples, NaN where missing; only the layers that were given
+    adjusted_expression, adjusted_protein
+                   the same less the traits and covariates, if the tests adjusted for traits
     parameters     float64, the learned model
 
 The kept links are the rows of `links` where `per_sample` is true: all of them, unless their joint
@@ -51,13 +56,42 @@ if TYPE_CHECKING:
     from grn_dash.paradigm.engine.cohort import Engine
 
 # The `verdict` column, strongest first. The first two come with a direction; the others have "".
-VERDICTS = SPECIFIC, ASSOCIATED, NO_EVIDENCE, UNTESTABLE = (
+VERDICTS = SPECIFIC, ASSOCIATED, CELL_MIXTURE, SAMPLE_LEVEL, NO_EVIDENCE, UNTESTABLE = (
     "specific",
     "associated",
+    "cell mixture",
+    "sample level",
     "no evidence",
     "untestable",
 )
-DIRECTIONS = AS_CURATED, OPPOSITE = ("as curated", "opposite")
+SUPPORTED, EXPLAINED_AWAY = (SPECIFIC, ASSOCIATED), (CELL_MIXTURE, SAMPLE_LEVEL)
+AS_CURATED, OPPOSITE, AMBIGUOUS = "as curated", "opposite", "ambiguous"
+# The `reason` of an untestable link. That of one explained away is the name of a score.
+FEW_SAMPLES = "too few samples"
+SILENT_PARENT, SILENT_CHILD = "parent barely expressed", "child barely expressed"
+UNSEEN_PARENT = "no evidence on the parent"
+NO_READOUT, FAINT_READOUT = "nothing measured downstream", "little evidence downstream"
+# What stands for the columns that a run by the defaults of release 0.1 lacks.
+_LATER_COLUMNS = {
+    "borderline": False,
+    "reason": "",
+    "twin_of": "",
+    "unadjusted_correlation": np.nan,
+}
+
+
+def has_earlier_defaults(run: Run) -> bool:
+    """Whether a paradigm or compare run was made before anything was adjusted for by default."""
+    return run.analysis in ("paradigm", "compare") and "adjusted_for" not in run.summary
+
+
+def with_later_columns(links: pd.DataFrame) -> pd.DataFrame:
+    return links.assign(**{c: value for c, value in _LATER_COLUMNS.items() if c not in links})
+
+
+def twin_groups(links: pd.DataFrame) -> pd.Series:
+    """One key for all the links that carry the same evidence."""
+    return links["twin_of"].mask(links["twin_of"] == "", links["link"])
 
 
 def link_id(parent: str, interaction: str, child: str) -> str:
@@ -92,9 +126,15 @@ class ParadigmView:
         return pd.Index(self.run.tables["genes"]["gene"])
 
     @cached_property
+    def silent(self) -> pd.Index:
+        """The genes that were too weakly expressed to be evidence."""
+        return self.genes[self.run.tables["genes"].get("barely_expressed", slice(0))]
+
+    @cached_property
     def links(self) -> pd.DataFrame:
         """The `links` table, indexed by its `link` column; the most specific come first."""
-        return self.run.tables["links"].set_index("link", drop=False).rename_axis(None)
+        links = with_later_columns(self.run.tables["links"])
+        return links.set_index("link", drop=False).rename_axis(None)
 
     @cached_property
     def testable(self) -> pd.Index:
@@ -135,6 +175,10 @@ class ParadigmView:
         """`genes` × `samples` of a layer as it was given."""
         return self.run.arrays[layer]
 
+    def adjusted_values(self, layer: str) -> np.ndarray:
+        """The same, less what the run adjusted for."""
+        return self.run.arrays.get(f"adjusted_{layer}", self.values(layer))
+
     def activity(self, entity: str) -> pd.Series:
         return pd.Series(self.ipl[self.entities.get_loc(entity)], self.samples, name=entity)
 
@@ -170,22 +214,22 @@ class ParadigmView:
         both = pd.concat([pairs[pairs["link"] == link], turned])
         return both.sort_values("g", ascending=False, ignore_index=True)
 
-    def link_messages(self, states: np.ndarray, context: Context) -> tuple[np.ndarray, np.ndarray]:
+    def link_messages(self, states: np.ndarray, context: Context) -> np.ndarray:
         """The support test's messages, from the parent and from the regulation node.
 
-        `states` is laid out like this run's, with any number of samples. Each result is float32,
-        `testable` × samples, and holds P(up) − P(down) under the curated starting tables. A
+        `states` is laid out like this run's, with any number of samples. The result is float32,
+        2 × `testable` × samples, and holds P(up) − P(down) under the curated starting tables. A
         sample's messages do not depend on the other samples.
         """
         links = pd.Index(link_ids(self.graph.links)).get_indexer(self.testable)
-        return self._engine.link_messages(starting_parameters(self.graph), states, links, context)
+        return self.engine.link_messages(starting_parameters(self.graph), states, links, context)
 
     @cached_property
     def graph(self) -> FactorGraph:
         return build_graph(self.pathway)
 
     @cached_property
-    def _engine(self) -> "Engine":
+    def engine(self) -> "Engine":
         # Imported late, so that merely reading a run does not load the compiler.
         from grn_dash.paradigm.engine.cohort import Engine
 

@@ -69,7 +69,8 @@ def facts(tables: Mapping[str, pd.DataFrame], evidence: Evidence, engine: Engine
     pairs = tables["coregulators"]
     is_informed = pairs["link"].isin(link_ids(graph.links[engine.informed_links]))
     genes = dict(zip(LAYERS, measured(evidence.states).sum(axis=1).tolist(), strict=True))
-    totals = tables["counts"].drop(columns="kind").groupby("count", sort=False).sum()
+    totals = tables["counts"].drop(columns="kind").groupby("count", sort=False).sum(min_count=1)
+    distinct = links["verdict"][links["twin_of"] == ""]
     return {
         "samples": len(samples),
         "unconverged": int((~samples["converged"]).sum()),
@@ -80,10 +81,13 @@ def facts(tables: Mapping[str, pd.DataFrame], evidence: Evidence, engine: Engine
         "measured_genes": {layer: genes[layer] for layer in evidence.values},
         "discretised_by": dict(evidence.rules),
         "links": len(links),
-        "testable": int((links["verdict"] != UNTESTABLE).sum()),
-        "verdicts": {verdict: int((links["verdict"] == verdict).sum()) for verdict in VERDICTS},
+        "testable": int((distinct != UNTESTABLE).sum()),
+        "verdicts": {verdict: int((distinct == verdict).sum()) for verdict in VERDICTS},
+        "twins": len(links) - len(distinct),
+        "barely_expressed": len(evidence.silent),
+        "doubtful_activities": int((tables["activity_checks"]["disagrees_with"] != "").sum()),
         "coregulated": pairs["child"][is_informed].nunique(),
-        "counts": totals.to_dict("index"),
+        "counts": {count: row.dropna().astype(int).to_dict() for count, row in totals.iterrows()},
     }
 
 
@@ -101,6 +105,11 @@ def warnings(tables: Mapping[str, pd.DataFrame], facts: Mapping[str, Any]) -> li
             f"Left out for having no expression: {counted(facts['left_out'], 'sample')} of the "
             "other layers."
         )
+    if facts["patients"] < facts["samples"]:
+        found.append(
+            f"The {facts['samples']:,} samples come from {counted(facts['patients'], 'patient')}. "
+            "The tests use the first sample of each; every sample has its activities."
+        )
     if facts["samples"] < FEWEST_SAMPLES:
         found.append(
             f"With fewer than {FEWEST_SAMPLES} samples nothing is learned and no link is tested; "
@@ -109,7 +118,7 @@ def warnings(tables: Mapping[str, pd.DataFrame], facts: Mapping[str, Any]) -> li
     elif not facts["testable"]:
         found.append(
             "No link could be tested. That takes measured genes upstream of a link and downstream "
-            f"of it, and at least {FEWEST_SAMPLES} more samples than covariate terms."
+            f"of it, and at least {FEWEST_SAMPLES} more patients than covariate terms."
         )
     expressed = facts["measured_genes"]["expression"]
     if expressed < _LOW_COVERAGE * facts["pathway_genes"]:

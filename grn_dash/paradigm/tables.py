@@ -1,10 +1,11 @@
 """The model's conditional probability tables, all held in one vector of parameters."""
 
 import numpy as np
+from scipy.special import ndtr, ndtri
 
 from grn_dash.paradigm.graph import SHARED_AT, SHARED_TABLES, FactorGraph
 from grn_dash.paradigm.joint_statistics import LEVELS
-from grn_dash.paradigm.states import COPY_NUMBER, LAYERS, MISSING
+from grn_dash.paradigm.states import COPY_NUMBER, GRADES, LAYERS, MISSING, STATE_LEVELS
 
 WINNER, LOSER = 0.999, 0.0005
 AGREEMENT = np.full((3, 3), 0.1) + 0.7 * np.eye(3)
@@ -17,6 +18,8 @@ _GRADED_STEPS = {
     "activation": ((2, 2), 1),
 }
 _GRADED_AGREEMENT = np.full((3, 3), 0.05) + 0.85 * np.eye(3)
+# The chance of each true tertile, if a grade's score correlates at 0.6 with the true level.
+_GRADE_LIKELIHOODS = np.diff(ndtr((ndtri(np.linspace(0, 1, 4)) - 0.6 * GRADES[:, None]) / 0.8))
 
 
 def shared_table(parameters: np.ndarray, name: str) -> np.ndarray:
@@ -27,7 +30,8 @@ def shared_table(parameters: np.ndarray, name: str) -> np.ndarray:
 
 def evidence_likelihoods(parameters: np.ndarray) -> np.ndarray:
     """Layers × observed state × hidden state, the genome's prior included."""
-    likelihoods = np.ones((len(LAYERS), MISSING + 1, 3), parameters.dtype)
+    likelihoods = np.ones((len(LAYERS), len(STATE_LEVELS), 3), parameters.dtype)
+    likelihoods[:, MISSING + 1 :] = _GRADE_LIKELIHOODS
     for layer, name in enumerate(LAYERS):
         likelihoods[layer, :MISSING] = shared_table(parameters, name).T
     likelihoods[COPY_NUMBER] *= shared_table(parameters, "genome")

@@ -13,6 +13,7 @@ from grn_dash.core.errors import GrnDashError, InputError
 from grn_dash.core.result import Run
 from grn_dash.data.model import Clinical
 from grn_dash.data.roles import ROLES
+from grn_dash.data.traits import with_traits
 from grn_dash.workspace.datasets import Dataset
 from grn_dash.workspace.store import Workspace
 
@@ -118,6 +119,10 @@ class View:
     @property
     def clinical(self) -> Clinical | None:
         return self.part("clinical")
+
+    def described(self, run: Run | None) -> Clinical | None:
+        """The clinical table, with the traits that this PARADIGM run scored."""
+        return with_traits(self.clinical, run) if run else self.clinical
 
     def runs(self, analysis: str, parent: Run | None = None) -> list[Run]:
         """The dataset's runs of an analysis, latest first."""

@@ -36,7 +36,7 @@ def test_the_recorded_truth_holds_in_the_expression_of_each_subtype():
     regulators = set(table("truth/network.tsv")["regulator"])
     gene_of = components[components[0].isin(regulators)].set_index(1)[0]
 
-    at_work, idle = [], []
+    at_work, idle, links = [], [], links[links["truth"] != "cell mixture"]
     for link in links[links["interaction"].str.startswith("-t")].itertuples():
         pair = expression.loc[[gene_of.get(link.parent, link.parent), link.child]]
         for subtype, values in pair.T.groupby(subtypes):

@@ -6,7 +6,7 @@ from scipy.spatial import Delaunay
 
 from grn_dash.figures import theme
 from grn_dash.figures.landscape import kinds
-from grn_dash.figures.link_names import link_name
+from grn_dash.figures.link_names import entity_name, link_name
 from grn_dash.figures.subtypes.common import colours
 from grn_dash.figures.subtypes.networks import difference_network, group_network
 from grn_dash.figures.subtypes.overview import OVERVIEWS
@@ -31,10 +31,8 @@ def test_the_scatter_has_every_link_once_at_its_ranks():
         drawn = links.loc[np.ravel(trace.customdata)]
         assert list(trace.y) == drawn["rank (Basal)"].tolist()
         assert list(trace.x) == drawn["rank (LumA)"].tolist()
-        assert all(
-            child in text for child, text in zip(drawn["child"][:1], trace.text, strict=False)
-        )
-    basal = next(trace for trace in traces if trace.name == "Used most in Basal")
+        assert entity_name(drawn["child"].iat[0])[:20] in trace.text[0]
+    basal = next(trace for trace in traces if trace.name == "Ranks higher in Basal")
     assert np.less(basal.y, basal.x).all()
 
 
@@ -71,7 +69,7 @@ def test_networks_show_a_planted_link_in_its_own_subtype():
     diagrams = [group_network(run, links, "rewiring", group) for group in PAIR]
     diagrams.append(difference_network(run, links, "rewiring", PAIR))
     found = [diagram.edges.set_index("target").loc["HK1", "kind"] for diagram in diagrams]
-    assert found == ["Move together", "No evidence", "Stronger in Basal"]
+    assert found == ["Move together", "No evidence", "Tightest in Basal"]
     assert diagrams[2].nodes.loc["ESR1", "value"] < 0
 
 

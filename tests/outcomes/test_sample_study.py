@@ -56,7 +56,7 @@ def test_the_model_predicts_the_planted_hazard(runs):
     ("name", "figures", "phrase"),
     [
         ("cluster", 11, "HOPACH"),
-        ("cluster without survival", 6, "Ward's hierarchical method into 3"),
+        ("cluster without survival", 8, "Ward's hierarchical method into 3"),
         ("survival", 7, "adjusted for age"),
         ("cox", 5, "39 permutations"),
         ("enrich", 1, "10 most specific links"),

@@ -42,7 +42,13 @@ def run(inputs=None, context=None, **options):
 
 def assert_no_stray_nan(result):
     for name, table in result.tables.items():
-        optional = [*TESTS, "message_correlation", "expression_correlation"]
+        optional = [
+            *TESTS,
+            *table.filter(like="_correlation"),
+            "shuffled",
+            "relabelled",
+            "Sample level",
+        ]
         numbers = table.drop(columns=optional, errors="ignore").select_dtypes("number")
         assert np.isfinite(numbers.to_numpy(float)).all(), name
     links = result.tables["links"]
@@ -62,7 +68,8 @@ def test_planted_links_are_recovered():
 
 def test_the_controls_expose_the_g_test_and_clear_ours():
     counts = paradigm_run().summary["counts"]
-    assert counts["G-test q < 0.05"]["shuffled"] > 0.5 * counts["links"]["real"]
+    relearned = grn_dash.run_controls(paradigm_run()).tables["counts"].groupby("count").sum()
+    assert relearned.at["G-test q < 0.05", "shuffled"] > 0.5 * counts["links"]["real"]
     assert counts["supported"]["real"] > 100 and counts["supported"]["shuffled"] <= 2
     assert counts["specific"]["real"] > 80 and counts["specific"]["relabelled"] <= 2
 
@@ -74,7 +81,9 @@ def test_the_view_is_consistent():
     assert_allclose(2 * view.link_scores.sum(axis=1), view.links["g"], rtol=1e-3, atol=1e-2)
     parent, node = view.link_messages(view.states, Context())
     correlations = [np.corrcoef(pair)[0, 1] for pair in zip(parent, node, strict=True)]
-    assert_allclose(correlations, view.links.loc[view.testable, "message_correlation"], atol=1e-4)
+    assert_allclose(
+        correlations, view.links.loc[view.testable, "unadjusted_correlation"], atol=1e-4
+    )
     foxm1 = view.measurements("FOXM1")
     assert foxm1.groupby("expression_state")["expression"].mean().is_monotonic_increasing
     assert view.activity("FOXM1").corr(foxm1["expression"]) > 0.7
@@ -112,7 +121,7 @@ def test_every_model_keeps_its_bearings_on_a_tiny_cohort(options):
 
 def test_a_learned_model_applies_to_other_samples_unchanged():
     learned = paradigm_run()
-    calls = view_of(learned).states[:2, :, [7]] - 1.0
+    calls = np.array([-1, 0, 1, np.nan])[view_of(learned).states[:2, :, [7]]]
     layers = [pd.DataFrame(x, view_of(learned).genes, ["new"]) for x in calls]
     applied = run({"copy_number": layers[0], "expression": layers[1], "learned": learned})
     assert_array_equal(applied.arrays["parameters"], learned.arrays["parameters"])
@@ -123,8 +132,10 @@ def test_a_learned_model_applies_to_other_samples_unchanged():
 
 def test_more_relabellings_can_be_asked_for():
     expression = study()["expression"].iloc[:, :16]
-    assert run({"expression": expression}, rounds=0).summary["relabellings"] == 64
-    assert run({"expression": expression}, rounds=0, relabellings=70).summary["relabellings"] == 70
+    assert run({"expression": expression}, rounds=0).summary["relabellings"] == 384
+    assert (
+        run({"expression": expression}, rounds=0, relabellings=400).summary["relabellings"] == 400
+    )
 
 
 def test_later_analyses_name_the_model_that_was_applied():
@@ -197,7 +208,9 @@ def test_a_covariate_removes_what_it_alone_explains(kind):
         "clinical": Clinical(pd.DataFrame({"patient": samples, kind: column}, samples)),
     }
     plain, adjusted = (
-        analysis.compute(ParadigmOptions(rounds=0, covariates=names), Context(), **inputs)
+        analysis.compute(
+            ParadigmOptions(rounds=0, covariates=names, adjust=False), Context(), **inputs
+        )
         .tables["links"]
         .sort_values("parent")
         for names in ([], [kind])

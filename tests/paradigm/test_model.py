@@ -42,7 +42,7 @@ def test_each_edge_enters_the_step_that_it_controls():
 
 
 def test_many_regulators_are_grouped_and_none_is_lost():
-    edges = [f"R{n} -t> T" for n in range(31)] + ["R0 -t| T", "T -t> T"]
+    edges = [f"R{n} -t> T" for n in range(31)] + ["R31 -t| T", "T -t> T"]
     graph = build_graph(pathway_of(",".join(edges)))
     links = np.concatenate([group.links.ravel() for group in graph.regulations])
     assert sorted(links[links >= 0]) == list(range(33))

@@ -4,6 +4,8 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
 
+from grn_dash.core.context import Context
+from grn_dash.data.correlation import correlations
 from grn_dash.data.covariates import covariate_design, residuals
 from grn_dash.data.model import Clinical
 from grn_dash.paradigm import joint_statistics
@@ -15,7 +17,9 @@ from grn_dash.paradigm.coregulators import (
     failure_shares,
 )
 from grn_dash.paradigm.graph import build_graph
-from grn_dash.paradigm.significance import specificity, verdicts
+from grn_dash.paradigm.specificity import random_gene_reference
+from grn_dash.paradigm.states import relabelled, tertiles
+from grn_dash.paradigm.verdicts import verdicts
 from tests.paradigm.small_models import pathway_of
 
 
@@ -78,11 +82,23 @@ def test_pair_correlation_equals_pandas_with_missing_values():
     assert_allclose(correlation, expected, atol=1e-3)
 
 
-def test_specificity_p_is_uniform_for_one_more_relabelling():
-    rng = np.random.default_rng(0)
-    draws = rng.normal(size=4000) + rng.lognormal(-2, 0.5, 4000) * rng.standard_t(5, (9, 4000))
-    _, p = specificity(draws[0], draws[1:])
-    assert stats.kstest(p, "uniform").statistic < 0.03
+@pytest.mark.parametrize("samples", [40, 500])
+def test_specificity_p_is_uniform_for_more_relabellings_of_the_whole_cohort(samples):
+    """Each link joins a hub of several genes to one gene, and every other link leaks."""
+    rng, links = np.random.default_rng(0), 200
+    values = rng.normal(size=(5 * links, 8)) @ rng.normal(size=(8, samples)) / 5
+    states = np.tile(tertiles(values + rng.normal(size=values.shape)), (3, 1, 1))
+
+    def messages(evidence, context=None):
+        genes = evidence[1].reshape(5, links, -1).astype(np.float32)
+        parent = genes[:4].mean(axis=0)
+        return np.stack([parent, genes[4] + parent * (np.arange(links) % 2)[:, None]])
+
+    reference = random_gene_reference(messages, states, np.ones((samples, 1)), 0, rng, Context())
+    draws = [correlations(*messages(relabelled(states, rng))) for _ in range(50)]
+    _, p = reference.test(np.array(draws))
+    assert stats.kstest(p.ravel(), "uniform").statistic < 0.03
+    assert 0.005 < (p < 0.01).mean() < 0.015
 
 
 def test_numbered_batches_are_removed_whole_and_a_measurement_as_a_line():
@@ -105,23 +121,20 @@ def test_many_whole_numbers_are_batches_only_under_such_a_name(column, terms):
     assert covariate_design(clinical, [column], samples).shape[1] == terms
 
 
-def test_verdicts():
-    tests = pd.DataFrame(
-        [
-            (5, 0.01, 4, 0.01),
-            (-5, 0.01, -4, 0.01),
-            (5, 0.01, -4, 0.01),
-            (5, 0.01, 1, 0.5),
-            (1, 0.5, 4, 0.01),
-            (np.nan,) * 4,
-        ],
-        columns=["support_z", "support_q", "specificity_z", "specificity_q"],
-    )
-    assert verdicts(tests, pd.Series([1, 1, 1, -1, 1, 1])).to_numpy().tolist() == [
-        ["specific", "as curated"],
-        ["specific", "opposite"],
-        ["associated", "as curated"],
-        ["associated", "opposite"],
-        ["no evidence", ""],
-        ["untestable", ""],
-    ]
+@pytest.mark.parametrize(
+    ("tests", "sign", "expected"),
+    [
+        ((5, 0.01, 4, 0.01, 0.5), 1, ["specific", "as curated", False]),
+        ((-5, 0.01, -4, 0.01, -0.5), 1, ["specific", "opposite", False]),
+        ((-5, 0.01, -4, 0.04, -0.5), 0, ["specific", "ambiguous", True]),
+        ((-5, 0.01, -4, 0.01, -0.02), -1, ["associated", "as curated", False]),
+        ((5, 0.01, -4, 0.01, 0.5), 1, ["associated", "as curated", False]),
+        ((5, 0.01, 1, 0.07, 0.5), -1, ["associated", "opposite", True]),
+        ((1, 0.5, 4, 0.01, 0.5), 1, ["no evidence", "", False]),
+        ((np.nan,) * 5, 1, ["untestable", "", False]),
+    ],
+)
+def test_verdicts(tests, sign, expected):
+    columns = ["support_z", "support_q", "specificity_z", "specificity_q", "message_correlation"]
+    found = verdicts(pd.DataFrame([tests], columns=columns), pd.Series([sign]))
+    assert found.iloc[0].tolist() == expected

@@ -11,7 +11,7 @@ import pandas as pd
 
 from grn_dash.core.errors import InputError
 from grn_dash.core.text import counted
-from grn_dash.data.entities import PART_OF, named_entities
+from grn_dash.data.entities import PART_OF, has_both_signs, named_entities
 from grn_dash.data.files import file_stem
 from grn_dash.data.model import Pathway
 from grn_dash.data.readers.cells import find_column
@@ -71,13 +71,9 @@ def tidy_pathway(pieces: Sequence[Pathway], reading: Reading) -> Pathway:
     loops = edges["parent"] == edges["child"]
     reading.count(edges["parent"][loops], "self-loop", "Left out {}")
     edges = edges[~loops]
-    # The last character is the sign; the rest is the step that the link acts on.
-    steps = edges.assign(interaction=edges["interaction"].str[:-1])
-    opposed = steps.duplicated(keep=False).to_numpy()
+    opposed = has_both_signs(edges).to_numpy()
     pairs = set(edges["parent"][opposed] + "→" + edges["child"][opposed])
-    reading.count(pairs, "pair", "Kept only the inhibiting link of {} listed with both signs")
-    # A tie in PARADIGM's vote goes to "down" too, and the data can still reverse the link.
-    edges = edges[~(opposed & edges["interaction"].str.endswith(">"))]
+    reading.count(pairs, "pair", "Left the sign to the data for {} listed with both signs")
     if edges.empty:
         raise InputError("The pathway has no link that can be used.")
     return Pathway(

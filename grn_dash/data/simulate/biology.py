@@ -149,6 +149,9 @@ SUBTYPE_SPECIFIC = {
     (E2F, "RRM1"): ("LumB",),
     ("SREBF1", "FASN"): ("Her2",),
 }
+# T cells alone express these genes, so they move together although none regulates another.
+T_CELL_MARKERS = "CD2 CD247 CD3D CD3E CD8A GZMK ITK LCK"
+MIXTURE = tuple(("TBX21", gene, "-t>") for gene in ("GZMB", "IFNG", "LCK", "PRF1"))
 # Links at work that the pathway and the known network lack, for network inference to discover.
 UNCURATED = (("FOXA1", "XBP1", "-t>"), (E2F, "AURKB", "-t>"), ("GATA3", "AGR2", "-t>"))
 

@@ -37,7 +37,12 @@ def simulate_cohort(samples: int, random: np.random.Generator) -> dict[str, pd.D
     shares = np.cumsum(list(biology.SUBTYPE_SHARES.values()))
     codes = random.permutation(np.searchsorted(shares, (np.arange(samples) + 0.5) / samples))
     subtypes = np.array(list(biology.SUBTYPE_SHARES))[codes]
-    genes = planted.pathway().entities.query("type == 'protein'")["name"].tolist()
+    in_t_cells = {
+        *biology.T_CELL_MARKERS.split(),
+        *(g for link in biology.MIXTURE for g in link[:2]),
+    }
+    proteins = planted.pathway().entities.query("type == 'protein'")["name"]
+    genes = [gene for gene in proteins if gene not in in_t_cells]
     shift = np.array([biology.SUBTYPE_LEVELS.get(gene, np.zeros(4)) for gene in genes])[:, codes]
     dosage, silencing, noise = random.standard_normal((3, len(genes), samples))
     dosage += 0.3 * shift
@@ -62,7 +67,17 @@ def simulate_cohort(samples: int, random: np.random.Generator) -> dict[str, pd.D
     names = pd.Index([f"SIM-{number:03d}" for number in range(1, samples + 1)], name="sample")
     index = pd.Index(genes, name="gene")
     tables = {role: pd.DataFrame(values, index, names).round(3) for role, values in layers.items()}
-    return {**tables, "clinical": _clinical(names, subtypes, purity, activity, random)}
+    clinical = _clinical(names, subtypes, purity, activity, random)
+    immune = pd.DataFrame(_t_cell_genes(len(in_t_cells), purity, random), sorted(in_t_cells), names)
+    expressed = pd.concat([tables["expression"], immune.round(3)]).sort_index().rename_axis("gene")
+    return {**tables, "expression": expressed, "clinical": clinical}
+
+
+def _t_cell_genes(count: int, purity: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """Each is its level in T cells times their share of the sample, a varying part of the rest."""
+    share = (1 - purity) * random.beta(2, 4, len(purity))
+    noise = random.normal(0, 0.5, (count, len(purity)))
+    return random.normal(10, 0.8, (count, 1)) + np.log2(share + 0.005) + noise
 
 
 def _settle(
@@ -72,7 +87,7 @@ def _settle(
     entities = [*own, *biology.COMPLEXES, *biology.FAMILIES]
     activity = {name: np.zeros(len(subtypes)) for name in entities}
     links_into: dict[tuple[str, str], list] = {}
-    for link in planted.planted_links().query("truth != 'dead'").itertuples():
+    for link in planted.planted_links().query("sign != 0").itertuples():
         links_into.setdefault((link.child, link.interaction[:2]), []).append(link)
 
     def push(name: str, step: str) -> np.ndarray | float:

@@ -16,7 +16,7 @@ def planted_links() -> pd.DataFrame:
         for genes, interaction in ((programme.activates, "-t>"), (programme.represses, "-t|"))
         for gene in genes.split()
     ]
-    links = sorted([*transcription, *biology.SIGNALLING, *biology.UNCURATED])
+    links = sorted([*transcription, *biology.SIGNALLING, *biology.UNCURATED, *biology.MIXTURE])
     rows = [(*link, *_planted(*link)) for link in links]
     return pd.DataFrame(rows, columns=[*EDGE_COLUMNS, "truth", "sign", "subtypes"])
 
@@ -26,6 +26,8 @@ def _planted(parent: str, child: str, interaction: str) -> tuple[str, int, str]:
     everywhere = ",".join(biology.SUBTYPE_SHARES)
     if (parent, child) in biology.DEAD:
         return "dead", 0, ""
+    if (parent, child, interaction) in biology.MIXTURE:
+        return "cell mixture", 0, ""
     if (parent, child) in biology.REVERSED:
         return "reversed", -sign, everywhere
     if (parent, child) in biology.SUBTYPE_SPECIFIC:
@@ -54,7 +56,7 @@ def pathway() -> Pathway:
 
 def true_network() -> pd.DataFrame:
     """The transcription links that are at work, between genes."""
-    return _between_genes(planted_links().query("truth != 'dead'"))
+    return _between_genes(planted_links().query("sign != 0"))
 
 
 def known_network() -> pd.DataFrame:

@@ -7,11 +7,12 @@ import pandas as pd
 from grn_dash.core.result import Run
 from grn_dash.figures import theme
 from grn_dash.figures.drawing import Drawing, Figure
+from grn_dash.paradigm.links import G_TEST
 
 # Each kind of link has its colour and its side of the figure.
 _KINDS = {"activators": (theme.ACTIVATES, "x"), "inhibitors": (theme.INHIBITS, "x2")}
 _COUNTS = {
-    "G-test q < 0.05": "Pass the<br>G-test",
+    G_TEST: "Pass the<br>G-test",
     "supported": "Supported",
     "supported, as curated": "Supported,<br>as curated",
     "specific": "Specific",
@@ -26,13 +27,17 @@ SCOPES = {"gene to gene": "Gene to gene", "with complexes": "With complexes"}
 
 
 def counts_beside_controls(run: Run) -> Drawing:
-    counts = run.tables["counts"]
+    """Of a paradigm run, or of a controls run, which has the G-test's counts too."""
+    counts = run.tables["counts"].dropna()
+    shown_counts = {
+        count: label for count, label in _COUNTS.items() if count in set(counts["count"])
+    }
     bars = []
     for kind, (colour, axis) in _KINDS.items():
-        rows = counts[counts["kind"] == kind].set_index("count").loc[list(_COUNTS)]
+        rows = counts[counts["kind"] == kind].set_index("count").loc[list(shown_counts)]
         for cohort, fill in {"real": colour, **_CONTROLS}.items():
             name = f"Real {kind}" if cohort == "real" else cohort.capitalize()
-            bar = _bars(list(_COUNTS.values()), rows[cohort], axis, fill, "%{x:,}")
+            bar = _bars(list(shown_counts.values()), rows[cohort], axis, fill, "%{x:,}")
             shown = cohort == "real" or kind == "inhibitors"
             bars.append(bar | {"name": name, "offsetgroup": cohort, "showlegend": shown})
     totals = counts[counts["count"] == "links"].set_index("kind")["real"]
@@ -52,9 +57,12 @@ def counts_beside_controls(run: Run) -> Drawing:
         f"{run.summary['testable']:,} links could be tested for support and specificity. Shuffled: "
         "each gene's samples in a random order, so that no association is real. Relabelled: gene "
         "names reassigned at random, so that co-expression remains but the pathway is wrong. A "
-        "count says something only by how far it exceeds those. The controls' G-test counts are "
-        "estimated by relearning on a subset of the samples."
+        "count says something only by how far it exceeds those."
     )
+    if G_TEST in shown_counts:
+        caption += (
+            " The controls' G-test counts are estimated by relearning on some of the samples."
+        )
     figure = Figure(bars, layout | {"legend": theme.LEGEND})
     return Drawing("Links found, beside controls", figure, counts, caption, aspect=0.75)
 

@@ -19,4 +19,4 @@ def _paradigm(run: Run) -> list[Drawing]:
     return [network_drawing(pathway_diagram(run)), *(draw(run) for draw in figures)]
 
 
-OVERVIEWS = {"paradigm": _paradigm}
+OVERVIEWS = {"paradigm": _paradigm, "controls": lambda run: [counts_beside_controls(run)]}

@@ -13,7 +13,11 @@ from grn_dash.figures.link_points import dot, point_figure, point_trace
 from grn_dash.figures.wpmi import wpmi_maps
 from grn_dash.paradigm.joint_statistics import WPMI_COLUMNS
 
-SIGNS = {1: ("Curated activating", theme.ACTIVATES), -1: ("Curated inhibiting", theme.INHIBITS)}
+SIGNS = {
+    1: ("Curated activating", theme.ACTIVATES),
+    -1: ("Curated inhibiting", theme.INHIBITS),
+    0: ("Curated with both signs", theme.NEUTRAL),
+}
 # The columns of `membership`, and what each counts.
 COUNTS = {
     "supported": "Links supported by the data",
@@ -38,6 +42,7 @@ def principal_components(run: Run, selected: Sequence[str] = ()) -> Drawing:
     traces = [
         point_trace(run, name, points[points["sign"] == sign], dot(points) | {"color": colour})
         for sign, (name, colour) in SIGNS.items()
+        if sign or (points["sign"] == 0).any()
     ]
     badge = {"bgcolor": theme.NEUTRAL, "font": {"color": "#fff"}, "showarrow": False}
     first, second = run.summary["explained_variance"]
@@ -96,7 +101,7 @@ def membership(run: Run, counted: str = "supported") -> Drawing:
             "hovertemplate": "Cluster %{x}: %{y:,} links",
         }
         for sign, (name, colour) in SIGNS.items()
-        for part in [table[table["sign"] == sign]]
+        if len(part := table[table["sign"] == sign])
     ]
     layout = {
         "xaxis": {"title": {"text": "Cluster, from inhibiting to activating"}, "dtick": 1},

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from grn_dash.core.text import shortened
+from grn_dash.data.doubts import doubt_sentence
 from grn_dash.figures import theme
 from grn_dash.figures.drawing import Drawing, Figure
 from grn_dash.figures.link_names import entity_name
@@ -14,7 +15,9 @@ from grn_dash.figures.link_points import dot
 UNGROUPED = "No group"
 
 
-def activity_boxes(activity: pd.Series, labels: pd.Series, colours: Mapping[str, str]) -> Drawing:
+def activity_boxes(
+    activity: pd.Series, labels: pd.Series, colours: Mapping[str, str], doubts: Mapping[str, str]
+) -> Drawing:
     """Both series are by sample, and named after the entity and the grouping."""
     data = pd.DataFrame({"activity": activity, "group": labels}).dropna()
     groups = _by_group(data, colours)
@@ -33,7 +36,13 @@ def activity_boxes(activity: pd.Series, labels: pd.Series, colours: Mapping[str,
     ]
     layout = {
         "showlegend": False,
-        "xaxis": {"title": {"text": "Activity (IPL)"}, "zeroline": True, "hoverformat": ".2f"},
+        "xaxis": {
+            "title": {
+                "text": f"{'Doubtful activity' if activity.name in doubts else 'Activity'} (IPL)"
+            },
+            "zeroline": True,
+            "hoverformat": ".2f",
+        },
         "yaxis": {
             "tickvals": list(range(len(groups))),
             "ticktext": [
@@ -47,6 +56,7 @@ def activity_boxes(activity: pd.Series, labels: pd.Series, colours: Mapping[str,
     caption = (
         f"Inferred activity of {shortened(name, 200)} by {labels.name}; sample counts are in "
         "brackets. Boxes show quartiles, whiskers the range and dashes the mean."
+        f"{doubt_sentence([str(activity.name)], doubts)}"
     )
     return Drawing(
         f"Activity of {shortened(name, 40)}",

@@ -41,10 +41,11 @@ def shape_of(entity_type: str) -> str:
 
 
 @functools.lru_cache(maxsize=8192)
-def box_of(name: str, entity_type: str) -> Box:
+def box_of(name: str, entity_type: str, mark: str = "") -> Box:
     shape = shape_of(entity_type)
     # The shape already says what the pathway file appends to the name.
     lines = _wrapped(re.sub(rf"[ _]\({re.escape(entity_type)}\)$", "", entity_name(name)))
+    lines = (*lines[:-1], lines[-1] + mark)
     padding = 0.7 if shape == "Gene" else 1.3
     width = max(*map(text_width, lines), 1.2) + padding
     return Box(lines, shape, width, len(lines) * LINE_HEIGHT + 0.45)

@@ -40,7 +40,8 @@ class Diagram:
         hover           a line of text
 
     `nodes` is indexed by name and need not list every node. It may have `type` (as in a pathway;
-    a gene by default), `value` (coloured on `scale`) and `hover`.
+    a gene by default), `value` (coloured on `scale`), `doubt` (what that value runs against, which
+    marks the name) and `hover`.
 
     `opening` lists the nodes to start from, in order; by default, as the edges name them. `sets`
     are named groups of nodes that can be searched for. Nodes keep their places for as long as

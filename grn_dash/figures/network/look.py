@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from plotly.colors import hex_to_rgb
 
+from grn_dash.data.doubts import MARK
 from grn_dash.figures import theme
 from grn_dash.figures.network.boxes import Box, box_of
 from grn_dash.figures.network.diagram import Diagram, Stroke
@@ -31,7 +32,11 @@ class Entry(NamedTuple):
 
 def boxes_of(diagram: Diagram) -> list[Box]:
     types = diagram.of_nodes("type", "protein")
-    return [box_of(str(name), entity_type) for name, entity_type in types.items()]
+    marks = np.where(diagram.of_nodes("doubt", "") == "", "", MARK)
+    return [
+        box_of(str(name), entity_type, str(mark))
+        for (name, entity_type), mark in zip(types.items(), marks, strict=True)
+    ]
 
 
 def node_colours(diagram: Diagram) -> list[tuple[str, str]]:
@@ -98,6 +103,8 @@ def _scale_entries(diagram: Diagram, label: str, limit: float) -> list[Entry]:
     entries = [Entry(label), *(Entry(text, "Gene", _shade(share)) for text, share in marks.items())]
     if diagram.of_nodes("value", np.nan).isna().any():
         entries.append(Entry("no value", "Gene", theme.NO_EVIDENCE))
+    if diagram.of_nodes("doubt", "").any():
+        entries.append(Entry(f"{MARK} against its mRNA or targets"))
     return entries
 
 

@@ -1,6 +1,7 @@
 """A PARADIGM run's pathway as a diagram: its links by verdict, and its complexes and families."""
 
 import functools
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -10,11 +11,14 @@ from grn_dash.core.result import Run
 from grn_dash.data.entities import PART_OF
 from grn_dash.figures import theme
 from grn_dash.figures.network.diagram import Diagram, Scale, Stroke
+from grn_dash.paradigm.methods import adjustment_text
 from grn_dash.paradigm.stored import (
-    ASSOCIATED,
+    CELL_MIXTURE,
+    EXPLAINED_AWAY,
     NO_EVIDENCE,
     OPPOSITE,
     SPECIFIC,
+    SUPPORTED,
     UNTESTABLE,
     VERDICTS,
     view_of,
@@ -32,9 +36,11 @@ _COLOURS = {
     "Associated (+)": "#e39b96",
     "Associated (−)": "#8fb4d9",
 }
+_EXPLAINED_COLOUR = "#c9a66b"
 STROKES = {
     **{kind: Stroke(colour) for kind, colour in _COLOURS.items()},
     **{f"{kind}, opposite": Stroke(colour, "dashed") for kind, colour in _COLOURS.items()},
+    **{verdict.capitalize(): Stroke(_EXPLAINED_COLOUR) for verdict in EXPLAINED_AWAY},
     NO_EVIDENCE.capitalize(): Stroke(theme.NO_EVIDENCE),
     UNTESTABLE.capitalize(): Stroke(theme.NO_EVIDENCE, "dotted"),
     PART: Stroke(theme.NEUTRAL),
@@ -46,6 +52,8 @@ _STATISTICS = [
     "sign",
     "verdict",
     "direction",
+    "reason",
+    "borderline",
     "specificity_z",
     "specificity_q",
     "support_z",
@@ -73,7 +81,7 @@ def pathway_diagram(run: Run, weakest: str = UNTESTABLE) -> Diagram:
         f"Curated links in {len(stored.samples):,} samples. Heads give the curated sign; the ends "
         "of a red link rise together (+) and those of a blue one move apart (−), with correlation "
         "r. Associated links pass the support test and specific ones the specificity test too, at "
-        "Benjamini–Hochberg q < 0.05."
+        f"Benjamini–Hochberg q < 0.05, {adjustment_text(run)}."
     )
     return Diagram(
         "Pathway links",
@@ -83,14 +91,16 @@ def pathway_diagram(run: Run, weakest: str = UNTESTABLE) -> Diagram:
         STROKES,
         strength="|r|",
         widest=0.8,
-        opening=_opening(links, parts),
+        opening=_opening(links[links["twin_of"] == ""], parts),
         scope=run.id,
     )
 
 
-def with_activity(diagram: Diagram, values: pd.Series, label: str, meaning: str) -> Diagram:
+def with_activity(
+    diagram: Diagram, values: pd.Series, label: str, meaning: str, doubts: Mapping[str, str]
+) -> Diagram:
     """Nodes coloured by pathway activity, on one scale for every group and patient."""
-    nodes = diagram.nodes.assign(value=values)
+    nodes = diagram.nodes.assign(value=values, doubt=pd.Series(doubts, dtype=object))
     caption = f"{diagram.caption} Nodes show {meaning}."
     return replace(diagram, nodes=nodes, scale=Scale(label, _FULL_ACTIVITY), caption=caption)
 
@@ -138,14 +148,16 @@ def ranked_parts(run: Run) -> pd.DataFrame:
 
 
 def findings(links: pd.DataFrame) -> pd.Series:
-    """The verdict, marked where the sign is not the curated one."""
-    return links["verdict"] + np.where(links["direction"] == OPPOSITE, ", opposite", "")
+    """The verdict in full: "cell mixture (T cells)", "specific, opposite, borderline"."""
+    cells = (" (" + links["reason"] + ")").where(links["verdict"] == CELL_MIXTURE, "")
+    opposite = np.where(links["direction"] == OPPOSITE, ", opposite", "")
+    return links["verdict"] + cells + opposite + np.where(links["borderline"], ", borderline", "")
 
 
 def _kinds(links: pd.DataFrame) -> pd.Series:
     is_opposite = links["direction"] == OPPOSITE
-    observed = np.where((links["sign"] > 0) != is_opposite, " (+)", " (−)")
-    marks = np.where(links["verdict"].isin([SPECIFIC, ASSOCIATED]), observed, "")
+    observed = np.where(links["support_z"] > 0, " (+)", " (−)")
+    marks = np.where(links["verdict"].isin(SUPPORTED), observed, "")
     return links["verdict"].str.capitalize() + marks + np.where(is_opposite, ", opposite", "")
 
 

@@ -4,9 +4,10 @@ import numpy as np
 
 from grn_dash.core.result import Run
 from grn_dash.core.text import counted, p_text
+from grn_dash.data.doubts import doubt_sentence, doubts_of, with_doubts
 from grn_dash.figures import theme
 from grn_dash.figures.drawing import Drawing, Figure
-from grn_dash.figures.patients.wording import short_name
+from grn_dash.figures.patients.wording import marked_name
 from grn_dash.figures.rows import ABOVE, row_axis, rows_aspect, vertical_line
 
 
@@ -140,7 +141,7 @@ def marker_plot(run: Run, cluster: int, most: int = 12) -> Drawing:
     ]
     layout = {
         "xaxis": {"title": {"text": "Mean IPL"}},
-        "yaxis": row_axis([short_name(name, 28) for name in best["entity"]]),
+        "yaxis": row_axis([marked_name(run, name, 27) for name in best["entity"]]),
         "shapes": [vertical_line(0)],
         "legend": ABOVE,
     }
@@ -150,9 +151,17 @@ def marker_plot(run: Run, cluster: int, most: int = 12) -> Drawing:
         f"from the other {run.summary['samples'] - size:,} samples, by area under the ROC curve, "
         "omitting any that correlates above 0.9 with one shown. There is no test, because the "
         "clusters were made from these activities."
+        f"{doubt_sentence(best['entity'], doubts_of(run))}"
     )
     title, figure = f"What distinguishes cluster {cluster}", Figure(traces, layout)
-    return Drawing(title, figure, best, caption, rows_aspect(len(best)), selects="gene")
+    return Drawing(
+        title,
+        figure,
+        with_doubts(best, "entity", doubts_of(run)),
+        caption,
+        rows_aspect(len(best)),
+        selects="gene",
+    )
 
 
 def _colours(run: Run) -> dict[str, str]:

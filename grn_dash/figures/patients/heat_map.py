@@ -8,9 +8,10 @@ import pandas as pd
 
 from grn_dash.core.result import Result
 from grn_dash.core.text import counted
+from grn_dash.data.doubts import doubt_sentence, doubts_of, marked
 from grn_dash.figures import theme
 from grn_dash.figures.drawing import Drawing, Figure
-from grn_dash.figures.patients.wording import short_name
+from grn_dash.figures.patients.wording import marked_name
 from grn_dash.figures.rows import row_axis
 from grn_dash.outcomes.declarations import CLUSTER
 
@@ -52,7 +53,7 @@ def activity_heat_map(run: Result, tracks: Sequence[str] | None = None) -> Drawi
             "showline": False,
             "title": {"text": f"{counted(len(ordered), 'sample')}, by cluster"},
         },
-        "yaxis": row_axis([short_name(name, 20) for name in values.index])
+        "yaxis": row_axis([marked_name(run, name, 20) for name in values.index])
         | {"domain": [0, top], "range": [rows - 0.5, -0.5], "showgrid": False},
         "yaxis2": row_axis(list(colours), 20)
         | {"domain": [1 - strips / (rows + strips + 0.4), 1], "showgrid": False}
@@ -66,8 +67,10 @@ def activity_heat_map(run: Result, tracks: Sequence[str] | None = None) -> Drawi
         f"best distinguish the {len(sizes)} clusters, omitting any that correlates above 0.9 with "
         f"one shown. The {len(ordered):,} samples are ordered by silhouette within each cluster"
         f"{f', and one in {step} is drawn' if step > 1 else ''}. Gaps in a track are unknown."
+        f"{doubt_sentence(values.index, doubts_of(run))}"
     )
-    data = pd.concat([labels, values.T], axis=1).rename_axis("sample")
+    named = values.T.rename(columns=lambda name: marked(name, name, doubts_of(run)))
+    data = pd.concat([labels, named], axis=1).rename_axis("sample")
     return Drawing(
         "Pathway activity by cluster",
         Figure(traces, layout),

@@ -8,9 +8,10 @@ import pandas as pd
 from grn_dash.core.result import Run
 from grn_dash.core.statistics import SIGNIFICANCE
 from grn_dash.core.text import counted, p_text
+from grn_dash.data.doubts import doubt_sentence, doubts_of, with_doubts
 from grn_dash.figures import theme
 from grn_dash.figures.drawing import Drawing, Figure
-from grn_dash.figures.patients.wording import short_name
+from grn_dash.figures.patients.wording import marked_name
 from grn_dash.figures.rows import ABOVE, row_axis, rows_aspect, vertical_line
 from grn_dash.outcomes.methods import subset_text
 
@@ -45,7 +46,9 @@ def coefficient_plot(run: Run, most: int = 20) -> Drawing:
         ],
         "hoverinfo": "text",
     }
-    names = [f"{short_name(r.feature, 28)} ({r.selected_share:.0%})" for r in shown.itertuples()]
+    names = [
+        f"{marked_name(run, r.feature, 28)} ({r.selected_share:.0%})" for r in shown.itertuples()
+    ]
     layout = {
         "xaxis": {"title": {"text": "Log hazard ratio per SD"}, "nticks": 5},
         "yaxis": row_axis(names, 40),
@@ -56,10 +59,16 @@ def coefficient_plot(run: Run, most: int = 20) -> Drawing:
         f"Coefficients of {part}the {counted(len(model), 'feature')} that the lasso kept, of "
         f"{run.summary['offered']:,} offered, {_cohort(run)}. Red goes with shorter survival. "
         "Arrows mark link scores, and percentages the share of cross-validation folds that chose "
-        f"the feature. {verdict(run)}"
+        f"the feature. {verdict(run)}{doubt_sentence(shown['feature'], doubts_of(run))}"
     )
     figure = Figure([bars], layout)
-    return Drawing("Lasso coefficients", figure, shown, caption, rows_aspect(len(shown)))
+    return Drawing(
+        "Lasso coefficients",
+        figure,
+        with_doubts(shown, "feature", doubts_of(run)),
+        caption,
+        rows_aspect(len(shown)),
+    )
 
 
 def path_plot(run: Run) -> Drawing:
@@ -71,7 +80,9 @@ def path_plot(run: Run) -> Drawing:
         lines = path[colours == colour]
         # A missing point after each feature breaks the line, so that one trace draws them all.
         breaks = np.arange(len(penalties), len(lines), len(penalties))
-        names = {name: theme.label(short_name(name, 60), 60) for name in lines["feature"].unique()}
+        names = {
+            name: theme.label(marked_name(run, name, 60), 61) for name in lines["feature"].unique()
+        }
         traces.append(
             {
                 "type": "scatter",

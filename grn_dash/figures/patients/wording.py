@@ -6,6 +6,8 @@ import pandas as pd
 
 from grn_dash.core.result import Result
 from grn_dash.core.text import shortened
+from grn_dash.data.doubts import doubts_of, marked
+from grn_dash.data.entities import SIGNS
 from grn_dash.figures import theme
 from grn_dash.figures.link_names import entity_name, link_name
 from grn_dash.outcomes.declarations import RISK
@@ -51,6 +53,11 @@ def is_split(result: Result, grouping: str) -> bool:
 
 def short_name(name: str, most: int = 30) -> str:
     """An entity, or a link that is written as in the pathway, as figures name it."""
-    if link := re.fullmatch(r"(.+) -[tar]([>|]) (.+)", name):
-        return link_name(link[1], 1 if link[2] == ">" else -1, link[3], most)
+    if link := re.fullmatch(r"(.+) -[tar]([>|?]) (.+)", name):
+        return link_name(link[1], SIGNS[link[2]], link[3], most)
     return shortened(entity_name(name), most)
+
+
+def marked_name(run: Result, name: str, most: int = 30) -> str:
+    """`short_name`, with the mark of a doubtful activity."""
+    return marked(short_name(name, most), name, doubts_of(run))

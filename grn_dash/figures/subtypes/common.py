@@ -9,8 +9,10 @@ import pandas as pd
 from grn_dash.core.result import Run
 from grn_dash.figures import theme
 from grn_dash.figures.link_names import link_names
+from grn_dash.paradigm.groups.methods import matching_text
 from grn_dash.paradigm.groups.shortlist import Question
 from grn_dash.paradigm.groups.stored import group_column, group_sizes
+from grn_dash.paradigm.methods import adjustment_text
 
 
 class Measure(NamedTuple):
@@ -23,9 +25,10 @@ class Measure(NamedTuple):
 
 
 MEASURES = {
-    "usage": Measure("rank", "Link rank", ",.0f", "Used most in"),
+    "usage": Measure("rank", "Link rank", ",.0f", "Ranks higher in"),
     "rewiring": Measure("coupling", "Coupling", ".2f", "Tightest in"),
 }
+BY_LEVEL = "Only the parent’s level"
 
 
 def colours(run: Run) -> dict[str, str]:
@@ -80,7 +83,8 @@ def plotted(run: Run, links: pd.DataFrame, *statistics: str) -> pd.DataFrame:
     """A figure's source data: the links, their per-group statistics and both tests."""
     per_group = [group_column(name, group) for name in statistics for group in group_sizes(run)]
     tests = ["rank_difference", "rank_q", "used_most_in", "rewiring_z", "rewiring_q"]
-    return links[["parent", "child", "interaction", *per_group, *tests, "coupled_most_in"]]
+    level = ["parent_highest_in", "by_parent_level"]
+    return links[["parent", "child", "interaction", *per_group, *tests, "coupled_most_in", *level]]
 
 
 def groups_sentence(run: Run) -> str:
@@ -98,10 +102,9 @@ def test_sentence(run: Run, question: Question) -> str:
             "Benjamini–Hochberg correction. A link ranks low wherever its parent hardly varies, "
             "whether always off or always on, so usage does not show that the dependence changed."
         )
-    covariates = ", ".join(run.parameters["covariates"])
     return (
         "Coupling is the correlation of the evidence at a link's two ends within a group, less "
-        f"that of shuffled data{f', adjusted for {covariates}' if covariates else ''}. Rewiring "
+        f"that of shuffled data, {adjustment_text(run)}. {matching_text(run)}Rewiring "
         f"was tested by {'a two-sided z-test' if is_pair else 'Cochran’s Q over all groups'}, with "
         f"Benjamini–Hochberg correction over {run.summary['tested_for_rewiring']:,} links."
     )

@@ -5,6 +5,7 @@ import pandas as pd
 
 from grn_dash.core.result import Run
 from grn_dash.core.text import counted, shortened
+from grn_dash.data.doubts import doubt_sentence, doubts_of, marked, with_doubts
 from grn_dash.figures import theme
 from grn_dash.figures.drawing import Drawing, Figure
 from grn_dash.figures.link_names import entity_name
@@ -16,14 +17,16 @@ AT_EACH_END = 8
 
 def regulators_of(run: Run, group: str, fewest_links: int) -> pd.DataFrame:
     table = run.tables["regulators"]
-    return table[(table["group"] == group) & (table["supported_links"] >= fewest_links)]
+    rows = table[(table["group"] == group) & (table["supported_links"] >= fewest_links)]
+    return with_doubts(rows, "regulator", doubts_of(run))
 
 
 def driver_bars(run: Run, group: str, fewest_links: int = 1) -> Drawing:
     ranked = regulators_of(run, group, fewest_links)
     rows = pd.concat([ranked.head(AT_EACH_END), ranked.tail(AT_EACH_END)]).drop_duplicates()
     names = [
-        f"{shortened(entity_name(row.regulator), 24)} ({row.supported_links})"
+        marked(shortened(entity_name(row.regulator), 24), row.regulator, doubts_of(run))
+        + f" ({row.supported_links})"
         for row in rows.itertuples()
     ]
     bars = {
@@ -45,6 +48,7 @@ def driver_bars(run: Run, group: str, fewest_links: int = 1) -> Drawing:
         f"least {counted(fewest_links, 'supported link')}; their number is in brackets. AUC is the "
         f"chance that the inferred activity is higher in a sample of {name} than in one of the "
         f"other groups. It is no test, and does not show cause. {groups_sentence(run)}"
+        f"{doubt_sentence(rows['regulator'], doubts_of(run))}"
     )
     figure, aspect = Figure([bars], layout), rows_aspect(len(rows))
     return Drawing(f"Regulators of {name}", figure, rows, caption, aspect, selects="gene")

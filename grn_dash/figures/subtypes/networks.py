@@ -8,6 +8,7 @@ import pandas as pd
 
 from grn_dash.core.result import Run
 from grn_dash.core.statistics import SIGNIFICANCE
+from grn_dash.data.doubts import doubts_of
 from grn_dash.figures import theme
 from grn_dash.figures.network.diagram import Diagram, Scale, Stroke
 from grn_dash.figures.subtypes import common
@@ -50,10 +51,14 @@ def difference_network(
 ) -> Diagram:
     first, second = (_strength(run, links, question, group) for group in pair)
     names = [common.group_name(run, group) for group in pair]
-    kinds = [f"Stronger in {name}" for name in names] + ["Not significant"]
+    leading = [f"{common.MEASURES[question].finding} {name}" for name in names]
+    kinds = [common.BY_LEVEL, *leading, "Not significant"]
     differs = links[Q_VALUE[question]] < SIGNIFICANCE
-    kind = np.select([differs & (first > second), differs & (first < second)], kinds[:2], kinds[2])
-    strokes = [Stroke(common.colours(run)[group]) for group in pair] + [SUPPORT["No evidence"]]
+    by_level = links["by_parent_level"] & (question == "usage")
+    cases = [by_level, differs & (first > second), differs & (first < second)]
+    kind = np.select(cases, kinds[:3], kinds[3])
+    coloured = [Stroke(common.colours(run)[group]) for group in pair]
+    strokes = [Stroke(theme.NEUTRAL, "dotted"), *coloured, SUPPORT["No evidence"]]
     activity = _activity(run, pair[0]) - _activity(run, pair[1])
     statistic = common.MEASURES[question].statistic
     if question == "rewiring":
@@ -78,7 +83,8 @@ def _diagram(
 ) -> Diagram:
     edges = links[["parent", "child", "sign", "link", "rank_difference", "rank_q", "rewiring_q"]]
     edges = edges.rename(columns={"parent": "source", "child": "target"})
-    nodes = run.tables["activity"].set_index("entity")[["type"]].assign(value=activity)
+    nodes = run.tables["activity"].set_index("entity")[["type"]]
+    nodes = nodes.assign(value=activity, doubt=pd.Series(doubts_of(run), dtype=object))
     return Diagram(
         "", "", edges.assign(kind=kind, strength=strength.fillna(0)), nodes, scope=run.id
     )

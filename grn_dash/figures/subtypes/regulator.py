@@ -15,6 +15,7 @@ from grn_dash.paradigm.stored import UNTESTABLE
 
 # Up to this many links are each drawn as a point; beyond it, only the outliers.
 MOST_POINTS = 12
+_KINDS = {1: "activating", -1: "inhibiting", 0: "ambiguous"}
 _AXES = ("", "2", "3")
 
 
@@ -84,6 +85,6 @@ def _links_of(run: Run, parent: str) -> tuple[pd.DataFrame, str]:
     is_testable = links["verdict"] != UNTESTABLE
     scope = "testable" if is_testable.any() else "untestable"
     links = links[is_testable == is_testable.any()]
-    sign, kind = (1, "activating") if links["sign"].sum() >= 0 else (-1, "inhibiting")
-    links = links[links["sign"] == sign]
+    sign = links["sign"].mode().max()
+    links, kind = links[links["sign"] == sign], _KINDS[sign]
     return links, counted(len(links), f"{scope} {kind} link")

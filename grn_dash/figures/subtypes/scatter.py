@@ -53,6 +53,8 @@ def group_scatter(
         f"{measure.name} of {len(links):,} links in two groups; colour marks q < 0.05. "
         f"{common.groups_sentence(run)} {common.test_sentence(run, question)}"
     )
+    if question == "usage" and points["by_parent_level"].any():
+        caption += " Open circles rank worse only where their parent is mostly on, or mostly off."
     if question == "usage" and run.parameters["rewiring"]:
         caption += " Diamonds are the links that the separate rewiring test finds at q < 0.05."
     return Drawing(
@@ -74,11 +76,17 @@ def _layers(
     diamond = {"symbol": "diamond", "size": plain["size"] + 2.5, "line": outline}
     differs = points[Q_VALUE[question]] < SIGNIFICANCE
     is_apart = (points["rewiring_q"] < SIGNIFICANCE) & (question == "usage")
+    by_level = points["by_parent_level"] & ~is_apart & (question == "usage")
     layers = [
-        ("Not significant", points[~differs & ~is_apart], plain | {"color": theme.NO_EVIDENCE})
+        ("Not significant", points[~differs & ~is_apart], plain | {"color": theme.NO_EVIDENCE}),
+        (
+            common.BY_LEVEL,
+            points[by_level],
+            plain | {"color": theme.NEUTRAL, "symbol": "circle-open"},
+        ),
     ]
     for group, colour in common.colours(run).items():
         name = f"{common.MEASURES[question].finding} {theme.label(common.group_name(run, group))}"
-        part = points[differs & ~is_apart & (points[LEADING_GROUP[question]] == group)]
+        part = points[differs & ~is_apart & ~by_level & (points[LEADING_GROUP[question]] == group)]
         layers.append((name, part, (plain if question == "usage" else diamond) | {"color": colour}))
     return [*layers, ("Rewired", points[is_apart], diamond | {"color": theme.NEUTRAL})]

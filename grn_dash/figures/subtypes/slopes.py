@@ -12,6 +12,9 @@ from grn_dash.paradigm.groups.shortlist import LEADING_GROUP, Q_VALUE, Question
 from grn_dash.paradigm.groups.stored import by_group, group_sizes
 
 MOVERS = 16
+# Of the parent's P(up) − P(down) in a group.
+ONE_SIDED = 0.25
+_TRIANGLES = ["triangle-up", "triangle-down"]
 
 
 def slope_chart(
@@ -36,7 +39,11 @@ def slope_chart(
     edge = 1.25 * (len(groups) - 1)
 
     differs = (links[Q_VALUE[question]] < SIGNIFICANCE).to_numpy()
+    by_level = links["by_parent_level"].to_numpy() & (question == "usage")
     colours = links[LEADING_GROUP[question]].map(common.colours(run)).where(differs)
+    colours = colours.mask(by_level, theme.NEUTRAL)
+    levels = by_group(run, links, "parent_level")
+    symbols = np.select([levels > ONE_SIDED, levels < -ONE_SIDED], _TRIANGLES, "circle").tolist()
     leaders = {
         "type": "scatter",
         "mode": "lines",
@@ -53,13 +60,19 @@ def slope_chart(
             "mode": "lines+markers",
             "y": row,
             "customdata": [[key]] * len(groups),
-            "line": {"color": colour, "width": 3.5 if key == link else 1.4},
-            "marker": {"size": 6},
+            "line": {
+                "color": colour,
+                "width": 3.5 if key == link else 1.4,
+                "dash": "dash" if by_level[at] else "solid",
+            },
+            "marker": {"size": 8, "symbol": symbols[at]},
             "connectgaps": True,
             "hovertemplate": f"%{{meta}}<br>{measure.name} %{{y:{measure.format}}}<extra></extra>",
             "meta": name,
         }
-        for row, key, colour, name in zip(values, links["link"], colours, names, strict=True)
+        for at, (row, key, colour, name) in enumerate(
+            zip(values, links["link"], colours, names, strict=True)
+        )
     ]
     handles = {
         "type": "scatter",
@@ -99,9 +112,13 @@ def slope_chart(
         f"is strongest, or grey if q ≥ 0.05. {common.groups_sentence(run)} "
         f"{common.test_sentence(run, question)}"
     )
+    if (np.abs(levels) > ONE_SIDED).any():
+        caption += " A triangle points up where the parent is mostly on, and down where mostly off."
+    if by_level.any():
+        caption += " Dashed: the rank moves only because of the parent’s level."
     if is_marked.any():
         caption += " * Also rewired (q < 0.05)."
-    data = common.plotted(run, links, measure.statistic)
+    data = common.plotted(run, links, measure.statistic, "parent_level")
     figure = Figure([leaders, *lines, handles], layout)
     aspect = max(0.98, 0.2 + 0.036 * len(links))
     return Drawing("Top movers", figure, data, caption, aspect=aspect, selects="link")

@@ -58,7 +58,7 @@ def usage_map(run: Run, links: pd.DataFrame, link: str = "") -> Drawing:
             },
         },
     }
-    data = common.plotted(run, links, "rank", "correlation").assign(
+    data = common.plotted(run, links, "rank", "correlation", "parent_level").assign(
         **{group_column("score", group): score[:, place] for place, group in enumerate(groups)}
     )
     caption = (
@@ -66,13 +66,17 @@ def usage_map(run: Run, links: pd.DataFrame, link: str = "") -> Drawing:
         "is positive, blue where it is negative, and the more saturated the higher the link ranks "
         f"by G. {common.groups_sentence(run)} {common.test_sentence(run, 'usage')}"
     )
+    if len(links) <= MOST_NAMES and links["by_parent_level"].any():
+        caption += " ‡ The rank moves only because of the parent’s level."
     aspect = 0.3 + 0.033 * min(len(links), MOST_NAMES)
     figure = Figure([cells], layout)
     return Drawing("Links × groups", figure, data, caption, aspect=aspect, selects="link")
 
 
 def _link_ticks(links: pd.DataFrame, link: str) -> dict:
-    names = common.with_bold(common.labels(links, 28), links, link)
+    marks = np.where(links["by_parent_level"], " ‡", "")
+    names = [name + mark for name, mark in zip(common.labels(links, 28), marks, strict=True)]
+    names = common.with_bold(names, links, link)
     return {"tickvals": list(range(len(links))), "ticktext": names, "ticks": ""}
 
 

@@ -10,7 +10,9 @@ from grn_dash.core.errors import InputError
 from grn_dash.core.memory import require_memory
 from grn_dash.core.result import Result, Run
 from grn_dash.core.text import counted, examples
+from grn_dash.data.doubts import checks_of
 from grn_dash.data.model import Clinical
+from grn_dash.data.traits import with_traits
 from grn_dash.outcomes import parent
 from grn_dash.outcomes.clustering import description, quality
 from grn_dash.outcomes.clustering.methods import clusterer, profiles
@@ -84,6 +86,7 @@ def compute(
         ),
         "markers": markers,
         "heat_map": description.heat_map_rows(features, markers),
+        **checks_of(run),
     }
     summary = {
         "samples": len(samples),
@@ -96,8 +99,10 @@ def compute(
         "logrank_p": None,
     }
     parts = [Result(tables=tables, summary=summary, warnings=_unstable(jaccard))]
+    if described := with_traits(clinical, run):
+        parts.append(_tracks(samples, described, options.seed))
     if clinical is not None:
-        parts += [_tracks(samples, clinical, options.seed), _survival(samples, clinical, options)]
+        parts.append(_survival(samples, clinical, options))
     return Result(
         tables={name: table for part in parts for name, table in part.tables.items()},
         summary={name: value for part in parts for name, value in part.summary.items()},

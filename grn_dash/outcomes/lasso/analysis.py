@@ -12,7 +12,9 @@ from grn_dash.core.memory import require_memory
 from grn_dash.core.result import Result, Run
 from grn_dash.core.statistics import SIGNIFICANCE
 from grn_dash.core.text import counted, p_text
+from grn_dash.data.doubts import checks_of
 from grn_dash.data.model import Clinical
+from grn_dash.data.traits import with_traits
 from grn_dash.outcomes import parent
 from grn_dash.outcomes.declarations import RISK, CoxOptions, TimeUnit
 from grn_dash.outcomes.lasso import validation
@@ -38,6 +40,7 @@ class Validation(NamedTuple):
 
 def compute(options: CoxOptions, context: Context, *, run: Run, clinical: Clinical) -> Result:
     context.part(0, 0.05, "Choosing features")
+    clinical = with_traits(clinical, run) or clinical
     endpoint = chosen_endpoint(clinical, options.endpoint)
     samples = samples_within(clinical, pd.Index(run.tables["samples"]["sample"]), options.within)
     patients, warnings = follow_up(clinical, samples, endpoint)
@@ -86,7 +89,9 @@ def compute(options: CoxOptions, context: Context, *, run: Run, clinical: Clinic
         "levels": {RISK: RISK_GROUPS},
     }
     warnings += _cautions(c_index, c_index_p, options.permutations)
-    return Result(tables=tables | {"null": null_table}, summary=summary, warnings=warnings)
+    return Result(
+        tables={**tables, "null": null_table, **checks_of(run)}, summary=summary, warnings=warnings
+    )
 
 
 def validate(

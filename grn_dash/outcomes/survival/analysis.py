@@ -9,7 +9,9 @@ from grn_dash.core.context import Context
 from grn_dash.core.errors import InputError
 from grn_dash.core.result import Result, Run
 from grn_dash.core.statistics import benjamini_hochberg
+from grn_dash.data.doubts import activity_name, doubts_of
 from grn_dash.data.model import Clinical
+from grn_dash.data.traits import with_traits
 from grn_dash.outcomes import parent
 from grn_dash.outcomes.declarations import CLUSTER, SurvivalOptions
 from grn_dash.outcomes.survival.comparison import compare_survival
@@ -31,7 +33,10 @@ def compute(
     clusters: Sequence[Run] = (),
 ) -> Result:
     context.part(0, 1, "Comparing survival")
-    samples = list(run.tables["samples"]["sample"])
+    samples, clinical = (
+        list(run.tables["samples"]["sample"]),
+        with_traits(clinical, run) or clinical,
+    )
     groupings = clustering_groupings(clusters) | column_groupings(options, clinical, samples)
     return _with_restricted_means(
         compare_all(groupings | run_groupings(options, run), clinical, options)
@@ -95,7 +100,10 @@ def column_groupings(options: SurvivalOptions, clinical: Clinical, samples: list
 
 def run_groupings(options: SurvivalOptions, run: Run) -> Groupings:
     scores = [parent.link_score(run, link) for link in options.link]
-    activities = {f"{name} activity": parent.activity(run, name) for name in options.entity}
+    activities = {
+        activity_name(name, name, doubts_of(run)): parent.activity(run, name)
+        for name in options.entity
+    }
     return activities | {f"{score.name} score": score for score in scores}
 
 

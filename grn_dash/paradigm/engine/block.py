@@ -45,10 +45,10 @@ class Block:
         )
         sweeps.multiply_messages(self.wiring, self.memory, self.observed, ALL_LANES)
 
-    def propagate(self, *, whole: bool) -> None:
+    def propagate(self, *, whole: bool, attempt: Attempt = QUICK) -> None:
         """Reach a checked fixed point of the `whole` graph.
 
-        Otherwise only come near one, upstream of the evidence: all that learning and tests need.
+        Otherwise make one `attempt`, upstream of the evidence: all that learning and tests need.
         """
         schedule = self.schedule
         self.full_sweep(schedule.inwards)
@@ -56,7 +56,7 @@ class Block:
             self.sweeps = self._settle(schedule.loops)
         else:
             self.memory.waiting[schedule.loops.factors] = ALL_LANES
-            self._relax(schedule.loops, schedule.loops.runs, QUICK)
+            self._relax(schedule.loops, schedule.loops.runs, attempt)
         self.full_sweep(schedule.outwards)
         if whole:
             wiring = self.wiring
@@ -120,9 +120,9 @@ class Block:
 
     def leaning(self, edges: np.ndarray) -> np.ndarray:
         """P(up) − P(down) of the message into the factor along each of the plan's edges."""
-        cavity = self.memory.beliefs[self.wiring.variable[edges]] / self.memory.messages[edges]
-        down, normal, up = cavity.swapaxes(0, 1)
-        return ((up - down) / (down + normal + up))[:, : self.size]
+        leanings = np.empty((len(edges), LANES), np.float32)
+        readout.leanings(self.wiring, self.memory, edges, leanings)
+        return leanings[:, : self.size]
 
     def tally(self, counts: np.ndarray, *, whole: bool) -> np.ndarray:
         """Add the expected counts, laid out like the parameters; return each sample's ln Z."""

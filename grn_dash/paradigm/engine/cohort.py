@@ -12,7 +12,7 @@ from grn_dash.core.context import Context
 from grn_dash.paradigm.engine.block import Block
 from grn_dash.paradigm.engine.lanes import LANES
 from grn_dash.paradigm.engine.plan import fast_plan
-from grn_dash.paradigm.engine.schedule import schedule_of
+from grn_dash.paradigm.engine.schedule import BRIEF, QUICK, Attempt, schedule_of
 from grn_dash.paradigm.graph import FactorGraph
 from grn_dash.paradigm.states import LAYERS, MISSING
 
@@ -66,11 +66,13 @@ class Engine:
         read: Reader,
         *,
         whole: bool = False,
+        attempt: Attempt = QUICK,
     ) -> None:
         """Call `read` on every block, after `Block.propagate`."""
         single = parameters.astype(np.float32)
         context.map(
-            lambda task: self._run(single, states, task, read, whole), _tasks(states.shape[2])
+            lambda task: self._run(single, states, task, read, whole, attempt),
+            _tasks(states.shape[2]),
         )
 
     def expect(
@@ -96,7 +98,7 @@ class Engine:
                 if read:
                     read(block, samples)
 
-            self._run(single, states, task, tally, whole)
+            self._run(single, states, task, tally, whole, QUICK)
             return counts
 
         counts = np.zeros(len(parameters))
@@ -106,19 +108,29 @@ class Engine:
 
     def link_messages(
         self, parameters: np.ndarray, states: np.ndarray, links: np.ndarray, context: Context
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """P(up) − P(down) of the two messages into each link's factor, links × samples."""
+    ) -> np.ndarray:
+        """P(up) − P(down) of the messages into each link's factor: 2 × links × samples.
+
+        The first is from the parent, and the second from the regulation node.
+        """
         messages = np.empty((2, len(links), states.shape[2]), np.float32)
-        edges = self.link_edges[:, links]
+        edges = self.link_edges[:, links].ravel()
+        rows = messages.reshape(len(edges), states.shape[2])
 
         def read(block: Block, samples: slice) -> None:
-            messages[:, :, samples] = block.leaning(edges[0]), block.leaning(edges[1])
+            rows[:, samples] = block.leaning(edges)
 
-        self.propagate(parameters, states, context, read)
-        return messages[0], messages[1]
+        self.propagate(parameters, states, context, read, attempt=BRIEF)
+        return messages
 
     def _run(
-        self, parameters: np.ndarray, states: np.ndarray, task: range, read: Reader, whole: bool
+        self,
+        parameters: np.ndarray,
+        states: np.ndarray,
+        task: range,
+        read: Reader,
+        whole: bool,
+        attempt: Attempt,
     ) -> None:
         try:
             block = self._idle.get_nowait()
@@ -127,7 +139,7 @@ class Engine:
         for start in task:
             samples = slice(start, start + LANES)
             block.begin(parameters, states[:, :, samples])
-            block.propagate(whole=whole)
+            block.propagate(whole=whole, attempt=attempt)
             read(block, samples)
         self._idle.put(block)
 

@@ -28,6 +28,7 @@ from grn_dash.paradigm.engine.triples import (
     dot,
     floored,
     normalised,
+    over,
     read,
     scaled,
     times,
@@ -118,6 +119,14 @@ def count_observations(
                 counts[layer, states[layer, gene, lane], state] += memory.beliefs[
                     variable, state, lane
                 ]
+
+
+@kernel
+def leanings(wiring: Wiring, memory: Memory, edges: np.ndarray, rows: np.ndarray) -> None:
+    """P(up) − P(down) of the message into the factor along each edge, as edges × lanes."""
+    for row, edge in enumerate(edges):
+        cavity = over(read(memory.beliefs, wiring.variable[edge]), read(memory.messages, edge))
+        store(rows, row, (cavity[2] - cavity[0]) / total(cavity))
 
 
 @kernel

@@ -31,8 +31,10 @@ LOOP_ATTEMPTS = (
     Attempt(100, 0.5, 1e-4),
     Attempt(200, 0.7, 5e-5),
 )
-# Learning and the tests average over samples, for which one unchecked attempt is close enough.
+# Learning averages over samples, for which one unchecked attempt is close enough.
 QUICK = Attempt(16, 0.0, 1e-3)
+# Twice in and out. A test is valid after any number of sweeps, since its nulls get the same.
+BRIEF = Attempt(4, 0.0, 1e-2)
 # Onward cycles are small but drift slowly, so they get many cheap sweeps.
 ONWARD_ATTEMPTS = (Attempt(1000, 0.0, 2e-4), Attempt(2000, 0.5, 5e-5))
 

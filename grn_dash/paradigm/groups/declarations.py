@@ -1,13 +1,9 @@
 """The comparison of groups and its parameters."""
 
-import math
 from dataclasses import dataclass
 
 from grn_dash.core.analysis import Analysis, Input
 from grn_dash.core.options import Options, option
-
-NULL_SAMPLES = 1600
-FEWEST_NULL_COHORTS, MOST_NULL_COHORTS = 4, 16
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,7 +21,8 @@ class CompareOptions(Options):
     )
     covariates: tuple[str, ...] = option(
         (),
-        "Clinical columns, such as purity or batch, that the rewiring test adjusts for.",
+        "Clinical columns, such as purity or batch, that the rewiring test adjusts for, beside the "
+        "sample level and cell mixture that the PARADIGM run removed.",
         suggest="columns",
     )
     selected: tuple[str, ...] = option(
@@ -44,15 +41,10 @@ class CompareOptions(Options):
     )
     rewiring: bool = option(
         True,
-        "Also test whether each link's dependence itself differs. This takes most of the time.",
+        "Also test whether each link's dependence itself differs.",
         label="Rewiring test",
         advanced=True,
     )
-
-
-def null_cohorts(size: int) -> int:
-    """A small group's null is the noisiest and the cheapest, so it is repeated most often."""
-    return min(max(math.ceil(NULL_SAMPLES / size), FEWEST_NULL_COHORTS), MOST_NULL_COHORTS)
 
 
 ANALYSES = (

@@ -10,6 +10,7 @@ from grn_dash.core.result import Run
 from grn_dash.core.text import counted, examples, sorted_levels
 from grn_dash.data.covariates import checked_column
 from grn_dash.data.model import Clinical
+from grn_dash.data.traits import first_of_each_patient
 from grn_dash.paradigm.groups.declarations import CompareOptions
 
 SMALLEST_GROUP = 10
@@ -53,7 +54,16 @@ def choose_groups(
         rest = f"not {names[0]}"
         labels = labels.mask(labels.notna() & (labels != names[0]), rest)
         names.append(rest)
-    elif not names:
+    is_repeat = pd.Series(False, samples)
+    for members in labels.groupby(labels).groups.values():
+        is_repeat[members] = ~first_of_each_patient(clinical, members)
+    if repeats := int(is_repeat[labels.isin(names) if names else slice(None)].sum()):
+        warnings.append(
+            f"Left out {counted(repeats, 'sample')} of patients who were already in their group."
+        )
+    labels = labels.mask(is_repeat)
+    sizes = labels.value_counts()
+    if not names:
         names = [level for level in levels if sizes.get(level, 0) >= SMALLEST_GROUP]
         if small := [f"{name} ({size})" for name, size in sizes.items() if name not in names]:
             warnings.append(f"Left out groups under {SMALLEST_GROUP} samples: {examples(small)}.")

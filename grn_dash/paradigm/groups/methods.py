@@ -1,8 +1,12 @@
 """The methods paragraph of a comparison."""
 
 from grn_dash.core.result import Run
-from grn_dash.paradigm.groups.declarations import null_cohorts
+from grn_dash.paradigm.declarations import null_cohorts
+from grn_dash.paradigm.groups.noise import LEAST_LOSS
 from grn_dash.paradigm.groups.stored import group_sizes
+from grn_dash.paradigm.methods import adjustment_text
+from grn_dash.paradigm.states import GRADES
+from grn_dash.paradigm.stored import has_earlier_defaults
 
 
 def describe(run: Run) -> str:
@@ -17,15 +21,26 @@ def describe(run: Run) -> str:
         "permutations of the group labels (Sedgewick et al. 2013, Bioinformatics 29:i62). "
     )
     if run.parameters["rewiring"]:
-        covariates = ", ".join(run.parameters["covariates"])
-        adjusted = f", adjusted for {covariates}" if covariates else ""
+        adjusted = adjustment_text(run)
+        states = "tertiles" if has_earlier_defaults(run) else f"{len(GRADES)} quantiles"
         nulls = ", ".join(f"{null_cohorts(size)} for {name}" for name, size in sizes.items())
         test = "a two-sided z-test" if len(sizes) == 2 else "Cochran's Q"
         text += (
-            "To test for rewiring, expression was discretised by tertiles within each group and "
+            f"To test for rewiring, expression was discretised by {states} within each group and "
             "the belief-propagation messages entering each link from its two ends were "
-            f"correlated{adjusted}. Fisher-transformed correlations, less those of pooled cohorts "
+            f"correlated, {adjusted}. {matching_text(run)}Fisher-transformed "
+            "correlations, less those of pooled cohorts "
             f"with each gene permuted within its group ({nulls}), were compared between groups "
             f"by {test} for {run.summary['tested_for_rewiring']:,} testable links. "
         )
     return text + "P-values were adjusted by the Benjamini–Hochberg procedure."
+
+
+def matching_text(run: Run) -> str:
+    """Sentences, each with a space after it, on the groups that were degraded to match the rest."""
+    return "".join(
+        f"To match the poorest data, {group} kept {kept['values']:.0%} of its values, and was "
+        f"given noise that leaves {kept['signal']:.0%} of its signal. "
+        for group, kept in run.summary.get("matched", {}).items()
+        if min(kept.values()) < 1 - LEAST_LOSS
+    )

@@ -2,11 +2,10 @@
 
 import numpy as np
 import pandas as pd
-from scipy.stats import rankdata
 
 from grn_dash.core.statistics import SIGNIFICANCE
 from grn_dash.paradigm.groups.grouping import Grouping
-from grn_dash.paradigm.stored import ASSOCIATED, SPECIFIC, ParadigmView
+from grn_dash.paradigm.stored import SPECIFIC, SUPPORTED, ParadigmView
 
 
 def regulators_table(view: ParadigmView, grouping: Grouping, links: pd.DataFrame) -> pd.DataFrame:
@@ -15,11 +14,12 @@ def regulators_table(view: ParadigmView, grouping: Grouping, links: pd.DataFrame
     `auc` is the chance that the parent is more active in a sample of the group than in another of
     the compared samples. It describes, and is no test: activities borrow from shared targets.
     """
-    supported = links[links["verdict"].isin([SPECIFIC, ASSOCIATED])]
+    links = links[links["twin_of"] == ""]
+    supported = links[links["verdict"].isin(SUPPORTED)]
     parents = pd.Index(np.unique(supported["parent"]), name="regulator")
     codes = grouping.codes[grouping.codes >= 0]
     activity = view.ipl[view.entities.get_indexer(parents)][:, grouping.codes >= 0]
-    ranks = rankdata(activity, axis=1)
+    ranks = pd.DataFrame(activity).rank(axis=1).to_numpy()
 
     def count(chosen: pd.DataFrame) -> np.ndarray:
         return chosen["parent"].value_counts().reindex(parents, fill_value=0).to_numpy()

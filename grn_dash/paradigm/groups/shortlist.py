@@ -7,8 +7,8 @@ import pandas as pd
 
 from grn_dash.core.result import Run
 from grn_dash.core.statistics import SIGNIFICANCE
-from grn_dash.paradigm.groups.stored import by_group
-from grn_dash.paradigm.stored import UNTESTABLE
+from grn_dash.paradigm.groups.stored import by_group, compared_links
+from grn_dash.paradigm.stored import UNTESTABLE, twin_groups
 
 Question = Literal["usage", "rewiring"]
 Scope = Literal["testable", "supported", "significant", "g_test", "all"]
@@ -19,14 +19,19 @@ Q_VALUE = {"usage": "rank_q", "rewiring": "rewiring_q"}
 
 
 def shortlist(
-    run: Run, question: Question = "usage", scope: Scope = "testable", best_per_parent: bool = False
+    run: Run,
+    question: Question = "usage",
+    scope: Scope = "testable",
+    best_per_parent: bool = False,
+    twins: bool = False,
 ) -> pd.DataFrame:
     """Rows of the `links` table, those that differ most first.
 
     "supported" keeps links that pass the support test in some group, "g_test" those that pass the
     paper's G-test in some group (its Table 2), and "significant" the testable links that differ.
+    Without `twins`, links that carry the same evidence are listed once.
     """
-    links = run.tables["links"]
+    links = compared_links(run)
     if question == "usage":
         links = links.sort_values("rank_difference", key=lambda moved: -moved.abs(), kind="stable")
     else:
@@ -39,16 +44,20 @@ def shortlist(
         "g_test": (by_group(run, links, "g_q") < SIGNIFICANCE).any(axis=1),
         "all": np.ones(len(links), bool),
     }[scope]
-    return links[is_kept].drop_duplicates("parent") if best_per_parent else links[is_kept]
+    links = links[is_kept]
+    if not twins:
+        links = links[~twin_groups(links).duplicated()]
+    return links.drop_duplicates("parent") if best_per_parent else links
 
 
 def taking_turns(links: pd.DataFrame, question: Question) -> pd.DataFrame:
     """A shortlist in which, for usage, the groups take turns, so that one cannot fill its head."""
     if question == "rewiring":
         return links
-    turn = links.groupby(LEADING_GROUP[question]).cumcount()
-    # A link that does not differ is not promoted past those that do.
-    return links.iloc[np.lexsort([turn, links[Q_VALUE[question]] >= SIGNIFICANCE])]
+    turn = links.groupby([LEADING_GROUP[question], "by_parent_level"]).cumcount()
+    # Last come the links that do not differ, and before them those that follow the parent's level.
+    keys = [turn, links["by_parent_level"], links[Q_VALUE[question]] >= SIGNIFICANCE]
+    return links.iloc[np.lexsort(keys)]
 
 
 def top_movers(links: pd.DataFrame, question: Question, count: int) -> pd.DataFrame:

@@ -5,15 +5,19 @@ Tables
     wpmi     one row per link and group, in the order of `links` and then of `groups`
     activity `entity`, `type` and each group's mean `ipl`, for the ends of those links
     regulators  see `regulators_table`
+    activity_checks  the PARADIGM run's flagged activities
     groups   `group`, `samples`
     samples  `sample`, `group`
 """
+
+import functools
 
 import numpy as np
 import pandas as pd
 
 from grn_dash.core.result import Run
 from grn_dash.paradigm.joint_statistics import WPMI_COLUMNS
+from grn_dash.paradigm.stored import has_earlier_defaults, with_later_columns
 
 
 def group_column(statistic: str, group: str) -> str:
@@ -23,6 +27,16 @@ def group_column(statistic: str, group: str) -> str:
 
 def group_sizes(run: Run) -> dict[str, int]:
     return dict(run.tables["groups"].to_numpy().tolist())
+
+
+@functools.lru_cache(maxsize=4)
+def compared_links(run: Run) -> pd.DataFrame:
+    """The table `links`, with stand-ins for the columns that a run by earlier defaults lacks."""
+    links = with_later_columns(run.tables["links"])
+    if has_earlier_defaults(run):
+        levels = {group_column("parent_level", group): np.nan for group in group_sizes(run)}
+        return links.assign(parent_highest_in="", by_parent_level=False, **levels)
+    return links
 
 
 def by_group(run: Run, links: pd.DataFrame, statistic: str) -> np.ndarray:

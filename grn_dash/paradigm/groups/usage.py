@@ -4,36 +4,54 @@ The statistic is a link's largest rank less its smallest, which for two groups i
 rank difference of Sedgewick et al. (2013).
 """
 
-import numba
+import math
+
 import numpy as np
 
 from grn_dash.core.context import Context
+from grn_dash.paradigm.engine.lanes import (
+    LANES,
+    Lanes,
+    Triple,
+    inlined,
+    kernel,
+    larger,
+    split_exponent,
+    spread,
+    store,
+)
+from grn_dash.paradigm.engine.triples import constant, floored, plus, read, scaled, total, write
 
 # Sized so that a tile of links, and its sums for a block of labellings, stay in the cache.
-GROUPS_PER_BLOCK = 400
-LINKS_PER_TILE = 16
+GROUPS_PER_BLOCK = 256
+_TILES_AT_ONCE = 32
+_SMALLEST_CELL = 1e-12
 
 
 def ranks(strength: np.ndarray) -> np.ndarray:
-    """Ranks along the last axis: 1 is the strongest, and ties share their mean rank."""
+    """Along the last axis of float32 values of 0 or more: 1 is the strongest, and ties share."""
     rows = strength.reshape(-1, strength.shape[-1])
-    return _ranks_from_order(rows, np.argsort(rows, axis=1)).reshape(strength.shape)
+    # Such floats order as their bits do, and a vector sort is several times faster than argsort.
+    keys = np.empty((*rows.shape, 2), np.uint32)
+    keys[..., 0], keys[..., 1] = np.arange(rows.shape[1]), rows.view(np.uint32)
+    keys.view("<u8")[..., 0].sort(axis=1)
+    result = np.empty(rows.shape, np.float32)
+    _place_ranks(keys, result)
+    return result.reshape(strength.shape)
 
 
-@numba.njit(cache=True, nogil=True)
-def _ranks_from_order(values: np.ndarray, order: np.ndarray) -> np.ndarray:
-    result = np.empty(values.shape, np.float32)
-    count = values.shape[1]
-    for row in range(len(values)):
+@kernel
+def _place_ranks(keys: np.ndarray, result: np.ndarray) -> None:
+    count = keys.shape[1]
+    for row in range(len(keys)):
         start = 0
         while start < count:
             end = start + 1
-            while end < count and values[row, order[row, end]] == values[row, order[row, start]]:
+            while end < count and keys[row, end, 1] == keys[row, start, 1]:
                 end += 1
             for place in range(start, end):
-                result[row, order[row, place]] = count - (start + end - 1) / 2
+                result[row, keys[row, place, 0]] = count - (start + end - 1) / 2
             start = end
-    return result
 
 
 def usage_p(
@@ -43,23 +61,18 @@ def usage_p(
 
     A sample with a negative code is left out.
     """
-    tiles = _tiled(joints, np.flatnonzero(codes >= 0))
-    totals = tiles.sum(axis=1, dtype=np.float64).astype(np.float32)
+    tiles, totals = _tiled(joints, np.flatnonzero(codes >= 0), context.part(0, 0.1))
     codes = codes[codes >= 0]
     # Groups are consecutive stretches of an ordering of the samples, the largest group last.
     sizes = np.bincount(codes)
-    ordering = np.lexsort([codes, sizes[codes]])
+    ordering = np.lexsort([codes, sizes[codes]]).astype(np.uint32)
     sizes.sort()
     per_block = GROUPS_PER_BLOCK // len(sizes)
 
     def rank_spreads(orderings: np.ndarray) -> np.ndarray:
-        information = np.empty((len(sizes), len(orderings), len(tiles), LINKS_PER_TILE), np.float32)
-        tables = np.empty((9, len(sizes), len(orderings), LINKS_PER_TILE), np.float32)
-        for number, (tile, total) in enumerate(zip(tiles, totals, strict=True)):
-            _group_means(tile, total, orderings, sizes, tables)
-            information[:, :, number] = _information(tables)
-        per_link = information.reshape(len(sizes), len(orderings), -1)[..., : len(joints)]
-        return np.ptp(ranks(per_link), axis=0)
+        information = np.empty((len(sizes), len(orderings), len(tiles) * LANES), np.float32)
+        _information(tiles, totals, orderings, sizes, np.empty_like(totals[0]), information)
+        return np.ptp(ranks(information[..., : len(joints)]), axis=0)
 
     observed = rank_spreads(ordering[None])
 
@@ -68,62 +81,84 @@ def usage_p(
         orderings = np.random.default_rng([seed, first]).permuted(orderings, axis=1)
         return (rank_spreads(orderings) >= observed).sum(axis=0)
 
-    counts = context.map(count_as_extreme, range(0, permutations, per_block))
+    counts = context.part(0.1, 1).map(count_as_extreme, range(0, permutations, per_block))
     return (1 + np.sum(counts, axis=0)) / (1 + permutations)
 
 
-def _tiled(joints: np.ndarray, samples: np.ndarray) -> np.ndarray:
-    """Tiles × samples × (cell, link), so that adding a sample to a group adds one short row."""
-    count = -(-len(joints) // LINKS_PER_TILE)
-    tiles = np.zeros((count, len(samples), 3, 3, LINKS_PER_TILE), np.float32)
-    for number, tile in enumerate(tiles):
-        links = joints[number * LINKS_PER_TILE : (number + 1) * LINKS_PER_TILE][..., samples]
-        tile[..., : len(links)] = links.transpose(3, 1, 2, 0)
-    return tiles.reshape(count, len(samples), -1)
+def _tiled(
+    joints: np.ndarray, samples: np.ndarray, context: Context
+) -> tuple[np.ndarray, np.ndarray]:
+    """Tiles × samples × 3 × 3 × lanes, with a link in each lane; and its sums over samples."""
+    tiles = np.zeros((math.ceil(len(joints) / LANES), len(samples), 3, 3, LANES), np.float32)
+    totals = np.empty((len(tiles), 3, 3, LANES), np.float32)
+
+    def fill(first: int) -> None:
+        for number in range(first, min(first + _TILES_AT_ONCE, len(tiles))):
+            links = np.asarray(joints[number * LANES : (number + 1) * LANES]).take(samples, axis=3)
+            tiles[number, ..., : len(links)] = links.transpose(3, 1, 2, 0)
+            totals[number] = tiles[number].sum(axis=0, dtype=float)
+
+    context.map(fill, range(0, len(tiles), _TILES_AT_ONCE))
+    return tiles, totals
 
 
-@numba.njit(cache=True, nogil=True)
-def _group_means(
-    tile: np.ndarray, total: np.ndarray, orderings: np.ndarray, sizes: np.ndarray, means: np.ndarray
+@kernel
+def _information(
+    tiles: np.ndarray,
+    totals: np.ndarray,
+    orderings: np.ndarray,
+    sizes: np.ndarray,
+    rest: np.ndarray,
+    information: np.ndarray,
 ) -> None:
-    """Fill `means`: cell × group × ordering × link. The last group is what the others leave."""
-    for row, ordering in enumerate(orderings):
-        rest, start = total.copy(), 0
-        for group, size in enumerate(sizes):
-            if group < len(sizes) - 1:
-                sums = _row_sum(tile, ordering[start : start + size])
-                rest -= sums
-                start += size
-            else:
-                sums = rest
-            share = np.float32(1 / size)
-            for cell in range(9):
-                for link in range(LINKS_PER_TILE):
-                    means[cell, group, row, link] = share * sums[cell * LINKS_PER_TILE + link]
+    """Fill groups × orderings × links with mutual information, which ranks links as G does."""
+    for tile in range(len(tiles)):
+        for row in range(len(orderings)):
+            for state in range(3):
+                write(rest, state, read(totals, 3 * tile + state))
+            start = 0
+            for group, size in enumerate(sizes):
+                down, normal, up = read(rest, 0), read(rest, 1), read(rest, 2)
+                # The last group is what the others leave.
+                if group < len(sizes) - 1:
+                    down = normal = up = constant(0.0)
+                    for place in range(start, start + size):
+                        at = 3 * (tile * tiles.shape[1] + orderings[row, place])
+                        down = plus(down, read(tiles, at))
+                        normal = plus(normal, read(tiles, at + 1))
+                        up = plus(up, read(tiles, at + 2))
+                    for state, sums in enumerate((down, normal, up)):
+                        write(rest, state, plus(read(rest, state), scaled(sums, spread(-1.0))))
+                    start += size
+                at = (group * len(orderings) + row) * len(tiles) + tile
+                store(information, at, _mutual_information(down, normal, up, 1 / size))
 
 
-@numba.njit(cache=True, nogil=True)
-def _row_sum(tile: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    sums = np.zeros(9 * LINKS_PER_TILE, np.float32)
-    # Four rows at a time, so that the running sums are stored a quarter as often.
-    for first in range(0, len(rows) - 3, 4):
-        a, b, c, d = rows[first], rows[first + 1], rows[first + 2], rows[first + 3]
-        for i in range(9 * LINKS_PER_TILE):
-            sums[i] += (tile[a, i] + tile[b, i]) + (tile[c, i] + tile[d, i])
-    for row in rows[len(rows) // 4 * 4 :]:
-        sums += tile[row]
-    return sums
+@inlined
+def _mutual_information(down: Triple, normal: Triple, up: Triple, share: float) -> Lanes:
+    down = floored(scaled(down, spread(share)), _SMALLEST_CELL)
+    normal = floored(scaled(normal, spread(share)), _SMALLEST_CELL)
+    up = floored(scaled(up, spread(share)), _SMALLEST_CELL)
+    columns = plus(plus(down, normal), up)
+    weighted = _row_terms(down, columns) + _row_terms(normal, columns) + _row_terms(up, columns)
+    return larger(weighted, spread(0.0))
 
 
-def _information(p: np.ndarray) -> np.ndarray:
-    """Mutual information of tables whose nine cells are the first axis; it ranks links as G does.
+@inlined
+def _row_terms(row: Triple, columns: Triple) -> Lanes:
+    expected = scaled(columns, total(row))
+    return (
+        row[0] * _log(row[0] / expected[0])
+        + row[1] * _log(row[1] / expected[1])
+        + row[2] * _log(row[2] / expected[2])
+    )
 
-    This is `joint_statistics.g_statistic` with the long axes innermost, many times faster.
-    """
-    np.maximum(p, np.float32(1e-12), out=p)
-    table = p.reshape(3, 3, *p.shape[1:])
-    return _p_log_p(p) - _p_log_p(table.sum(axis=0)) - _p_log_p(table.sum(axis=1))
 
-
-def _p_log_p(p: np.ndarray) -> np.ndarray:
-    return np.einsum("s...,s...->...", p, np.log(p))
+@inlined
+def _log(x: Lanes) -> Lanes:
+    """ln x = e · ln 2 + 2 atanh((m − 1) / (m + 1)), for x = m · 2ᵉ with m within √2 of 1."""
+    mantissa, exponent = split_exponent(x * spread(math.sqrt(2)))
+    t = (mantissa - spread(math.sqrt(2))) / (mantissa + spread(math.sqrt(2)))
+    square = t * t
+    series = spread(2 / 3) + square * (spread(2 / 5) + square * spread(2 / 7))
+    return exponent * spread(math.log(2)) + t * (spread(2.0) + square * series)

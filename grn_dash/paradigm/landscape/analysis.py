@@ -18,7 +18,7 @@ from grn_dash.core.statistics import SIGNIFICANCE
 from grn_dash.paradigm.joint_statistics import WPMI_COLUMNS
 from grn_dash.paradigm.landscape import kinds
 from grn_dash.paradigm.landscape.declarations import LandscapeOptions
-from grn_dash.paradigm.stored import OPPOSITE, view_of
+from grn_dash.paradigm.stored import OPPOSITE, SUPPORTED, view_of
 
 STRONGEST = 50
 LINK_COLUMNS = [
@@ -58,7 +58,7 @@ def compute(options: LandscapeOptions, context: Context, *, run: Run) -> Result:
         "start": run.summary["start"],
         "links": len(links),
         "explained_variance": projection.explained.tolist(),
-        "supported": int((links["support_q"] < SIGNIFICANCE).sum()),
+        "supported": int((links["verdict"].isin(SUPPORTED)).sum()),
         "contradicted_by_data": int((contradicted["contradicted_by"] != "fit").sum()),
         "contradicted_by_fit": int((contradicted["contradicted_by"] != "data").sum()),
     }
@@ -76,11 +76,12 @@ def _centroids(links: pd.DataFrame) -> pd.DataFrame:
 def _membership(links: pd.DataFrame) -> pd.DataFrame:
     flags = links[["cluster", "sign"]].assign(
         links=1,
-        supported=links["support_q"] < SIGNIFICANCE,
+        supported=links["verdict"].isin(SUPPORTED),
         pass_g_test=links["g_q"] < SIGNIFICANCE,
     )
     counts = flags.groupby(["cluster", "sign"]).sum()
-    every_pair = pd.MultiIndex.from_product([sorted(set(links["cluster"])), [1, -1]])
+    signs = [1, -1, 0] if (links["sign"] == 0).any() else [1, -1]
+    every_pair = pd.MultiIndex.from_product([sorted(set(links["cluster"])), signs])
     return counts.reindex(every_pair.set_names(counts.index.names), fill_value=0).reset_index()
 
 

@@ -9,11 +9,12 @@ from dash import html
 
 from grn_dash.api import tasks
 from grn_dash.api.catalogue import ANALYSES
-from grn_dash.api.provenance import outdated_inputs, run_label
+from grn_dash.api.provenance import outdated_inputs, run_label, warnings_of
 from grn_dash.api.runner import is_stored
 from grn_dash.core.analysis import Analysis, Input
 from grn_dash.core.options import Parameter
 from grn_dash.core.result import Run
+from grn_dash.data.model import Clinical
 from grn_dash.data.roles import ROLES
 from grn_dash.ui.components.controls import Control, MultiSelect, Select, Text, Toggle, flag
 from grn_dash.ui.components.layout import button, folded, notices, toolbar
@@ -84,7 +85,7 @@ class RunForm:
         content = [
             html.Div([chooser.field(), opener], className="toolbar chooser"),
             self._form(view) if is_open else None,
-            notices([*changed, *shown.warnings]),
+            notices([*changed, *warnings_of(shown)]),
         ]
         return html.Section(content, className="card run")
 
@@ -159,10 +160,11 @@ class RunForm:
                 control := _run_control(view, f"{self.name}.{wanted.name}", wanted, setup)
             ):
                 controls[wanted.name] = control
+        clinical = view.described(self._parent(view))
         for parameter in self.analysis.parameters:
             if parameter.name not in setup.fixed:
                 key = f"{self.name}.{parameter.name}"
-                choices = _choices(view, parameter, setup, controls)
+                choices = _choices(clinical, parameter, setup, controls)
                 default = setup.defaults.get(parameter.name, parameter.default)
                 controls[parameter.name] = _control(view, key, parameter, default, choices)
         return controls
@@ -192,7 +194,7 @@ def _run_control(view: View, key: str, wanted: Input, setup: Setup) -> Control |
 
 
 def _choices(
-    view: View, parameter: Parameter, setup: Setup, earlier: Mapping[str, Control]
+    clinical: Clinical | None, parameter: Parameter, setup: Setup, earlier: Mapping[str, Control]
 ) -> Mapping[str, str] | Sequence[str] | None:
     if parameter.name in setup.choices:
         return setup.choices[parameter.name]
@@ -200,7 +202,7 @@ def _choices(
         return {choice: choice.replace("_", " ").capitalize() for choice in parameter.choices}
     if parameter.suggest in (None, "pasted"):
         return None
-    if (clinical := view.clinical) is None:
+    if clinical is None:
         return []
     if parameter.suggest == "endpoints":
         return {name: name.upper() for name in clinical.endpoints}

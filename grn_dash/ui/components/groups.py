@@ -24,7 +24,7 @@ class Groups(NamedTuple):
 
 
 def grouping(view: View, run: Run) -> Select:
-    options = {f"column:{name}": name for name in _columns(view.clinical)}
+    options = {f"column:{name}": name for name in _columns(view.described(run))}
     if view.runs("cluster", run):
         options[_CLUSTERS] = "Clusters"
     if view.many("samples"):
@@ -43,7 +43,7 @@ def groups_of(view: View, run: Run) -> Groups:
         is_selected = pd.Series(samples.isin(view.many("samples")), samples, name="selection")
         labels = is_selected.map({True: "selected", False: "unselected"})
     elif chosen:
-        return _by_column(view.clinical, chosen.removeprefix("column:"), run)
+        return _by_column(view.described(run), chosen.removeprefix("column:"), run)
     else:
         labels = pd.Series("All", samples, name="cohort")
     return Groups(labels.reindex(samples), theme.group_colours(labels))

@@ -4,6 +4,7 @@ from dash import html
 
 from grn_dash.core.result import Run
 from grn_dash.core.text import counted
+from grn_dash.data.doubts import doubts_of
 from grn_dash.figures.drawing import Drawing
 from grn_dash.figures.link_names import entity_name
 from grn_dash.figures.links.samples import activity_boxes
@@ -13,7 +14,7 @@ from grn_dash.paradigm.stored import view_of
 from grn_dash.ui.components.controls import Select
 from grn_dash.ui.components.figure import figure_panel
 from grn_dash.ui.components.groups import grouping, groups_of
-from grn_dash.ui.components.layout import badge, link, note, stack
+from grn_dash.ui.components.layout import badge, link, note, notices, stack
 from grn_dash.ui.inspector import parts
 from grn_dash.ui.inspector.measurements import measured
 from grn_dash.ui.inspector.survival import survival
@@ -33,7 +34,17 @@ def describe_entity(view: View, run: Run, name: str) -> list[Content]:
     evidence = (
         f"Measured: {', '.join(layers)}" if layers else "Not measured: known only by its links"
     )
-    return [html.H2(entity_name(name)), note([badge(shape), f" {evidence}"]), _tab(view)]
+    if name in stored.silent:
+        evidence = "Barely expressed, so its expression and copy number are no evidence"
+    doubt = doubts_of(run).get(name)
+    flag = notices(
+        [f"Its inferred activity is doubtful: it runs against {doubt}."] if doubt else []
+    )
+    return [
+        html.H2(entity_name(name)),
+        html.Div([note([badge(shape), f" {evidence}"]), flag]),
+        _tab(view),
+    ]
 
 
 @panel("inspector-entity")
@@ -53,7 +64,9 @@ def _grouping(view: View) -> Content:
 @figure_panel("inspector-activity", _grouping)
 def _activity(view: View) -> Drawing:
     run = parts.paradigm_run(view)
-    return activity_boxes(view_of(run).activity(view.get("gene")), *groups_of(view, run))
+    return activity_boxes(
+        view_of(run).activity(view.get("gene")), *groups_of(view, run), doubts_of(run)
+    )
 
 
 def _neighbours(run: Run, name: str) -> list[Content]:

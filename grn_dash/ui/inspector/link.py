@@ -6,11 +6,11 @@ from dash import html
 from grn_dash.core.result import Run
 from grn_dash.core.text import p_text, shortened
 from grn_dash.figures.drawing import Drawing
-from grn_dash.figures.link_names import ARROWS, entity_name
+from grn_dash.figures.link_names import ARROWS, entity_name, link_names
 from grn_dash.figures.links.maps import group_maps, link_map
 from grn_dash.figures.links.wording import EXPLAINED, curated_as, finding
 from grn_dash.figures.network.pathway import findings, ranked_links
-from grn_dash.paradigm.stored import view_of
+from grn_dash.paradigm.stored import twin_groups, view_of
 from grn_dash.ui.components.controls import Select, hint
 from grn_dash.ui.components.figure import figure_panel
 from grn_dash.ui.components.groups import grouping, groups_of
@@ -46,7 +46,7 @@ def describe_link(view: View, link_id: str) -> Content:
     return [
         html.H2([parent, f" {ARROWS[row['sign']]} ", child]),
         note(marks),
-        html.P(finding(row, len(stored.samples)), className="finding"),
+        html.P(finding(stored.run, row), className="finding"),
         _tab(view),
     ]
 
@@ -61,7 +61,7 @@ def _tab(view: View) -> Content:
     run, tabs = parts.paradigm_run(view), Select(view, "inspector.tab", "About this link", _TABS)
     row = view_of(run).links.loc[view.get("link")]
     if tabs.value == "summary":
-        content = [_map(view), _statistics(row)]
+        content = [_map(view), _statistics(row), _twins(run, row)]
     elif tabs.value == "coregulators":
         content = _coregulators(run, row)
     elif tabs.value == "data":
@@ -111,12 +111,23 @@ def _statistics(row: pd.Series) -> Content:
         "Specificity": (test("specificity"), "specificity"),
         "Support": (test("support"), "support"),
         "r": (number("message_correlation"), "r"),
+        "r before adjustment": (number("unadjusted_correlation"), "unadjusted"),
         "Expression correlation": (number("expression_correlation"), "expression"),
         "G": (number("g", ",.1f"), "g"),
         "Fitted correlation": (number("correlation"), "correlation"),
     }
     values = {name: value for name, (value, _) in listed.items()}
     return facts(values, {name: EXPLAINED[key] for name, (_, key) in listed.items()})
+
+
+def _twins(run: Run, row: pd.Series) -> Content:
+    links = ranked_links(run)
+    twins = links[twin_groups(links) == (row["twin_of"] or row["link"])].drop(row["link"])
+    rows = [
+        (name, None, {"link": key})
+        for name, key in zip(link_names(twins, 50), twins["link"], strict=True)
+    ]
+    return parts.neighbour_list("Twins: the same measured genes, counted once", rows)
 
 
 def _coregulators(run: Run, row: pd.Series) -> list[Content]:

@@ -4,9 +4,11 @@ import pandas as pd
 
 from grn_dash.core.result import Run
 from grn_dash.core.text import shortened
+from grn_dash.data.doubts import activity_name, doubts_of
 from grn_dash.figures.drawing import Drawing
 from grn_dash.figures.link_names import entity_name
 from grn_dash.figures.links.samples import measure_scatter
+from grn_dash.paradigm.methods import adjustment_text
 from grn_dash.paradigm.states import LAYERS, MISSING
 from grn_dash.paradigm.stored import view_of
 from grn_dash.ui.components.controls import Select
@@ -16,7 +18,7 @@ from grn_dash.ui.components.layout import toolbar
 from grn_dash.ui.inspector.parts import paradigm_run
 from grn_dash.ui.view import View
 
-_ACTIVITY = "activity"
+_ACTIVITY, _ADJUSTED = "activity", "adjusted"
 _MOST_GENES = 40
 
 
@@ -38,14 +40,24 @@ def _axis(view: View, end: str) -> Select:
         for layer, genes in measured(run, entity).items()
         for gene in genes[:_MOST_GENES]
     }
-    options[f"{_ACTIVITY}:{entity}"] = f"{shortened(entity_name(entity), 16)} activity (inferred)"
+    if "adjusted_expression" in run.arrays:
+        genes = measured(run, entity).get("expression", [])[:_MOST_GENES]
+        options = {
+            f"{_ADJUSTED}:{gene}": f"{gene} expression, adjusted" for gene in genes
+        } | options
+    inferred = activity_name(shortened(entity_name(entity), 16), entity, doubts_of(run))
+    options[f"{_ACTIVITY}:{entity}"] = f"{inferred} (inferred)"
     return Select(view, f"inspector.{end}", end.capitalize(), options)
 
 
 def _values(run: Run, axis: Select) -> pd.Series:
     layer, _, name = axis.value.partition(":")
     stored = view_of(run)
-    values = stored.activity(name) if layer == _ACTIVITY else stored.measurements(name)[layer]
+    if layer == _ADJUSTED:
+        row = stored.adjusted_values("expression")[stored.genes.get_loc(name)]
+        values = pd.Series(row, stored.samples)
+    else:
+        values = stored.activity(name) if layer == _ACTIVITY else stored.measurements(name)[layer]
     return values.rename(dict(axis.options)[axis.value])  # type: ignore[arg-type]
 
 
@@ -55,9 +67,12 @@ def _values(run: Run, axis: Select) -> pd.Series:
 )
 def measurements(view: View) -> Drawing:
     run, axes = paradigm_run(view), [_axis(view, end) for end in ("parent", "child")]
-    is_inferred = any(axis.value.startswith(f"{_ACTIVITY}:") for axis in axes)
-    remark = (
-        "Activity is inferred through this very link, so agreement here is not evidence for it."
-    )
+    remarks = {
+        _ACTIVITY: "Activity is inferred through this very link, so agreement here is not evidence "
+        "for it.",
+        _ADJUSTED: f"Expression is {adjustment_text(run)}, as in the tests.",
+    }
+    shown = {axis.value.partition(":")[0] for axis in axes}
+    remark = " ".join(text for kind, text in remarks.items() if kind in shown)
     x, y = (_values(run, axis) for axis in axes)
-    return measure_scatter(x, y, *groups_of(view, run), remark if is_inferred else "")
+    return measure_scatter(x, y, *groups_of(view, run), remark)

@@ -9,7 +9,7 @@ from dash import html
 from grn_dash.core.result import Run
 from grn_dash.figures.link_names import ARROWS, entity_name
 from grn_dash.figures.network.pathway import findings
-from grn_dash.paradigm.stored import ASSOCIATED, OPPOSITE, SPECIFIC
+from grn_dash.paradigm.stored import SUPPORTED
 from grn_dash.ui.panels import Content, sets
 from grn_dash.ui.view import View
 
@@ -50,9 +50,9 @@ def link_rows(links: pd.DataFrame, end: str) -> list[tuple]:
 
 def sign_class(link: Any) -> str:
     """The sign in the data, which colours a verdict."""
-    if link["verdict"] not in (SPECIFIC, ASSOCIATED):
+    if link["verdict"] not in SUPPORTED:
         return ""
-    return "activates" if (link["sign"] > 0) != (link["direction"] == OPPOSITE) else "inhibits"
+    return "activates" if link["support_z"] > 0 else "inhibits"
 
 
 def _link_button(link: dict[str, Any], text: str) -> Content:

@@ -4,6 +4,7 @@ import functools
 
 from grn_dash.core.result import Result, Run
 from grn_dash.core.text import shortened
+from grn_dash.data.doubts import activity_name, doubts_of
 from grn_dash.data.model import Clinical
 from grn_dash.figures.drawing import Drawing
 from grn_dash.figures.link_names import entity_name
@@ -26,7 +27,7 @@ def _compared(run: Run, clinical: Clinical, link: str, entity: str) -> Result:
         return compare_survival(
             view_of(run).link_score(link), clinical, f"{name_of(run, link)} score"
         )
-    name = f"{shortened(entity_name(entity), 40)} activity"
+    name = activity_name(shortened(entity_name(entity), 40), entity, doubts_of(run))
     return compare_survival(view_of(run).activity(entity), clinical, name)
 
 

@@ -1,17 +1,31 @@
 """The Model fit page: can this PARADIGM run be trusted?"""
 
 from grn_dash.core.result import Run
+from grn_dash.core.text import counted
+from grn_dash.data.doubts import MARK, doubts_of, with_doubts
+from grn_dash.data.traits import scores_of
 from grn_dash.figures.drawing import Drawing
 from grn_dash.figures.fit import controls, learning
 from grn_dash.paradigm.export import factor_graph_text
+from grn_dash.paradigm.methods import adjustment_text
+from grn_dash.paradigm.stored import EXPLAINED_AWAY
 from grn_dash.ui.components.controls import Select
 from grn_dash.ui.components.figure import figure_panel
 from grn_dash.ui.components.forms import RunForm
-from grn_dash.ui.components.layout import card, columns, facts, heading, note, stack, toolbar
+from grn_dash.ui.components.layout import (
+    button,
+    card,
+    columns,
+    facts,
+    heading,
+    note,
+    stack,
+    toolbar,
+)
 from grn_dash.ui.components.table import Column, Table, table_panel
 from grn_dash.ui.components.transfer import download, download_button, file_stem, table_file
 from grn_dash.ui.panels import Content, Page, panel
-from grn_dash.ui.view import View
+from grn_dash.ui.view import Missing, View
 
 form = RunForm("paradigm", name="fit")
 
@@ -37,12 +51,31 @@ def _headline(view: View) -> Content:
         "Supported": "Links whose two ends move together, at q < 0.05.",
         "Specific": "Supported links that also do so more than random genes in their place.",
     }
-    return card("At a glance", facts(values, helps))
+    explained = sum(summary["verdicts"].get(verdict, 0) for verdict in EXPLAINED_AWAY)
+    tests = f"The tests are {adjustment_text(_run(view))}."
+    if summary.get("adjusted_for"):
+        tests += f" That explains away {counted(explained, 'link')}."
+    return card("At a glance", facts(values, helps), note(tests))
 
 
-@figure_panel("fit-counts")
+_relearning = RunForm("controls")
+
+
+def _counted(view: View) -> Run:
+    return view.run("controls", _run(view)) or _run(view)
+
+
+def _g_test_offer(view: View) -> Content:
+    if _counted(view).tables["counts"].notna().all(axis=None):
+        return None
+    return toolbar(
+        button("Add the paper’s G-test", _relearning.submit), note("It takes learning twice more.")
+    )
+
+
+@figure_panel("fit-counts", _g_test_offer)
 def _counts(view: View) -> Drawing:
-    return controls.counts_beside_controls(_run(view))
+    return controls.counts_beside_controls(_counted(view))
 
 
 def _scope(view: View) -> Select:
@@ -60,7 +93,7 @@ def _gene_pairs(view: View) -> Table:
     shown = [
         Column("parent"),
         Column("child"),
-        Column("sign", "Curated", format=lambda sign: "activates" if sign > 0 else "inhibits"),
+        Column("sign", "Curated", format={1: "activates", -1: "inhibits", 0: "both"}.get),
         Column("direct", help="No: the parent acts through a complex or family."),
         Column("correlation", help="Pearson's, of the two genes' expression.", format=".2f"),
         Column("q", "q", "Benjamini–Hochberg, over all these pairs."),
@@ -138,7 +171,8 @@ def _sample(view: View) -> Select:
 
 @download("ipl")
 def _ipl_file(view: View) -> tuple[str, bytes]:
-    return table_file(view, "IPL", _run(view).tables["ipl"])
+    run = _run(view)
+    return table_file(view, "IPL", with_doubts(run.tables["ipl"], "entity", doubts_of(run)))
 
 
 @download("factor-graph")
@@ -155,7 +189,8 @@ def _exports(view: View) -> Content:
         "Activities",
         note(
             f"The integrated pathway level (IPL) of {summary['entities']:,} entities in each "
-            "sample, as PARADIGM's entity × sample table. Above 0 is up and below 0 is down."
+            "sample, as PARADIGM's entity × sample table. Above 0 is up and below 0 is down. "
+            "If any activity is doubtful, a last column says what it runs against."
         ),
         tools=download_button("Download TSV", _ipl_file),
     )
@@ -168,11 +203,41 @@ def _exports(view: View) -> Content:
     return columns(ipl, graph)
 
 
+@table_panel("fit-doubts")
+def _doubts(view: View) -> Table:
+    if "activity_checks" not in _run(view).tables:
+        raise Missing("This run did not check its activities. A new run will.")
+    checks = _run(view).tables["activity_checks"].query("disagrees_with != ''")
+    shown = [
+        Column("entity"),
+        Column("mrna_correlation", "With its mRNA", "For a complex, its genes' mean.", ".2f"),
+        Column("target_correlation", "With its targets", "Their mean, signed as curated.", ".2f"),
+    ]
+    worst = checks[["mrna_correlation", "target_correlation"]].min(axis=1).sort_values().index
+    caption = f"These activities run against the data, and are marked {MARK} wherever they appear."
+    return Table("Doubtful activities", checks.loc[worst], shown, {"gene": "entity"}, caption)
+
+
+@table_panel("fit-traits")
+def _traits(view: View) -> Table:
+    scores = scores_of(_run(view))
+    if scores.empty:
+        raise Missing("This run scored neither sample level nor any cell type.")
+    shown = [Column("sample"), *(Column(name, name, format=".2f") for name in scores)]
+    caption = (
+        "A cell type is scored only where its model-labelled markers move together. Each score is "
+        "also offered wherever a clinical column is, as a number and by tertiles."
+    )
+    return Table("Sample level and cell mixture", scores.reset_index(), shown, caption=caption)
+
+
 _TABS = {
     "controls": (
         "Controls",
         lambda view: [columns(_counts(view), _signs(view)), _gene_pairs(view)],
     ),
+    "mixture": ("Cell mixture", lambda view: [_traits(view)]),
+    "doubts": ("Doubtful activities", lambda view: [_doubts(view)]),
     "learning": (
         "Learning",
         lambda view: [

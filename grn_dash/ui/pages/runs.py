@@ -6,7 +6,7 @@ import pandas as pd
 from dash import html
 
 from grn_dash.api.catalogue import ANALYSES
-from grn_dash.api.provenance import methods_of, run_label
+from grn_dash.api.provenance import methods_of, run_label, warnings_of
 from grn_dash.api.report import report_html
 from grn_dash.core.result import Run
 from grn_dash.ui.components.controls import Select, Text
@@ -55,7 +55,7 @@ def _chosen(view: View) -> Run:
 @table_panel("runs")
 def listing(view: View) -> Table:
     rows = [
-        (run.id, ANALYSES[run.analysis].title, run_label(run), run.seconds, len(run.warnings))
+        (run.id, ANALYSES[run.analysis].title, run_label(run), run.seconds, len(warnings_of(run)))
         for run in _all_runs(view)
     ]
     frame = pd.DataFrame(rows, columns=["run", "analysis", "settings", "seconds", "warnings"])
@@ -83,7 +83,7 @@ def details(view: View) -> Content:
     ]
     return card(
         f"{ANALYSES[run.analysis].title}: {run_label(run)}",
-        notices(run.warnings),
+        notices(warnings_of(run)),
         html.H3("Methods"),
         html.P(methods_of(run)),
         html.H3("The command that remakes it"),

@@ -57,10 +57,11 @@ def test_the_wall_has_each_link_in_the_order_given(stored):
         ("untestable", 1, "", "cannot test"),
     ],
 )
-def test_the_sentence_says_what_the_tests_found(verdict, sign, direction, said):
+def test_the_sentence_says_what_the_tests_found(stored, verdict, sign, direction, said):
     link = {"parent": "A (complex)", "child": "B", "support_q": 0.01, "specificity_q": 0.2}
     link |= {"verdict": verdict, "sign": sign, "direction": direction}
-    sentence = finding(pd.Series(link), 100)
+    link["support_z"] = -3 * sign if direction == "opposite" else 3 * sign
+    sentence = finding(stored.run, pd.Series(stored.links.iloc[0].to_dict() | link))
     assert said in sentence
     assert ("more than random genes" in sentence) == (verdict == "specific")
 
@@ -75,4 +76,4 @@ def test_samples_without_a_group_or_a_value_are_counted_honestly():
         ("No group", 1),
     ]
     assert "3 samples; Spearman’s ρ = −1.00" in scatter.caption
-    assert checked(activity_boxes(x, labels, colours)).layout.yaxis.ticktext == ("g (2)",)
+    assert checked(activity_boxes(x, labels, colours, {})).layout.yaxis.ticktext == ("g (2)",)

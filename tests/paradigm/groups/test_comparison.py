@@ -80,11 +80,11 @@ def test_random_labels_find_next_to_nothing():
 def test_a_shift_in_level_is_not_rewiring():
     run, random = paradigm_run(), np.random.default_rng(0)
     labels = random.permutation(SUBTYPE)
-    expression = run.arrays["expression"].copy()
+    expression = run.arrays["adjusted_expression"].copy()
     expression[:, labels == "Basal"] += 2 * random.normal(size=(len(expression), 1))
     evidence = run.arrays["states"].copy()
     evidence[states.EXPRESSION] = states.tertiles(expression)
-    arrays = {**run.arrays, "expression": expression, "states": evidence}
+    arrays = {**run.arrays, "adjusted_expression": expression, "states": evidence}
     shifted = compare(labels, replace(run, id="shifted", arrays=arrays), groups=("Basal",))
     assert shifted.summary["rewired"] == 0
     assert shifted.summary["tested_for_rewiring"] > 120

@@ -7,6 +7,7 @@ import pandas as pd
 
 from grn_dash.core.result import Run
 from grn_dash.core.text import counted, shortened
+from grn_dash.data.doubts import doubts_of
 from grn_dash.data.model import GeneSets, Pathway
 from grn_dash.figures.network.diagram import Diagram
 from grn_dash.figures.network.pathway import pathway_diagram, with_activity, with_inferred
@@ -110,7 +111,7 @@ def _coloured(view: View, run: Run, diagram: Diagram) -> Diagram:
         patient = _patient(view, run).value
         values = _mean_activity(run, (patient,))
         return with_activity(
-            diagram, values, f"IPL, {shortened(patient)}", f"activity in {patient}"
+            diagram, values, f"IPL, {shortened(patient)}", f"activity in {patient}", doubts_of(run)
         )
     if not mode:
         return diagram
@@ -124,7 +125,7 @@ def _coloured(view: View, run: Run, diagram: Diagram) -> Diagram:
         values = values - _mean_activity(run, others)
         label += f" − {shortened(against or 'the rest', 18)}"
         meaning += f" less that in {against or 'the rest'} ({len(others):,})"
-    return with_activity(diagram, values, label, meaning)
+    return with_activity(diagram, values, label, meaning, doubts_of(run))
 
 
 @network_panel(_NAME, _controls, close_up=True)

@@ -11,11 +11,12 @@ from grn_dash.figures.link_names import entity_name
 from grn_dash.figures.links.maps import wall
 from grn_dash.figures.links.wording import EXPLAINED, STEPS
 from grn_dash.figures.network.pathway import findings, ranked_links
-from grn_dash.paradigm.stored import AS_CURATED, OPPOSITE, VERDICTS
+from grn_dash.paradigm.methods import adjustment_text
+from grn_dash.paradigm.stored import AS_CURATED, EXPLAINED_AWAY, OPPOSITE, VERDICTS
 from grn_dash.ui.components.controls import Select
 from grn_dash.ui.components.figure import figure_panel
 from grn_dash.ui.components.layout import link, toolbar
-from grn_dash.ui.components.link_lists import LINK_ENDS, clear_selection
+from grn_dash.ui.components.link_lists import LINK_ENDS, clear_selection, unfolded_twins
 from grn_dash.ui.components.table import Column, Table, table_panel
 from grn_dash.ui.panels import Content
 from grn_dash.ui.view import Missing, View
@@ -37,18 +38,21 @@ _COLUMNS = [
     Column("support_q", "q", f"Of support. {EXPLAINED['q']}"),
     Column("g", "G", EXPLAINED["g"], ",.0f"),
 ]
+_TWINS = Column("twins", help="Further links that join the same measured genes.", format="+.0f")
 _UNFILTERED = dict.fromkeys(["links.verdict", "links.kind", "links.of"])
 
 
 @functools.lru_cache(maxsize=4)
 def _listed(run: Run) -> pd.DataFrame:
     links = ranked_links(run)
-    return links.assign(finding=findings(links))
+    twins = links["link"].map(links["twin_of"].value_counts())
+    return links.assign(finding=findings(links), twins=twins)
 
 
 def _verdict(view: View) -> Select:
     counts = view.require_run("paradigm").summary["verdicts"]
-    options = {name: f"{name.capitalize()} {counts.get(name, 0):,}" for name in VERDICTS}
+    offered = [name for name in VERDICTS if counts.get(name) or name not in EXPLAINED_AWAY]
+    options = {name: f"{name.capitalize()} {counts.get(name, 0):,}" for name in offered}
     return Select(
         view, "links.verdict", "Verdict", {"": "All", **options}, help=EXPLAINED["verdict"]
     )
@@ -62,13 +66,15 @@ def _filtered(view: View) -> pd.DataFrame:
     links = _listed(view.require_run("paradigm"))
     if entity := view.get("links.of"):
         links = links[(links["parent"] == entity) | (links["child"] == entity)]
+    elif not (unfolded_twins(view).value or view.get("links-table.search")):
+        links = links[links["twin_of"] == ""]
     if verdict := _verdict(view).value:
         links = links[links["verdict"] == verdict]
     kind = _kind(view).value
     if kind in STEPS:
         return links[links["interaction"].str[1] == kind]
     if kind in ("activators", "inhibitors"):
-        return links[(links["sign"] > 0) == (kind == "activators")]
+        return links[links["sign"] == (1 if kind == "activators" else -1)]
     return links[links["direction"] == kind] if kind else links
 
 
@@ -76,15 +82,22 @@ def _filtered(view: View) -> pd.DataFrame:
 def link_table(view: View) -> Table:
     entity = shortened(entity_name(view.get("links.of")))
     only = link(f"Only those of {entity} ×", {"links.of": None}, "") if entity else None
+    run = view.require_run("paradigm")
+    has_twins = run.summary.get("twins")
     return Table(
         "Links, the most specific first",
         _filtered(view),
-        _COLUMNS,
+        [*_COLUMNS, _TWINS] if has_twins else _COLUMNS,
         {"link": "link"},
-        "Click a row to inspect it; Ctrl-click gathers rows for the wall of heat maps. Neither "
-        "test shows causation.",
+        "Click a row to inspect it; Ctrl-click gathers rows for the wall of heat maps. The tests "
+        f"are {adjustment_text(run)}, and neither shows causation.",
         rows=10,
-        controls=toolbar(_verdict(view).buttons(), _kind(view).field(), only),
+        controls=toolbar(
+            _verdict(view).buttons(),
+            _kind(view).field(),
+            unfolded_twins(view).field() if has_twins else None,
+            only,
+        ),
     )
 
 

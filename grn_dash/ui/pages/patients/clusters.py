@@ -1,6 +1,7 @@
 """The Clusters tab."""
 
 from grn_dash.core.text import p_text
+from grn_dash.data.doubts import doubts_of, marked, with_doubts
 from grn_dash.figures.drawing import Drawing
 from grn_dash.figures.patients import clusters as plots
 from grn_dash.figures.patients.curves import kaplan_meier
@@ -143,12 +144,13 @@ def marker_plot(view: View) -> Drawing:
 
 @table_panel("cluster-marker-table")
 def marker_table(view: View) -> Table:
-    markers, number = chosen_clustering(view).tables["markers"], int(_cluster(view).value)
+    run, number = chosen_clustering(view), int(_cluster(view).value)
+    markers = with_doubts(run.tables["markers"], "entity", doubts_of(run))
     auc = (
         "The chance that a sample of the cluster is more active than another; 0.5 is no difference."
     )
     shown = [
-        Column("entity"),
+        Column("entity", format=lambda name: marked(name, name, doubts_of(run))),
         Column("auc", "AUC", auc, ".2f"),
         Column("mean_inside", "Inside", "Mean IPL in the cluster.", ".2f"),
         Column("mean_outside", "Outside", "Mean IPL in the other samples.", ".2f"),

@@ -80,7 +80,9 @@ def _usable_columns(clinical: Clinical) -> list[str]:
 
 
 def _column(view: View) -> Select:
-    return Select(view, "survival.column", "Column", _usable_columns(view.require_part("clinical")))
+    return Select(
+        view, "survival.column", "Column", _usable_columns(shared.clinical_with_survival(view))
+    )
 
 
 def _split(view: View) -> Select:
@@ -90,14 +92,14 @@ def _split(view: View) -> Select:
 
 
 def _within(view: View) -> MultiSelect:
-    choices = shared.subset_choices(view.require_part("clinical"))
+    choices = shared.subset_choices(shared.clinical_with_survival(view))
     help = "Patients need one of the chosen values in each chosen column."
     return MultiSelect(view, "survival.within", "Only", choices, (), "All patients", help=help)
 
 
 def _covariates(view: View) -> MultiSelect:
     help = "Hazard ratios are adjusted for these. The curves and the log-rank test are not."
-    choices = _usable_columns(view.require_part("clinical"))
+    choices = _usable_columns(shared.clinical_with_survival(view))
     return MultiSelect(view, "survival.covariates", "Adjust for", choices, help=help)
 
 
@@ -134,7 +136,7 @@ def compared(
 
 
 def _result(view: View) -> Result:
-    return compared(*_request(view), view.require_part("clinical"))
+    return compared(*_request(view), shared.clinical_with_survival(view))
 
 
 @figure_panel("survival-curves", lambda view: shared.bands(view, _result(view)).field())
@@ -159,7 +161,7 @@ def _with_reference(view: View) -> tuple[SurvivalOptions, Run | None, tuple[Run,
 
 @figure_panel("survival-ratios", lambda view: _reference(view).field())
 def ratios(view: View) -> Drawing:
-    return forest(compared(*_with_reference(view), view.require_part("clinical")))
+    return forest(compared(*_with_reference(view), shared.clinical_with_survival(view)))
 
 
 @table_panel("survival-groups")

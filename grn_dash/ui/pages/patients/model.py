@@ -2,10 +2,11 @@
 
 from grn_dash.core.result import Run
 from grn_dash.core.text import counted, p_text
+from grn_dash.data.doubts import doubts_of, with_doubts
 from grn_dash.figures.drawing import Drawing
 from grn_dash.figures.patients import lasso
 from grn_dash.figures.patients.curves import kaplan_meier
-from grn_dash.figures.patients.wording import short_name
+from grn_dash.figures.patients.wording import marked_name
 from grn_dash.ui.components.figure import figure_panel
 from grn_dash.ui.components.forms import RunForm, Setup
 from grn_dash.ui.components.layout import card, columns, facts, note, stack
@@ -89,10 +90,11 @@ def deviance(view: View) -> Drawing:
 
 @table_panel("model-features")
 def features(view: View) -> Table:
-    model = _model(view).tables["coefficients"]
+    run = _model(view)
+    model = with_doubts(run.tables["coefficients"], "feature", doubts_of(run))
     frame = model.assign(entity=model["feature"].where(model["kind"] == "activity", ""))
     shown = [
-        Column("feature", format=lambda name: short_name(name, 60)),
+        Column("feature", format=lambda name: marked_name(run, name, 60)),
         Column("coefficient", help="Log hazard ratio per SD, shrunk by the lasso.", format=".4f"),
         Column("selected_share", "Folds", "The share of folds whose model has it.", ".0%"),
     ]

@@ -19,7 +19,7 @@ def clinical_with_survival(view: View) -> Clinical:
     if not clinical.endpoints:
         message = "This needs survival times and events, which the clinical table does not have."
         raise Missing(message, "Add them", {"page": "data"})
-    return clinical
+    return view.described(view.run("paradigm")) or clinical
 
 
 def endpoint_choices(clinical: Clinical | None) -> dict[str, str]:

@@ -7,7 +7,7 @@ from grn_dash.figures.subtypes.common import colours, group_name
 from grn_dash.paradigm.groups.stored import group_sizes
 from grn_dash.ui.components.controls import Select
 from grn_dash.ui.components.layout import columns, facts, heading, link, stack, toolbar
-from grn_dash.ui.components.link_lists import clear_selection
+from grn_dash.ui.components.link_lists import clear_selection, unfolded_twins
 from grn_dash.ui.pages.subtypes import charts, regulators, state
 from grn_dash.ui.pages.subtypes.form import form, picker
 from grn_dash.ui.pages.subtypes.networks import networks
@@ -22,8 +22,10 @@ TABS = {
     "network": "Network",
 }
 HELP = {
-    "Differ in usage": "Testable links whose rank differs at q < 0.05. A shift in the parent's "
+    "Differ in rank": "Testable links whose rank differs at q < 0.05. A shift in the parent's "
     "level is enough for that, so it can be most links.",
+    "By the parent’s level": "These rank worse only where their parent is mostly on, or mostly "
+    "off, and so hardly varies. That does not mean that they are used less there.",
     "Rewired": "Links whose two ends move together more tightly in one group, at q < 0.05.",
 }
 
@@ -43,11 +45,14 @@ def _findings(run: Run) -> Content:
         )
     ]
     used = f"{summary['testable_differ_in_usage']:,} of {summary['testable_links']:,}"
-    values = {f"Groups by {summary['source']}": groups, "Differ in usage": used}
+    values: dict[str, Content] = {f"Groups by {summary['source']}": groups}
     if run.parameters["rewiring"]:
         rewired = f"{summary['rewired']:,} of {summary['tested_for_rewiring']:,}"
         listing = {"subtypes.question": "rewiring", "subtypes.scope": "significant"}
         values["Rewired"] = link(rewired, listing) if summary["rewired"] else rewired
+    values["Differ in rank"] = used
+    if "testable_by_parent_level" in summary:
+        values["By the parent’s level"] = f"{summary['testable_by_parent_level']:,} of those"
     return facts(values, HELP)
 
 
@@ -57,6 +62,7 @@ def _filters(view: View) -> Content:
         state.question(view).buttons(),
         state.scope(view).field(),
         state.best_per_parent(view).field(),
+        unfolded_twins(view).field() if view.require_run("paradigm").summary.get("twins") else None,
         clear_selection(view),
     )
 

@@ -22,7 +22,8 @@ def _source(view: View) -> Select:
 
 
 def _groupings(view: View) -> list[str]:
-    return view.clinical.groupings if view.clinical else []
+    clinical = view.described(view.run("paradigm"))
+    return clinical.groupings if clinical else []
 
 
 def _setup(view: View) -> Setup:
@@ -66,9 +67,10 @@ def _sample_controls(view: View) -> Content:
 
 @figure_panel("subtypes-samples", _sample_controls)
 def _samples(view: View) -> Drawing:
-    column = _colouring(view).value
-    labels = view.clinical.labels(column) if view.clinical and column else pd.Series(dtype=object)
-    return sample_map(view.require_run("paradigm"), labels, view.many("samples"))
+    run, column = view.require_run("paradigm"), _colouring(view).value
+    clinical = view.described(run)
+    labels = clinical.labels(column) if clinical and column else pd.Series(dtype=object)
+    return sample_map(run, labels, view.many("samples"))
 
 
 @panel("subtypes-picker")

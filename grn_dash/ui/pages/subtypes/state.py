@@ -6,7 +6,9 @@ import pandas as pd
 
 from grn_dash.core.result import Run
 from grn_dash.paradigm.groups.shortlist import Question, shortlist, top_movers
+from grn_dash.paradigm.groups.stored import compared_links
 from grn_dash.ui.components.controls import Select, Toggle
+from grn_dash.ui.components.link_lists import unfolded_twins
 from grn_dash.ui.view import Missing, View
 
 _cached_shortlist = functools.lru_cache(maxsize=16)(shortlist)
@@ -55,7 +57,7 @@ def asked(view: View) -> Question:
 
 def shown_links(view: View) -> pd.DataFrame:
     """The links that pass the page's filters, those that differ most first."""
-    filters = scope(view).value, best_per_parent(view).value
+    filters = scope(view).value, best_per_parent(view).value, unfolded_twins(view).value
     links = _cached_shortlist(comparison(view), asked(view), *filters)
     if links.empty:
         everything = {"subtypes.scope": "all"}
@@ -65,7 +67,7 @@ def shown_links(view: View) -> pd.DataFrame:
 
 def gathered_links(view: View) -> pd.DataFrame:
     """The links of the lasso or Ctrl-click selection, whatever the filters."""
-    links = _cached_shortlist(comparison(view), asked(view), "all", False)
+    links = _cached_shortlist(comparison(view), asked(view), "all", False, True)
     return links[links["link"].isin(view.many("links"))]
 
 
@@ -75,12 +77,12 @@ def featured_links(view: View, count: int) -> pd.DataFrame:
     links = top_movers(gathered if len(gathered) else shown_links(view), asked(view), count)
     if view.get("link") in set(links["link"]):
         return links
-    every = _cached_shortlist(comparison(view), asked(view), "all", False)
+    every = _cached_shortlist(comparison(view), asked(view), "all", False, True)
     return pd.concat([links, every[every["link"] == view.get("link")]])
 
 
 def current_link(view: View) -> pd.Series:
     """The clicked link, or else the first on display."""
-    links = comparison(view).tables["links"]
+    links = compared_links(comparison(view))
     clicked = links[links["link"] == view.get("link")]
     return (clicked if len(clicked) else featured_links(view, 1)).iloc[0]

@@ -1,0 +1,48 @@
+"""What a PARADIGM run scored in each sample, as further columns of the clinical table."""
+
+import functools
+
+import pandas as pd
+
+from grn_dash.core.result import Result
+from grn_dash.data.model import Clinical
+from grn_dash.data.samples import patient_of
+
+_THIRDS = ["low", "middle", "high"]
+
+
+def scores_of(run: Result) -> pd.DataFrame:
+    """Samples × the run's scores of sample level and cell types."""
+    tables = run.tables
+    return (tables["traits"] if "traits" in tables else tables["samples"][["sample"]]).set_index(
+        "sample"
+    )
+
+
+@functools.lru_cache(maxsize=4)
+def with_traits(clinical: Clinical | None, run: Result) -> Clinical | None:
+    """Each score as a number, "T cells score", and by tertiles, "T cells group".
+
+    A clinical column of the same name stands, and a table of other samples is left as it is.
+    """
+    scores = scores_of(run)
+    if scores.empty:
+        return clinical
+    thirds = (scores.rank() - 0.5) * len(_THIRDS) // scores.count()
+    groups = thirds.map(lambda third: _THIRDS[int(third)], na_action="ignore")
+    traits = scores.add_suffix(" score").join(groups.add_suffix(" group"))
+    if clinical is None:
+        return Clinical(traits.assign(patient=traits.index.map(patient_of)))
+    if not (rows := clinical.rows_of(scores.index)):
+        return clinical
+    own = clinical.for_samples(scores.index)
+    described = own.join(traits.drop(columns=own.columns, errors="ignore"))
+    others = clinical.table.drop(list(set(rows.values())))
+    return Clinical(described.reindex([*described.index, *others.index]).fillna(others))
+
+
+def first_of_each_patient(clinical: Clinical | None, samples: pd.Index) -> pd.Series:
+    """By sample, whether it is its patient's first."""
+    has_patients = clinical is not None and "patient" in clinical.table
+    patients = clinical.for_samples(samples)["patient"] if clinical and has_patients else None
+    return ~(samples.to_series().map(patient_of) if patients is None else patients).duplicated()

@@ -1,0 +1,64 @@
+"""The evidence on which links are tested: without sample level, cell mixture and covariates."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from grn_dash.data.covariates import residuals
+from grn_dash.data.mixture import LEVEL, Mixture, sample_level
+from grn_dash.paradigm.evidence import Evidence
+from grn_dash.paradigm.states import with_tertiles
+
+
+class Adjusted(NamedTuple):
+    """One sample per patient, but for `values`: each adjusted layer, as genes × all samples.
+
+    `unadjusted_states` lack only the covariates of `design`, and `states` the `scores` too.
+    """
+
+    states: np.ndarray
+    unadjusted_states: np.ndarray
+    design: np.ndarray
+    scores: pd.DataFrame
+    values: Mapping[str, np.ndarray]
+
+
+def adjust(
+    evidence: Evidence,
+    layers: Mapping[str, pd.DataFrame],
+    design: np.ndarray,
+    mixture: Mixture,
+    is_counted: np.ndarray,
+) -> Adjusted:
+    """Tertiles are taken of the residuals: discretised first, a strong confounder would survive."""
+    values, given = {}, {}
+    for layer, numbers in evidence.abundances.items():
+        if not mixture.scores.empty:
+            own = mixture
+            if layer != "expression" and LEVEL in mixture.scores:
+                level = sample_level(layers[layer].reindex(columns=evidence.samples))
+                own = mixture._replace(scores=mixture.scores.assign(**{LEVEL: level}))
+            values[layer] = _without_mixture(numbers, evidence.genes, design, own)
+        given[layer] = residuals(numbers, design) if design.shape[1] > 1 else numbers
+
+    def counted_states(of: Mapping[str, np.ndarray]) -> np.ndarray:
+        some = {layer: numbers.compress(is_counted, axis=1) for layer, numbers in of.items()}
+        return with_tertiles(evidence.states.compress(is_counted, axis=2), some)
+
+    unadjusted = counted_states(given)
+    states = counted_states(values) if values else unadjusted
+    return Adjusted(states, unadjusted, design[is_counted], mixture.scores[is_counted], values)
+
+
+def _without_mixture(
+    values: np.ndarray, genes: pd.Index, design: np.ndarray, mixture: Mixture
+) -> np.ndarray:
+    result = residuals(values, np.column_stack([design, mixture.scores]))
+    for markers in mixture.marker_z.values():
+        for gene in genes.intersection(markers.index):
+            row = [genes.get_loc(gene)]
+            terms = np.column_stack([design, mixture.scores_without(gene)])
+            result[row] = residuals(values[row], terms)
+    return result
