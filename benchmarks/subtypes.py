@@ -18,7 +18,6 @@ import grn_dash
 from benchmarks.common import REAL_DATA, timed
 from grn_dash.core.context import Context
 from grn_dash.data.model import Clinical
-from grn_dash.paradigm import states
 from grn_dash.paradigm.groups.analysis import compute
 from grn_dash.paradigm.groups.declarations import CompareOptions
 from grn_dash.paradigm.joint_statistics import g_statistic
@@ -86,7 +85,9 @@ def shuffled_within_groups(run, labels):
             run,
             f"shuffled {seed}",
             states=np.take_along_axis(run.arrays["states"], order[None], axis=2),
-            expression=np.take_along_axis(run.arrays["expression"], order, axis=1),
+            adjusted_expression=np.take_along_axis(
+                run.arrays["adjusted_expression"], order, axis=1
+            ),
         )
         links = compare(null, labels, permutations=100, seed=seed)
         print(f"shuffled within subtypes, rewiring: {tally(links, 'rewiring')}", flush=True)
@@ -98,12 +99,10 @@ def shifted_means(run, labels):
         random = np.random.default_rng(seed)
         known = labels.dropna()
         permuted = pd.Series(random.permutation(known), known.index).reindex(labels.index)
-        expression = np.array(run.arrays["expression"])
+        expression = np.array(run.arrays["adjusted_expression"])
         shift = random.normal(size=(len(expression), 1)) * expression.std(axis=1, keepdims=True)
         expression[:, permuted == GROUPS[0]] += shift.astype(np.float32)
-        evidence = np.array(run.arrays["states"])
-        evidence[states.EXPRESSION] = states.tertiles(expression)
-        null = with_arrays(run, f"shifted {seed}", states=evidence, expression=expression)
+        null = with_arrays(run, f"shifted {seed}", adjusted_expression=expression)
         links = compare(null, permuted, permutations=100, seed=seed)
         print(f"planted mean shift, rewiring: {tally(links, 'rewiring')}", flush=True)
 

@@ -1,4 +1,4 @@
-"""The evidence on which links are tested: without sample level, cell mixture and covariates."""
+"""Evidence without what would mislead: for the tests of links, and for learning."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -7,9 +7,11 @@ import numpy as np
 import pandas as pd
 
 from grn_dash.data.covariates import residuals
+from grn_dash.data.detection import barely_expressed
 from grn_dash.data.mixture import LEVEL, Mixture, sample_level
+from grn_dash.data.programmes import broad_programmes, without_programmes
 from grn_dash.paradigm.evidence import Evidence
-from grn_dash.paradigm.states import with_tertiles
+from grn_dash.paradigm.states import redrawn
 
 
 class Adjusted(NamedTuple):
@@ -45,11 +47,25 @@ def adjust(
 
     def counted_states(of: Mapping[str, np.ndarray]) -> np.ndarray:
         some = {layer: numbers.compress(is_counted, axis=1) for layer, numbers in of.items()}
-        return with_tertiles(evidence.states.compress(is_counted, axis=2), some)
+        return redrawn(evidence.states.compress(is_counted, axis=2), some)
 
     unadjusted = counted_states(given)
     states = counted_states(values) if values else unadjusted
     return Adjusted(states, unadjusted, design[is_counted], mixture.scores[is_counted], values)
+
+
+def without_broad_programmes(
+    evidence: Evidence, expression: np.ndarray, typical: float
+) -> tuple[np.ndarray, int]:
+    """The states to learn from, and how many components of all genes' `expression` they lack.
+
+    Left in, the broad programmes draw each hub to whichever of them holds most of its targets.
+    """
+    programmes = broad_programmes(expression[~barely_expressed(expression, typical)])
+    if not programmes.size:
+        return evidence.states, 0
+    narrow = {name: without_programmes(x, programmes) for name, x in evidence.abundances.items()}
+    return redrawn(evidence.states, narrow), programmes.shape[1]
 
 
 def _without_mixture(

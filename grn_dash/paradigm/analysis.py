@@ -14,11 +14,10 @@ from grn_dash.data.detection import typical_level
 from grn_dash.data.entities import entity_genes
 from grn_dash.data.mixture import Mixture, mixture_of
 from grn_dash.data.model import Clinical, Pathway
-from grn_dash.data.programmes import broad_programmes, without_programmes
 from grn_dash.data.traits import first_of_each_patient
 from grn_dash.paradigm import baseline, coregulators, summary
 from grn_dash.paradigm.activities import Activities, infer_activities
-from grn_dash.paradigm.adjustment import adjust
+from grn_dash.paradigm.adjustment import adjust, without_broad_programmes
 from grn_dash.paradigm.agreement import activity_checks
 from grn_dash.paradigm.declarations import ParadigmOptions
 from grn_dash.paradigm.engine.cohort import Engine
@@ -29,7 +28,7 @@ from grn_dash.paradigm.learning import Fit, learn
 from grn_dash.paradigm.links import count_table, fitted_statistics, link_counts
 from grn_dash.paradigm.scope import chosen_pathway, chosen_samples, learned_part
 from grn_dash.paradigm.significance import FEWEST_SAMPLES
-from grn_dash.paradigm.states import EXPRESSION, measured, with_tertiles
+from grn_dash.paradigm.states import EXPRESSION, grades, measured, redrawn
 from grn_dash.paradigm.stored import UNTESTABLE, view_of
 from grn_dash.paradigm.tables import starting_parameters
 
@@ -85,19 +84,23 @@ def compute(
     found = examine_links(engine, cohort, evidence.silent, seen, options, context.part(0.06, 0.5))
 
     learning = context.part(0.5, 0.82, "Learning the tables")
-    is_narrowed = is_continuous and options.rounds and not options.as_published
-    programmes = broad_programmes(whole.to_numpy(), None if is_narrowed else 0)
+    narrow, programmes = evidence.states, 0
+    if is_continuous and options.rounds and not options.as_published:
+        narrow, programmes = without_broad_programmes(evidence, whole.to_numpy(), typical)
     curated = starting_parameters(graph, options.model, options.start, options.chain_start)
     start = np.asarray(learned.arrays["parameters"]) if learned else curated
-    fit = learn(engine, _learning_states(evidence, programmes), start, options, learning)
+    fit = learn(engine, narrow, start, options, learning)
 
+    by_tertiles = [layer for layer, rule in evidence.rules.items() if rule == "tertiles"]
+    graded = [] if options.as_published else by_tertiles
+    finest = redrawn(evidence.states, {layer: evidence.values[layer] for layer in graded}, grades)
     all_fit = _JOINT_BYTES * len(graph.links) * len(samples) <= MOST_JOINT_BYTES
     is_kept = ((found.links["verdict"] != UNTESTABLE) | all_fit).to_numpy()
     kept, inferring = (
         found.order[is_kept[found.order]],
         context.part(0.82, 0.94, "Inferring activities"),
     )
-    activities = infer_activities(engine, fit.parameters, evidence.states, kept, inferring)
+    activities = infer_activities(engine, fit.parameters, finest, kept, inferring)
 
     context.part(0.94, 1, "Correlating linked genes")
     found = found._replace(links=found.links.assign(per_sample=is_kept))
@@ -113,7 +116,8 @@ def compute(
         "relabellings": found.relabellings,
         "patients": int(is_counted.sum()),
         "adjusted_for": list(removed.scores),
-        "programmes": programmes.shape[1],
+        "programmes": programmes,
+        "graded": graded,
         "typical_expression": typical,
     }
     arrays = {
@@ -128,14 +132,6 @@ def compute(
     return Result(
         tables=tables, arrays=arrays, summary=facts, warnings=summary.warnings(tables, facts)
     )
-
-
-def _learning_states(evidence: Evidence, programmes: np.ndarray) -> np.ndarray:
-    """Left in, the broad programmes draw each hub to whichever holds most of its targets."""
-    if not programmes.size:
-        return evidence.states
-    narrow = {name: without_programmes(x, programmes) for name, x in evidence.abundances.items()}
-    return with_tertiles(evidence.states, narrow)
 
 
 def _tables(

@@ -36,8 +36,8 @@ class ParadigmOptions(Options):
     )
     as_published: bool = option(
         False,
-        "The method of the paper: every gene is evidence, the tables are learned on expression as "
-        "it is, and nothing is adjusted for but the covariates.",
+        "The method of the paper: every gene's tertiles, as measured, both teach the tables and "
+        "give the activities, and nothing is adjusted for but the covariates.",
         advanced=True,
     )
     column: str | None = option(

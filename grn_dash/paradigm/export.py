@@ -25,7 +25,7 @@ def factor_graph_text(run: Run, sample: str | None = None) -> str:
         if sample not in view.samples:
             raise InputError(f"The run has no sample {sample!r}. It has {examples(view.samples)}.")
         rows = view.graph.genes.get_indexer(view.genes)
-        states[:, rows] = view.states[:, :, view.samples.get_loc(sample)]
+        states[:, rows] = view.inferred_from[:, :, view.samples.get_loc(sample)]
     notice = "# Learned from simulated data.\n" if run.simulated else ""
     return notice + fg_text(view.graph, run.arrays["parameters"], states)
 

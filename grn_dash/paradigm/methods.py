@@ -4,7 +4,7 @@ from grn_dash.core.result import Run
 from grn_dash.core.text import counted
 from grn_dash.data.mixture import LEVEL
 from grn_dash.paradigm.declarations import LEAST_SPECIFIC_CORRELATION
-from grn_dash.paradigm.states import CONTROL_DEVIATIONS
+from grn_dash.paradigm.states import CONTROL_DEVIATIONS, GRADES
 from grn_dash.paradigm.stored import has_earlier_defaults
 
 _MODELS = {
@@ -77,6 +77,8 @@ def _evidence(run: Run, layer: str) -> str:
         f"{run.summary['controls']:,} control samples",
     }[run.summary["discretised_by"][layer]]
     genes = counted(run.summary["measured_genes"][layer], "gene")
+    if layer in run.summary.get("graded", ()):
+        rule += f", and graded in {len(GRADES)} quantiles for inferring activities"
     return f"{layer.replace('_', ' ').capitalize()} ({genes}) was called down, normal or up {rule}."
 
 

@@ -1,10 +1,10 @@
 """Measurements as discrete evidence, and the shuffles that the tests make of it.
 
 Evidence is an int8 array of `LAYERS` × genes × samples that holds `DOWN`, `NORMAL`, `UP` or
-`MISSING`. The rewiring test needs all the power that it can get, and uses finer `grades` instead.
+`MISSING`. Activities and the rewiring test use finer `grades`, which are further states.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import numpy as np
 from scipy.special import ndtri
@@ -81,12 +81,16 @@ def reordered(states: np.ndarray, orders: np.ndarray) -> np.ndarray:
     return states.reshape(len(states), -1).take(places, axis=1)
 
 
-def with_tertiles(states: np.ndarray, values: Mapping[str, np.ndarray]) -> np.ndarray:
-    """A copy in which these layers are the tertiles of other values, wherever they are observed."""
+def redrawn(
+    states: np.ndarray,
+    values: Mapping[str, np.ndarray],
+    rule: Callable[[np.ndarray], np.ndarray] = tertiles,
+) -> np.ndarray:
+    """A copy in which these layers follow from the values by the rule, wherever observed."""
     states = states.copy()
     for layer, numbers in values.items():
         own = states[LAYERS.index(layer)]
-        np.copyto(own, tertiles(numbers), where=own != MISSING)
+        np.copyto(own, rule(numbers), where=own != MISSING)
     return states
 
 

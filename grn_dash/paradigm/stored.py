@@ -49,7 +49,7 @@ from grn_dash.core.result import Run
 from grn_dash.data.model import Pathway
 from grn_dash.paradigm.graph import FactorGraph, build_graph
 from grn_dash.paradigm.joint_statistics import WPMI_COLUMNS
-from grn_dash.paradigm.states import LAYERS, MISSING, NORMAL, measured
+from grn_dash.paradigm.states import LAYERS, MISSING, NORMAL, grades, measured, redrawn
 from grn_dash.paradigm.tables import starting_parameters
 
 if TYPE_CHECKING:
@@ -170,6 +170,12 @@ class ParadigmView:
     def states(self) -> np.ndarray:
         """`states.LAYERS` × `genes` × `samples`: the evidence."""
         return self.run.arrays["states"]
+
+    @cached_property
+    def inferred_from(self) -> np.ndarray:
+        """`states`, with grades in the layers that gave the activities that finer evidence."""
+        graded = {layer: self.values(layer) for layer in self.run.summary.get("graded", ())}
+        return redrawn(np.asarray(self.states), graded, grades)
 
     def values(self, layer: str) -> np.ndarray:
         """`genes` × `samples` of a layer as it was given."""

@@ -18,8 +18,11 @@ _GRADED_STEPS = {
     "activation": ((2, 2), 1),
 }
 _GRADED_AGREEMENT = np.full((3, 3), 0.05) + 0.85 * np.eye(3)
-# The chance of each true tertile, if a grade's score correlates at 0.6 with the true level.
-_GRADE_LIKELIHOODS = np.diff(ndtr((ndtri(np.linspace(0, 1, 4)) - 0.6 * GRADES[:, None]) / 0.8))
+# P(grade | true tertile), if a grade's normal score correlates this well with the true level.
+_GRADE_FIDELITY = 0.85
+_TERTILE_CUTS = ndtri(np.linspace(0, 1, 4)) - _GRADE_FIDELITY * GRADES[:, None]
+_GRADE_LIKELIHOODS = np.diff(ndtr(_TERTILE_CUTS / np.sqrt(1 - _GRADE_FIDELITY**2))).clip(0.01)
+_GRADE_LIKELIHOODS /= _GRADE_LIKELIHOODS.sum(axis=0)
 
 
 def shared_table(parameters: np.ndarray, name: str) -> np.ndarray:

@@ -121,11 +121,10 @@ def test_every_model_keeps_its_bearings_on_a_tiny_cohort(options):
 
 def test_a_learned_model_applies_to_other_samples_unchanged():
     learned = paradigm_run()
-    calls = np.array([-1, 0, 1, np.nan])[view_of(learned).states[:2, :, [7]]]
-    layers = [pd.DataFrame(x, view_of(learned).genes, ["new"]) for x in calls]
-    applied = run({"copy_number": layers[0], "expression": layers[1], "learned": learned})
+    renamed = {name: study()[name].add_prefix("new ") for name in ("expression", "copy_number")}
+    applied = run(renamed | {"learned": learned, "clinical": None})
     assert_array_equal(applied.arrays["parameters"], learned.arrays["parameters"])
-    assert_array_equal(applied.arrays["ipl"][:, 0], learned.arrays["ipl"][:, 7])
+    assert_array_equal(applied.arrays["ipl"], learned.arrays["ipl"])
     with pytest.raises(InputError, match="edges that this pathway lacks"):
         run({"learned": learned}, around=["FOXM1"], steps=1)
 

@@ -1,14 +1,17 @@
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 from scipy.stats import rankdata
 
 from grn_dash.paradigm.states import (
     DOWN,
+    GRADES,
     MISSING,
     NORMAL,
     UP,
     against_controls,
+    grades,
     measured,
     relabelled,
     shuffled,
@@ -50,3 +53,14 @@ def test_shuffles_keep_a_genes_layers_together():
         assert_array_equal(measured(result), measured(states))
         assert (result[0] != states[0]).mean() > 0.5
     assert_array_equal(np.sort(shuffled(states, rng)), np.sort(states))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_grades_follow_the_ranks_and_keep_ties_and_gaps(seed):
+    random = np.random.default_rng(seed)
+    values = np.where(random.random(300) < 0.1, np.nan, random.normal(size=300).clip(-0.5))
+    found = pd.Series(grades(values[None])[0])
+    assert ((found == MISSING) == np.isnan(values)).all()
+    by_rank = pd.Series(values).rank(pct=True) * len(GRADES)
+    assert (found - MISSING - 0.5 - by_rank).abs().max() <= 1
+    assert found[values == -0.5].nunique() == 1

@@ -9,7 +9,7 @@ from grn_dash.paradigm.engine.factors import WORK_SIZE
 from grn_dash.paradigm.engine.lanes import ALL_LANES, LANES
 from grn_dash.paradigm.engine.plan import Plan
 from grn_dash.paradigm.engine.schedule import FULL_SWEEP, QUICK, Attempt, Schedule, Stage
-from grn_dash.paradigm.states import COPY_NUMBER, LAYERS, MISSING
+from grn_dash.paradigm.states import COPY_NUMBER, LAYERS, MISSING, STATE_LEVELS
 from grn_dash.paradigm.tables import evidence_likelihoods, shared_table
 
 
@@ -132,7 +132,7 @@ class Block:
         readout.tally(
             self.wiring, self.parameters, self.memory, factors, weights, counts, partition
         )
-        pairs = np.zeros((len(LAYERS), MISSING + 1, 3))
+        pairs = np.zeros((len(LAYERS), len(STATE_LEVELS), 3))
         readout.count_observations(self.wiring, self.memory, self.states, pairs)
         for layer, name in enumerate(LAYERS):
             shared_table(counts, name)[:] += pairs[layer, :MISSING].T

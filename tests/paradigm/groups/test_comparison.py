@@ -166,7 +166,9 @@ def test_shortlists_filter_and_keep_the_best_link_of_each_parent():
     best = shortlist(run, "usage", "supported", best_per_parent=True).set_index("parent")
     largest = supported["rank_difference"].abs().groupby(supported["parent"]).max()
     assert best["rank_difference"].abs().to_dict() == largest.to_dict()
-    assert top_movers(supported, "usage", 10)["used_most_in"].value_counts().tolist() == [5, 5]
+    first = top_movers(supported, "usage", 6)
+    assert first["used_most_in"].value_counts().tolist() == [3, 3]
+    assert not first["by_parent_level"].any() and supported["by_parent_level"].any()
     assert len(shortlist(run, "rewiring", "significant")) == run.summary["rewired"]
 
 
