@@ -20,8 +20,7 @@ from grn_dash.paradigm.states import STATE_LEVELS, reordered, shuffled
 from grn_dash.paradigm.tables import starting_parameters
 
 FEWEST_SAMPLES = 10
-# A message that moves by less than a percentage point carries only the echo of distant genes.
-SMALLEST_DEVIATION = 0.01
+SMALLEST_DEVIATION = 0.001
 _TINY = 1e-12
 _LINKS_AT_ONCE = 128
 

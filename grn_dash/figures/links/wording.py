@@ -30,9 +30,9 @@ EXPLAINED = {
 }
 _ACTS = {">": "activates", "|": "inhibits", "?": "both activates and inhibits"}
 _SHOWN_BY = {
-    "t": "Neither the expression of {child} nor anything downstream of it is measured{well}.",
+    "t": "Neither the expression of {child} nor anything downstream of it {reaches}.",
     "r": "It acts on the translation of {child}, which mRNA does not show, and neither that "
-    "protein nor anything downstream of it is measured{well}.",
+    "protein nor anything downstream of it {reaches}.",
     "a": "It acts on the activity of {child}, which expression does not show. That takes measured "
     "genes that {child} regulates, and {targets}.",
 }
@@ -43,6 +43,10 @@ _UNTESTABLE = {
     stored.UNSEEN_PARENT: "Too little is measured of {parent}, its parts or its other targets.",
     "": "Too little of the data reaches one of its ends.",
 }
+_OTHER_WAY = (
+    "The heat map leans the other way, since it shows the fitted link, which partly repeats the "
+    "model’s own assumptions; trust the test."
+)
 _DIRECTIONS = {
     stored.AS_CURATED: "as curated",
     stored.OPPOSITE: "the opposite of what is curated",
@@ -66,13 +70,15 @@ def finding(run: Run, link: pd.Series) -> str:
     cohort = f"In {run.summary.get('patients', run.summary['samples']):,} patients"
     support = _q_text(link, "support")
     if link["verdict"] in stored.EXPLAINED_AWAY:
-        cause = f"the share of normal cells ({link['reason']})"
+        is_mixture = link["verdict"] == stored.CELL_MIXTURE
+        cause = f"the share of normal cells ({link['reason']})" if is_mixture else "sample level"
         before, after = (_signed(link[f"{r}_correlation"]) for r in ("unadjusted", "message"))
+        is_alike = link["correlation"] * link["unadjusted_correlation"] > 0
         return (
-            f"{cohort}, {child} follows {parent} mostly because both follow "
-            f"{cause if link['verdict'] == stored.CELL_MIXTURE else 'the overall sample level'}: "
-            f"r is {before} before adjustment and {after} after it ({support}). The heat map shows "
-            "the link before adjustment."
+            f"{cohort}, {child} goes with {parent} (r = {before}), but "
+            f"{'much less' if link['support_q'] < SIGNIFICANCE else 'not clearly'} after "
+            f"adjustment (r = {after}, {support}). The likeliest cause is {cause}. "
+            f"{'The heat map is not adjusted.' if is_alike else _OTHER_WAY}"
         )
     cohort += f", {adjustment_text(run)}," if adjustment_text(run) != "unadjusted" else ","
     if link["verdict"] == stored.NO_EVIDENCE:
@@ -99,7 +105,7 @@ def _why_untestable(link: pd.Series, parent: str, child: str) -> str:
     is_faint = link["reason"] == stored.FAINT_READOUT
     return _SHOWN_BY[link["interaction"][1]].format(
         child=child,
-        well=" well enough" * is_faint,
+        reaches="tells enough about this one regulator" if is_faint else "is measured",
         targets="those here tell too little" if is_faint else "this pathway and cohort have none",
     )
 
@@ -120,8 +126,7 @@ def _beyond_random_genes(link: pd.Series) -> str:
 
 def _disagreements(link: pd.Series) -> list[str]:
     reasons = {
-        "correlation": "The heat map leans the other way, since it shows the fitted link, which "
-        "starts from the curated sign and is not adjusted; trust the test.",
+        "correlation": _OTHER_WAY,
         "expression_correlation": "The two genes' plain expression correlation has the other sign "
         "({r}): the test also uses copy number and the parent's other targets.",
         "message_correlation": "Its r ({r}) has the other sign, since the test asks how that "

@@ -8,7 +8,7 @@ import pandas as pd
 from grn_dash.core.result import Run
 from grn_dash.core.statistics import SIGNIFICANCE
 from grn_dash.paradigm.groups.stored import by_group, compared_links
-from grn_dash.paradigm.stored import UNTESTABLE, twin_groups
+from grn_dash.paradigm.stored import SUPPORTED, UNTESTABLE, twin_groups
 
 Question = Literal["usage", "rewiring"]
 Scope = Literal["testable", "supported", "significant", "g_test", "all"]
@@ -54,10 +54,14 @@ def taking_turns(links: pd.DataFrame, question: Question) -> pd.DataFrame:
     """A shortlist in which, for usage, the groups take turns, so that one cannot fill its head."""
     if question == "rewiring":
         return links
-    turn = links.groupby([LEADING_GROUP[question], "by_parent_level"]).cumcount()
-    # Last come the links that do not differ, and before them those that follow the parent's level.
-    keys = [turn, links["by_parent_level"], links[Q_VALUE[question]] >= SIGNIFICANCE]
-    return links.iloc[np.lexsort(keys)]
+    # From the least reason to be held back to the greatest.
+    drawbacks = [
+        links["by_parent_level"],
+        ~links["verdict"].isin(SUPPORTED),
+        links[Q_VALUE[question]] >= SIGNIFICANCE,
+    ]
+    turn = links.groupby([LEADING_GROUP[question], *drawbacks]).cumcount()
+    return links.iloc[np.lexsort([turn, *drawbacks])]
 
 
 def top_movers(links: pd.DataFrame, question: Question, count: int) -> pd.DataFrame:

@@ -42,7 +42,7 @@ def describe_entity(view: View, run: Run, name: str) -> list[Content]:
     )
     return [
         html.H2(entity_name(name)),
-        html.Div([note([badge(shape), f" {evidence}"]), flag]),
+        stack(note([badge(shape), f" {evidence}"]), flag),
         _tab(view),
     ]
 

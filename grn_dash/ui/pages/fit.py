@@ -69,7 +69,8 @@ def _g_test_offer(view: View) -> Content:
     if _counted(view).tables["counts"].notna().all(axis=None):
         return None
     return toolbar(
-        button("Add the paper’s G-test", _relearning.submit), note("It takes learning twice more.")
+        button("Add the paper’s G-test", _relearning.submit),
+        note("This learns the model again on both controls."),
     )
 
 
