@@ -39,6 +39,10 @@ class Overview:
     dosage: pd.DataFrame
     identity: pd.DataFrame
 
+    @property
+    def expression_samples(self) -> int:
+        return int((self.values["role"] == "expression").sum()) if len(self.values) else 0
+
 
 def overview_of(study: Study) -> Overview:
     layers = layers_of(study)

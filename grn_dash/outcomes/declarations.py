@@ -11,6 +11,7 @@ TimeUnit = Literal["years", "months", "days"]
 
 # The names under which cluster and cox runs list their groups.
 CLUSTER, RISK = "IPL cluster", "cross-validated risk"
+SCORE_CLUSTER = "score cluster"
 # Clustering's distance matrices stop at this many samples, so that its cost stays linear.
 MOST_AT_ONCE = 2000
 
@@ -35,7 +36,7 @@ class ClusterOptions(EndpointOptions):
     )
     features: int = option(
         1000,
-        "Cluster on this many entities, those whose activity varies most.",
+        "Cluster on this many entities, those whose IPL varies most; scores are all used.",
         label="Entities",
         minimum=3,
         maximum=50_000,
@@ -88,7 +89,8 @@ class CoxOptions(EndpointOptions):
     )
     top_percent: float = option(
         5.0,
-        "The share of each kind of feature that is offered, by variance; at least 50 of each.",
+        "The share of each kind of feature that is offered, by variance; at least 50 of each. "
+        "Regulator scores are all offered.",
         label="Most variable (%)",
         minimum=0.1,
         maximum=100,
@@ -118,6 +120,9 @@ class EnrichOptions(Options):
 
 
 _RUN = Input("run", "A PARADIGM run.", required=True, runs=("paradigm",))
+_ACTIVITIES = Input(
+    "run", "A PARADIGM run, or a regulators run.", required=True, runs=("paradigm", "regulators")
+)
 _CLINICAL = Input("clinical", "A clinical table with survival.", required=True)
 
 ANALYSES = (
@@ -125,7 +130,7 @@ ANALYSES = (
         name="cluster",
         title="Patient clusters",
         help="Cluster patients by pathway activity, and compare the clusters' survival.",
-        inputs=(_RUN, Input("clinical", "A clinical table, for survival and for tracks.")),
+        inputs=(_ACTIVITIES, Input("clinical", "A clinical table, for survival and for tracks.")),
         options=ClusterOptions,
         function="grn_dash.outcomes.clustering.analysis:compute",
         methods="grn_dash.outcomes.methods:describe_cluster",
@@ -135,7 +140,7 @@ ANALYSES = (
         title="Survival curves",
         help="Compare survival by cluster, clinical group, or the activity of an entity or link.",
         inputs=(
-            _RUN,
+            _ACTIVITIES,
             _CLINICAL,
             Input(
                 "clusters",
@@ -152,7 +157,7 @@ ANALYSES = (
         name="cox",
         title="Lasso Cox model",
         help="Look for activities and links that predict survival in patients the model never saw.",
-        inputs=(_RUN, _CLINICAL),
+        inputs=(_ACTIVITIES, _CLINICAL),
         options=CoxOptions,
         function="grn_dash.outcomes.lasso.analysis:compute",
         methods="grn_dash.outcomes.methods:describe_cox",

@@ -31,12 +31,16 @@ def describe_cluster(run: Run) -> str:
         f" The method was applied to a random {MOST_AT_ONCE:,} of them, and the others joined the "
         "nearest centroid."
     ) * (summary["samples"] > MOST_AT_ONCE)
+    features = (
+        f"scores of {summary['entities']:,} regulators or gene sets"
+        if summary.get("scores")
+        else f"integrated pathway levels of the {summary['entities']:,} most variable entities"
+    )
     text = (
-        f"The {summary['samples']:,} samples were clustered on the centred integrated pathway "
-        f"levels of the {summary['entities']:,} most variable entities, with correlation "
-        f"distance{reduced}, by {method}.{in_part} Stability is the mean Jaccard index of each "
-        f"cluster with its best match in {parameters['bootstraps']} bootstrap resamples (Hennig "
-        "2007). Clinical data did not inform the clustering."
+        f"The {summary['samples']:,} samples were clustered on the centred {features}, with "
+        f"correlation distance{reduced}, by {method}.{in_part} Stability is the mean Jaccard index "
+        f"of each cluster with its best match in {parameters['bootstraps']} bootstrap resamples "
+        "(Hennig 2007). Clinical data did not inform the clustering."
     )
     return f"{text} {describe_survival(run)}" if "tests" in run.tables else text
 
@@ -63,10 +67,13 @@ def describe_cox(run: Run) -> str:
         "activities": "integrated pathway levels",
         "links": "per-sample link scores",
     }[parameters["features"]]
+    kinds = (
+        "scores of regulators or gene sets" if summary.get("scores") else f"most variable {kinds}"
+    )
     return (
         f"A lasso Cox model (Simon et al. 2011) of {summary['endpoint_title'].lower()} was fitted "
         f"to {summary['patients']:,} patients{subset_text(summary['within'])} "
-        f"({counted(summary['events'], 'event')}), on the {summary['offered']:,} most variable "
+        f"({counted(summary['events'], 'event')}), on the {summary['offered']:,} "
         f"{kinds}, z-scored. The penalty is that of the non-empty model with the least five-fold "
         "cross-validated deviance. Harrell's C-index and the risk groups come from nested "
         f"five-fold cross-validation with {counted(parameters['repeats'], 'repeat')}, and their "

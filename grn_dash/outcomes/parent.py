@@ -1,13 +1,14 @@
-"""What the analyses of patients read from a PARADIGM run, through its documented format."""
+"""What the analyses of patients read from a PARADIGM or a regulators run."""
 
 import difflib
+import functools
 import re
 
 import numpy as np
 import pandas as pd
 
 from grn_dash.core.errors import InputError
-from grn_dash.core.result import Result
+from grn_dash.core.result import Result, Run
 from grn_dash.core.text import examples
 
 # Activities closer to constant than this differ only by the tolerance of belief propagation.
@@ -15,15 +16,55 @@ LEAST_VARIANCE = 1e-8
 _WRITTEN_LINK = re.compile(r"(.+?)\s*(-[tar][>|?]|->|-\||→|⊣|┤)\s*(.+)")
 
 
+def has_scores(run: Result) -> bool:
+    """Whether the activities are a regulators run's scores, which are all on one scale."""
+    return isinstance(run, Run) and run.analysis == "regulators"
+
+
+def has_patients(run: Result) -> bool:
+    """The columns of a signature are contrasts, and those of a time course are times."""
+    return run.summary.get("question") not in ("signature", "time")
+
+
+def samples(run: Result) -> pd.Index:
+    return activities(run).columns
+
+
+def links(run: Result) -> pd.DataFrame:
+    columns = ["link", "parent", "interaction", "child", "per_sample"]
+    return pd.DataFrame(columns=columns) if has_scores(run) else run.tables["links"]
+
+
 def activities(run: Result) -> pd.DataFrame:
-    """IPLs as entities × samples."""
+    """IPLs, or the scores of regulators and gene sets, as entities × samples."""
+    if has_scores(run):
+        return _scores(run)
     return _by_sample(run, "ipl", run.tables["entities"]["name"])
 
 
 def link_scores(run: Result) -> pd.DataFrame:
     """Per-sample scores as links × samples, with the labels of `link_names`."""
-    links = run.tables["links"]
-    return _by_sample(run, "link_scores", link_names(links)[links["per_sample"]])
+    if has_scores(run):
+        return activities(run)[:0]
+    table = links(run)
+    return _by_sample(run, "link_scores", link_names(table)[table["per_sample"]])
+
+
+def set_label(run: Result, gene_set: str) -> str:
+    """A gene set's name among the activities, where a regulator may have the same."""
+    is_taken = "activity" in run.tables and gene_set in run.tables["activity"]["regulator"].array
+    return f"{gene_set} (gene set)" if is_taken else gene_set
+
+
+@functools.lru_cache(maxsize=2)
+def _scores(run: Result) -> pd.DataFrame:
+    if not has_patients(run):
+        raise InputError("This needs a regulators run of samples, not of a signature or a series.")
+    tables = [run.tables["activity"].set_index("regulator")] if "activity" in run.tables else []
+    if "set_activity" in run.tables:
+        sets = run.tables["set_activity"].set_index("gene_set")
+        tables.append(sets.rename(index=functools.partial(set_label, run)))
+    return pd.concat(tables).rename_axis(None)
 
 
 def _by_sample(run: Result, array: str, rows: pd.Series) -> pd.DataFrame:
@@ -53,17 +94,17 @@ def find_link(links: pd.DataFrame, text: str) -> int:
 
 def link_score(run: Result, text: str) -> pd.Series:
     """One link's score per sample, named after the link."""
-    links = run.tables["links"]
-    row = find_link(links, text)
-    name = link_names(links.iloc[[row]]).iat[0]
-    if not links["per_sample"].iat[row]:
+    table = links(run)
+    row = find_link(table, text)
+    name = link_names(table.iloc[[row]]).iat[0]
+    if not table["per_sample"].iat[row]:
         raise InputError(f"{name} is untestable, and a run this large keeps no scores for it.")
-    scores = run.arrays["link_scores"][links["per_sample"][:row].sum()]
+    scores = run.arrays["link_scores"][table["per_sample"][:row].sum()]
     return pd.Series(scores, run.tables["samples"]["sample"].to_numpy(), name=name)
 
 
 def activity(run: Result, entity: str) -> pd.Series:
-    """One entity's IPL per sample."""
+    """One entity's activity per sample."""
     table = activities(run)
     if entity not in table.index:
         similar = difflib.get_close_matches(entity.upper(), table.index)

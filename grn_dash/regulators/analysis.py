@@ -15,7 +15,14 @@ from grn_dash.core.text import counted, examples
 from grn_dash.data.model import Clinical, GeneSets, Network, Pathway, Signature, TimeSeries
 from grn_dash.regulators import evidence, linear_model, testing, time_course
 from grn_dash.regulators.activity import Activity, score_sets
-from grn_dash.regulators.comparison import SCORES, SIGNATURE, TIME, Comparison, compare_by_column
+from grn_dash.regulators.comparison import (
+    SCORES,
+    SIGNATURE,
+    TIME,
+    Comparison,
+    compare_by_column,
+    with_mixture,
+)
 from grn_dash.regulators.declarations import COHORT_SIZE, RANDOM_NETWORKS, RegulatorOptions
 from grn_dash.regulators.learning import learned
 from grn_dash.regulators.linear_model import Fit
@@ -69,6 +76,9 @@ def compute(
             )
         matrix, signature = expression, None
         if options.column:
+            named = {options.column, *options.covariates}
+            if clinical is None or not named <= set(clinical.table):
+                clinical = with_mixture(clinical, matrix)
             comparison = compare_by_column(options, options.column, matrix.columns, clinical)
     elif signature is not None:
         matrix = signature.values
@@ -162,6 +172,7 @@ def _score(
             out.summary["programmes"] = found.residuals.programmes
         if "paradigm" in found.sources:
             out.summary["with_paradigm"] = int((~np.isnan(found.sources["paradigm"][:, 0])).sum())
+    out.tables["samples"] = pd.DataFrame({"sample": matrix.columns})
     out.summary |= {"question": SCORES, "samples": size, "normal_scores": is_cohort}
     out.summary["learned"] = learn and REGULATORS in sets
     return activities

@@ -8,9 +8,12 @@ import numpy as np
 import pandas as pd
 
 from grn_dash.core.errors import InputError
+from grn_dash.core.result import Result
 from grn_dash.core.text import counted, examples, sorted_levels
 from grn_dash.data.covariates import checked_column, covariate_design
+from grn_dash.data.mixture import mixture_of
 from grn_dash.data.model import Clinical
+from grn_dash.data.traits import with_traits
 from grn_dash.regulators.declarations import COHORT_SIZE, RegulatorOptions
 from grn_dash.regulators.linear_model import Design, is_estimable
 
@@ -43,6 +46,14 @@ def is_trait(values: pd.Series) -> bool:
 def reference_last(levels: list[str]) -> list[str]:
     """So that a treatment is compared with its control, and not the other way round."""
     return sorted(levels, key=lambda level: bool(_REFERENCE.search(level)))
+
+
+def with_mixture(clinical: Clinical | None, expression: pd.DataFrame) -> Clinical | None:
+    """A cohort's clinical table with its cell-mixture scores, such as "T cells score"."""
+    if expression.shape[1] < COHORT_SIZE:
+        return clinical
+    scores = mixture_of(expression).scores.reset_index(names="sample")
+    return with_traits(clinical, Result(tables={"traits": scores}))
 
 
 def testable_groupings(clinical: Clinical) -> list[str]:

@@ -1,14 +1,16 @@
 """A PARADIGM run's activities, by the regulators' gene symbols."""
 
+import functools
+
 import numpy as np
 import pandas as pd
 
 from grn_dash.core.errors import InputError
 from grn_dash.core.result import Result
 from grn_dash.core.text import counted, examples
-from grn_dash.regulators.sets import TRANSCRIPTION
 
 
+@functools.lru_cache(maxsize=4)
 def regulating_entities(run: Result) -> pd.Series:
     """By gene, the entity through which it regulates transcription.
 
@@ -16,7 +18,7 @@ def regulating_entities(run: Result) -> pd.Series:
     that hold the gene, this is the one with the most targets per gene of its own.
     """
     links, members = run.tables["links"], run.tables["entity_genes"]
-    targets = links["parent"][links["interaction"].isin(TRANSCRIPTION)].value_counts()
+    targets = links["parent"][links["interaction"].str.startswith("-t")].value_counts()
     sizes = members.groupby("entity")["gene"].transform("size")
     members = members.assign(merit=members["entity"].map(targets) / sizes).dropna()
     ranked = members.sort_values(["merit", "entity"], ascending=[False, True])

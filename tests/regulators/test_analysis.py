@@ -180,6 +180,16 @@ def test_a_paradigm_run_joins_the_scores_of_the_same_samples_only():
         analysed(expression=expression, gold=regulons, paradigm=paradigm_run())
 
 
+def test_a_cell_mixture_score_is_a_trait_and_a_covariate():
+    trait = grn_dash.run_regulators(study=SAMPLE_DATA, column="T cells score")
+    assert "CD3D" in set(trait.tables["genes"]["gene"][:12])
+    options = {"study": SAMPLE_DATA, "column": "T cells group", "groups": ["high", "low"]}
+    plain, adjusted = (
+        grn_dash.run_regulators(**options, covariates=names) for names in ([], ["T cells score"])
+    )
+    assert by_name(plain, "genes")["q"]["GZMB"] < 1e-4 < by_name(adjusted, "genes")["q"]["GZMB"]
+
+
 def test_the_command_takes_our_own_gene_table_as_a_signature_and_remakes_its_run(tmp_path):
     genes, regulons = tmp_path / "drug.tsv", grn_dash.SAMPLE_EXPERIMENT / "regulons.tsv"
     experiment_run().tables["genes"].to_csv(genes, sep="\t", index=False)

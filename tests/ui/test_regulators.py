@@ -41,3 +41,28 @@ def test_the_tutorial_goes_from_counts_to_three_legible_panels(tab, server, brow
         for added in board.pins[len(earlier) :]:
             board.remove(added.id)
         server.workspace.delete_dataset("experiment")
+
+
+def test_a_regulator_leads_on_to_survival_clusters_and_links(tab, server):
+    tab.open("regulators", dataset="sample")
+    tab.panel("regulators-regulators-table").locator("tbody tr", has_text="FOXM1").click()
+    expect(tab.settle().panel("regulators-regulators-evidence")).to_contain_text("more active")
+    tab.click("Survival curves")
+    expect(tab.panel("survival-curves")).to_contain_text("by FOXM1 activity")
+    tab.click("Clusters", within="page").run("cluster")
+    clustering = server.workspace.run(tab.view("cluster")[0])
+    assert clustering.parent == tab.view("regulators")[0]
+    expect(tab.panel("cluster-curves")).to_contain_text("by score cluster")
+    expect(tab.click("Pathway links (IPLs)").panel("cluster-curves")).to_contain_text("IPL cluster")
+
+    tab.go("regulators").click("Its links").choose("links-network.colour", "Difference")
+    tab.choose("links-network.measure", "Score")
+    expect(tab.panel("links-network")).to_contain_text("Mean score, Basal − the rest")
+    expect(tab.panel("inspector")).to_contain_text("FOXM1 mRNA")
+
+
+def test_paradigm_with_controls_points_here_before_it_runs(tab):
+    tab.open("links", dataset="sample").open_form("paradigm")
+    expect(tab.panel("links-advice")).to_be_empty()
+    tab.open("links", dataset="sample", **{"paradigm.open": 1, "paradigm.control_samples": "S1"})
+    assert "/regulators" in tab.click("Go to Regulators").page.url

@@ -36,14 +36,14 @@ def test_the_tutorial_ends_in_a_vector_pdf_with_its_data_and_texts(tab):
 
     look(tab.go("subtypes"), "subtypes")
     pin(tab, "Rank against rank")
-    tab.click("Rewiring (coupling)").click("Regulators")
-    row = tab.panel("subtypes-regulators").locator("tbody tr", has_text="FOXM1")
-    assert float(row.locator("td").nth(1).inner_text()) > 0.85
+    tab.click("Rewiring (coupling)").go("regulators")
+    row = tab.panel("regulators-regulators-table").locator("tbody tr", has_text="FOXM1")
+    assert float(row.locator("td").nth(2).inner_text()) > 5
     row.click()
-    tab.settle().click("Survival", within="inspector-entity")
-    expect(tab.panel("inspector")).to_contain_text("Overall survival by FOXM1 activity")
-    look(tab, "regulators")
-    pin(tab.go("patients"), "Overall survival by IPL cluster")
+    look(tab.settle(), "regulators")
+    tab.click("Survival curves")
+    expect(tab.panel("survival-curves")).to_contain_text("Overall survival by FOXM1 activity")
+    pin(tab.click("Pathway links (IPLs)").click("Clusters"), "Overall survival by IPL cluster")
 
     tab.go("inference").click("DBN on time series")
     expect(tab.page.get_by_role("heading", name="DBN network")).to_be_visible()

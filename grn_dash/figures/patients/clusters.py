@@ -7,7 +7,7 @@ from grn_dash.core.text import counted, p_text
 from grn_dash.data.doubts import doubt_sentence, doubts_of, with_doubts
 from grn_dash.figures import theme
 from grn_dash.figures.drawing import Drawing, Figure
-from grn_dash.figures.patients.wording import marked_name
+from grn_dash.figures.patients.wording import marked_name, measure
 from grn_dash.figures.rows import ABOVE, row_axis, rows_aspect, vertical_line
 
 
@@ -140,7 +140,7 @@ def marker_plot(run: Run, cluster: int, most: int = 12) -> Drawing:
         for column, (name, marker) in sides.items()
     ]
     layout = {
-        "xaxis": {"title": {"text": "Mean IPL"}},
+        "xaxis": {"title": {"text": f"Mean {measure(run)}"}},
         "yaxis": row_axis([marked_name(run, name, 27) for name in best["entity"]]),
         "shapes": [vertical_line(0)],
         "legend": ABOVE,

@@ -11,9 +11,9 @@ from grn_dash.core.text import counted
 from grn_dash.data.doubts import doubt_sentence, doubts_of, marked
 from grn_dash.figures import theme
 from grn_dash.figures.drawing import Drawing, Figure
-from grn_dash.figures.patients.wording import marked_name
+from grn_dash.figures.patients.wording import marked_name, measure
 from grn_dash.figures.rows import row_axis
-from grn_dash.outcomes.declarations import CLUSTER
+from grn_dash.outcomes.survival.analysis import grouping_name
 
 # More columns than a screen or a printed page has pixels would only slow the figure.
 MOST_COLUMNS = 2000
@@ -34,11 +34,13 @@ def activity_heat_map(run: Result, tracks: Sequence[str] | None = None) -> Drawi
     shown = ordered[::step]
     values = run.tables["heat_map"].set_index("entity")[shown["sample"]]
     labels = _track_labels(run, shown, tracks)
-    levels = {CLUSTER: list(labels[CLUSTER].unique())} | run.summary.get("track_levels", {})
+    levels = {grouping_name(run): list(labels.iloc[:, 0].unique())} | run.summary.get(
+        "track_levels", {}
+    )
     colours = {name: theme.group_colours(levels[name]) for name in labels}
     rows, strips = len(values), len(colours)
     top = rows / (rows + strips + 0.4)
-    traces = [_cells(values, top)]
+    traces = [_cells(values, top, measure(run))]
     for row, name in enumerate(colours):
         traces += _track(labels[name], colours[name], row, in_legend=row > 0)
     sizes = shown.groupby("cluster").size()
@@ -62,8 +64,9 @@ def activity_heat_map(run: Result, tracks: Sequence[str] | None = None) -> Drawi
         "barmode": "overlay",
         "legend": {"y": 1, "yanchor": "top", "itemclick": False, "itemdoubleclick": False},
     }
+    what = "Scores (" if run.summary.get("scores") else "Integrated pathway levels (IPL; "
     caption = (
-        f"Integrated pathway levels (IPL; red active, blue inactive) of the {rows} entities that "
+        f"{what}red active, blue inactive) of the {rows} entities that "
         f"best distinguish the {len(sizes)} clusters, omitting any that correlates above 0.9 with "
         f"one shown. The {len(ordered):,} samples are ordered by silhouette within each cluster"
         f"{f', and one in {step} is drawn' if step > 1 else ''}. Gaps in a track are unknown."
@@ -72,7 +75,7 @@ def activity_heat_map(run: Result, tracks: Sequence[str] | None = None) -> Drawi
     named = values.T.rename(columns=lambda name: marked(name, name, doubts_of(run)))
     data = pd.concat([labels, named], axis=1).rename_axis("sample")
     return Drawing(
-        "Pathway activity by cluster",
+        "Scores by cluster" if run.summary.get("scores") else "Pathway activity by cluster",
         Figure(traces, layout),
         data.loc[:, ~data.columns.duplicated()].reset_index(),
         caption,
@@ -81,14 +84,14 @@ def activity_heat_map(run: Result, tracks: Sequence[str] | None = None) -> Drawi
 
 
 def _track_labels(run: Result, shown: pd.DataFrame, tracks: Sequence[str]) -> pd.DataFrame:
-    labels = {CLUSTER: shown.set_index("sample")["cluster"].astype(str)}
+    labels = {grouping_name(run): shown.set_index("sample")["cluster"].astype(str)}
     for column in tracks:
         known = run.tables["tracks"]
         labels[column] = known[known["column"] == column].set_index("sample")["level"]
     return pd.DataFrame(labels).loc[shown["sample"]]
 
 
-def _cells(values: pd.DataFrame, top: float) -> dict[str, Any]:
+def _cells(values: pd.DataFrame, top: float, name: str) -> dict[str, Any]:
     cells = values.to_numpy(np.float32)
     limit = float(np.quantile(np.abs(cells), 0.99)) or 1.0
     return {
@@ -97,8 +100,8 @@ def _cells(values: pd.DataFrame, top: float) -> dict[str, Any]:
         "zmin": -limit,
         "zmax": limit,
         "colorscale": theme.DIVERGING,
-        "colorbar": {"title": {"text": "IPL"}, "y": 0, "yanchor": "bottom", "len": 0.3 * top},
-        "hovertemplate": "%{y}: IPL %{z:.2f}<extra></extra>",
+        "colorbar": {"title": {"text": name}, "y": 0, "yanchor": "bottom", "len": 0.3 * top},
+        "hovertemplate": f"%{{y}}: {name} %{{z:.2f}}<extra></extra>",
     }
 
 

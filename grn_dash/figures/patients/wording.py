@@ -25,6 +25,11 @@ _ORDERED = {
 }
 
 
+def measure(clustering: Result) -> str:
+    """What the samples were clustered on."""
+    return "score" if clustering.summary.get("scores") else "IPL"
+
+
 def rows_of(result: Result, table: str, grouping: str) -> pd.DataFrame:
     rows = result.tables[table]
     return rows[rows["grouping"] == grouping]

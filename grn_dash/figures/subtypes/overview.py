@@ -3,7 +3,6 @@
 from grn_dash.core.result import Run
 from grn_dash.figures.drawing import Drawing
 from grn_dash.figures.network.vector import network_drawing
-from grn_dash.figures.subtypes.drivers import driver_bars
 from grn_dash.figures.subtypes.networks import difference_network
 from grn_dash.figures.subtypes.one_link import link_coupling, link_maps
 from grn_dash.figures.subtypes.regulator import regulator_boxes
@@ -23,8 +22,6 @@ def _comparison(run: Run) -> list[Drawing]:
         network_drawing(difference_network(run, used, "usage", list(group_sizes(run))[:2])),
         regulator_boxes(run, used["parent"].iloc[0]),
     ]
-    if len(run.tables["regulators"]):
-        drawings.append(driver_bars(run, next(iter(group_sizes(run)))))
     rewired = shortlist(run, "rewiring")
     if len(rewired):
         first = rewired["link"].iloc[0]

@@ -17,7 +17,7 @@ from grn_dash.outcomes import parent
 from grn_dash.outcomes.clustering import description, quality
 from grn_dash.outcomes.clustering.methods import clusterer, profiles
 from grn_dash.outcomes.declarations import CLUSTER, ClusterOptions
-from grn_dash.outcomes.survival.analysis import cluster_labels
+from grn_dash.outcomes.survival.analysis import cluster_labels, grouping_name
 from grn_dash.outcomes.survival.comparison import compare_survival
 from grn_dash.outcomes.survival.patients import (
     chosen_endpoint,
@@ -41,7 +41,7 @@ def compute(
     options: ClusterOptions, context: Context, *, run: Run, clinical: Clinical | None = None
 ) -> Result:
     if clinical is not None:
-        require_shared_samples(clinical, list(run.tables["samples"]["sample"]))
+        require_shared_samples(clinical, list(parent.samples(run)))
         if options.endpoint is not None:
             chosen_endpoint(clinical, options.endpoint)
     context.part(0, 0.1, "Clustering")
@@ -94,15 +94,16 @@ def compute(
         "clusters": options.clusters,
         "silhouette": float(widths.mean()),
         "stability": float(jaccard.mean()),
-        "regulation_model": run.summary["model"],
-        "start": run.summary["start"],
+        "scores": parent.has_scores(run),
+        "regulation_model": run.summary.get("model"),
+        "start": run.summary.get("start"),
         "logrank_p": None,
     }
     parts = [Result(tables=tables, summary=summary, warnings=_unstable(jaccard))]
     if described := with_traits(clinical, run):
         parts.append(_tracks(samples, described, options.seed))
     if clinical is not None:
-        parts.append(_survival(samples, clinical, options))
+        parts.append(_survival(samples, grouping_name(parts[0]), clinical, options))
     return Result(
         tables={name: table for part in parts for name, table in part.tables.items()},
         summary={name: value for part in parts for name, value in part.summary.items()},
@@ -117,7 +118,7 @@ def _features(run: Run, options: ClusterOptions) -> pd.DataFrame:
         raise InputError(
             f"{options.clusters} clusters need at least {needed} samples, and this run has {size}."
         )
-    count = min(options.features, len(activities))
+    count = len(activities) if parent.has_scores(run) else min(options.features, len(activities))
     what = f"{count:,} entities of {size:,} samples"
     require_memory(BYTES_PER_VALUE * count * size, what, "Cluster on fewer entities.")
     features = parent.most_variable(activities, count, activities.columns)
@@ -158,13 +159,15 @@ def _tracks(samples: pd.DataFrame, clinical: Clinical, seed: int) -> Result:
     )
 
 
-def _survival(samples: pd.DataFrame, clinical: Clinical, options: ClusterOptions) -> Result:
+def _survival(
+    samples: pd.DataFrame, name: str, clinical: Clinical, options: ClusterOptions
+) -> Result:
     """The clusters are worth having even where their survival cannot be compared."""
     try:
         return compare_survival(
             cluster_labels(samples),
             clinical,
-            CLUSTER,
+            name,
             endpoint=options.endpoint,
             time_unit=options.time_unit,
         )

@@ -42,7 +42,7 @@ def compute(options: CoxOptions, context: Context, *, run: Run, clinical: Clinic
     context.part(0, 0.05, "Choosing features")
     clinical = with_traits(clinical, run) or clinical
     endpoint = chosen_endpoint(clinical, options.endpoint)
-    samples = samples_within(clinical, pd.Index(run.tables["samples"]["sample"]), options.within)
+    samples = samples_within(clinical, parent.samples(run), options.within)
     patients, warnings = follow_up(clinical, samples, endpoint)
     patients = patients.sort_values("days", kind="stable")
     time, event = patients["days"].to_numpy(), patients["event"].to_numpy()
@@ -76,6 +76,7 @@ def compute(options: CoxOptions, context: Context, *, run: Run, clinical: Clinic
     tables = _model_tables(offered.assign(selected_share=real.selected_share), path)
     tables |= _risk_tables(patients, real, logrank_p, options.permutations, options.time_unit)
     summary = survival_summary(endpoint, options.time_unit, options.within) | {
+        "scores": parent.has_scores(run),
         "patients": len(time),
         "events": int(event.sum()),
         "offered": len(offered),
@@ -115,10 +116,8 @@ def _features(run: Run, samples: pd.Index, options: CoxOptions) -> tuple[pd.Data
     """Labels and z-scores. Neither step looks at survival, so both may precede the folds."""
     kinds = {"activity": parent.activities(run), "link": parent.link_scores(run)}
     wanted = {"both": list(kinds), "activities": ["activity"], "links": ["link"]}[options.features]
-    counts = {
-        kind: max(FEWEST_OFFERED, round(len(kinds[kind]) * options.top_percent / 100))
-        for kind in wanted
-    }
+    share = 1 if parent.has_scores(run) else options.top_percent / 100
+    counts = {kind: max(FEWEST_OFFERED, round(len(kinds[kind]) * share)) for kind in wanted}
     require_memory(
         BYTES_PER_VALUE * sum(counts.values()) * len(samples),
         f"{sum(counts.values()):,} features of {len(samples):,} patients",
@@ -130,7 +129,7 @@ def _features(run: Run, samples: pd.Index, options: CoxOptions) -> tuple[pd.Data
     values = chosen.to_numpy()
     scores = (values - values.mean(axis=1, keepdims=True)) / values.std(axis=1, keepdims=True)
     labels = chosen.index.to_frame(index=False, name=["kind", "feature"])[["feature", "kind"]]
-    links = run.tables["links"]
+    links = parent.links(run)
     ids = dict(zip(parent.link_names(links), links["link"], strict=True))
     labels["link"] = labels["feature"].map(ids).where(labels["kind"] == "link", "")
     return labels, np.ascontiguousarray(scores, np.float32)

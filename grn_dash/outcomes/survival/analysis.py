@@ -13,7 +13,7 @@ from grn_dash.data.doubts import activity_name, doubts_of
 from grn_dash.data.model import Clinical
 from grn_dash.data.traits import with_traits
 from grn_dash.outcomes import parent
-from grn_dash.outcomes.declarations import CLUSTER, SurvivalOptions
+from grn_dash.outcomes.declarations import CLUSTER, SCORE_CLUSTER, SurvivalOptions
 from grn_dash.outcomes.survival.comparison import compare_survival
 from grn_dash.outcomes.survival.patients import DAYS_PER, clinical_values
 
@@ -33,10 +33,7 @@ def compute(
     clusters: Sequence[Run] = (),
 ) -> Result:
     context.part(0, 1, "Comparing survival")
-    samples, clinical = (
-        list(run.tables["samples"]["sample"]),
-        with_traits(clinical, run) or clinical,
-    )
+    samples, clinical = list(parent.samples(run)), with_traits(clinical, run) or clinical
     groupings = clustering_groupings(clusters) | column_groupings(options, clinical, samples)
     return _with_restricted_means(
         compare_all(groupings | run_groupings(options, run), clinical, options)
@@ -70,10 +67,15 @@ def cluster_labels(samples: pd.DataFrame) -> pd.Series:
     return samples.set_index("sample")["cluster"].astype(str)
 
 
+def grouping_name(clustering: Result) -> str:
+    return SCORE_CLUSTER if clustering.summary.get("scores") else CLUSTER
+
+
 def clustering_name(clustering: Run) -> str:
     """What tells one cluster run from another: "Independent, 4 by HOPACH"."""
-    model = _MODELS[clustering.summary["regulation_model"]]
-    start = " (flat)" if clustering.summary["start"] == "flat" else ""
+    summary = clustering.summary
+    model = "Regulator scores" if summary.get("scores") else _MODELS[summary["regulation_model"]]
+    start = " (flat)" if summary["start"] == "flat" else ""
     method = _METHODS[clustering.parameters["method"]]
     return f"{model}{start}, {clustering.parameters['clusters']} by {method}"
 
@@ -82,7 +84,7 @@ def clustering_groupings(clusterings: Sequence[Run]) -> Groupings:
     distinct = list(dict.fromkeys(clusterings))
     groupings: Groupings = {}
     for position, clustering in enumerate(distinct, 1):
-        name = clustering_name(clustering) if len(distinct) > 1 else CLUSTER
+        name = clustering_name(clustering) if len(distinct) > 1 else grouping_name(clustering)
         unique = f"{name} ({position})" if name in groupings else name
         groupings[unique] = cluster_labels(clustering.tables["samples"])
     return groupings
@@ -91,7 +93,7 @@ def clustering_groupings(clusterings: Sequence[Run]) -> Groupings:
 def column_groupings(options: SurvivalOptions, clinical: Clinical, samples: list[str]) -> Groupings:
     """A column that has the name of a clustering must not replace it."""
     return {
-        f"{column} (clinical)" if column == CLUSTER else column: clinical_values(
+        f"{column} (clinical)" if column in (CLUSTER, SCORE_CLUSTER) else column: clinical_values(
             clinical, column, samples
         )
         for column in options.column

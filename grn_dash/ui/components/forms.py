@@ -41,6 +41,7 @@ class RunForm:
 
     Until there is a run it shows the form. Afterwards it shows which run is on display, with its
     warnings, and the form on request. Typed values are the view's keys `<name>.<parameter>`.
+    `parent` chooses the run to build on, where several analyses can give one.
     """
 
     def __init__(
@@ -50,11 +51,13 @@ class RunForm:
         *,
         name: str = "",
         verb: str = "Run",
+        parent: Callable[[View], Run] | None = None,
     ) -> None:
         self.name = name or analysis
         self._analysis_name = analysis
         self._setup = setup
         self._verb = verb
+        self._chosen_parent = parent
         self._panel = panel(f"{self.name}-form")(self._draw)
         self.submit = action(f"{self.name}-run")(self._submit)
 
@@ -138,6 +141,8 @@ class RunForm:
         )
 
     def _parent(self, view: View) -> Run | None:
+        if self._chosen_parent:
+            return self._chosen_parent(view)
         parents = [wanted.runs[0] for wanted in self.analysis.inputs if wanted.name == "run"]
         return view.require_run(parents[0]) if parents else None
 

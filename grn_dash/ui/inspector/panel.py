@@ -8,7 +8,7 @@ from grn_dash.paradigm.stored import view_of
 from grn_dash.ui.components.layout import note
 from grn_dash.ui.components.network.state import SELECTIONS
 from grn_dash.ui.components.search import Match, entity_matches, finder, search_box, set_matches
-from grn_dash.ui.inspector import inferred
+from grn_dash.ui.inspector import inferred, regulators
 from grn_dash.ui.inspector.entity import describe_entity
 from grn_dash.ui.inspector.link import describe_link
 from grn_dash.ui.pages.links.network import named_pathways, show_pathway
@@ -34,12 +34,15 @@ def inspector(view: View) -> Content:
 
 def _describe_gene(view: View, name: str) -> list[Content]:
     run, edges = view.run("paradigm"), inferred.describe_gene(view, name) or []
+    tested = regulators.describe(view, name)
     if not run or name not in view_of(run).entities:
-        return [html.H2(name), *(edges or [note("No run on display has it.")])]
+        return [html.H2(name), *([*tested, *edges] or [note("No run on display has it.")])]
     title, evidence, tabs = describe_entity(view, run, name)
     if view.get("page") in ("inference", "evaluation"):
-        return [title, evidence, *edges, tabs]
-    return [title, evidence, tabs, *edges]
+        return [title, evidence, *edges, tabs, *tested]
+    if view.get("page") == "regulators":
+        return [title, evidence, *tested, tabs, *edges]
+    return [title, evidence, tabs, *edges, *tested]
 
 
 @panel("search")
@@ -49,7 +52,8 @@ def search(view: View) -> Content:
 
 @finder("header")
 def _find(view: View, text: str) -> list[Match]:
-    types, sets_found = pd.Series("protein", inferred.gene_names(view), dtype=object), []
+    genes = regulators.names(view).union(inferred.gene_names(view), sort=False)
+    types, sets_found = pd.Series("protein", genes, dtype=object), []
     if types.empty or view.run("paradigm"):
         run = view.require_run("paradigm")
         entities = pathway_diagram(run).catalogue

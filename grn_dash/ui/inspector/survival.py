@@ -18,7 +18,12 @@ from grn_dash.ui.inspector.parts import paradigm_run
 from grn_dash.ui.panels import Content
 from grn_dash.ui.view import View
 
-_FULL_PAGE = {"page": "patients", "patients.tab": "survival", "survival.by": "selection"}
+_FULL_PAGE = {
+    "page": "patients",
+    "patients.tab": "survival",
+    "survival.by": "selection",
+    "patients.from": "paradigm",
+}
 
 
 @functools.lru_cache(maxsize=8)

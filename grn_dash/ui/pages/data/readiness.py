@@ -62,8 +62,7 @@ def _item(view: View, analysis: str) -> Content:
 def _needs(view: View, analysis: str) -> Iterator[str]:
     roles, clinical = view.dataset.hashes.keys(), view.clinical
     yield from (_named(role) for role in _required(analysis) if role not in roles)
-    values = view.dataset.overview.values
-    samples = (values["role"] == "expression").sum() if len(values) else 0
+    samples = view.dataset.overview.expression_samples
     if 0 < samples < (fewest := _FEWEST_SAMPLES.get(analysis, 0)):
         yield f"{fewest} samples"
     elif analysis == "compare" and not (clinical and _has_large_groups(view)):

@@ -1,6 +1,7 @@
 """The pathway network, and the ways to colour it."""
 
 import functools
+from collections.abc import Callable
 from dataclasses import replace
 
 import pandas as pd
@@ -9,19 +10,23 @@ from grn_dash.core.result import Run
 from grn_dash.core.text import counted, shortened
 from grn_dash.data.doubts import doubts_of
 from grn_dash.data.model import GeneSets, Pathway
-from grn_dash.figures.network.diagram import Diagram
+from grn_dash.figures.network.diagram import Diagram, Scale
 from grn_dash.figures.network.pathway import pathway_diagram, with_activity, with_inferred
 from grn_dash.paradigm.stored import ASSOCIATED, NO_EVIDENCE, SPECIFIC, UNTESTABLE, view_of
+from grn_dash.regulators.paradigm_activity import regulating_entities
+from grn_dash.regulators.stored import REGULATORS, activity_of, kinds_of
 from grn_dash.ui.components.controls import Select
 from grn_dash.ui.components.groups import grouping, groups_of
 from grn_dash.ui.components.layout import toolbar
 from grn_dash.ui.components.network import network_panel
 from grn_dash.ui.components.network.state import SELECTIONS
 from grn_dash.ui.pages.inference.controls import diagram_of
+from grn_dash.ui.pages.regulators.state import scored_run
 from grn_dash.ui.panels import Content
 from grn_dash.ui.view import Changes, View
 
 _NAME = "links-network"
+_FULL_SCORE = 1.5
 _WEAKEST = {
     UNTESTABLE: "All",
     NO_EVIDENCE: "Testable",
@@ -60,10 +65,18 @@ def _colouring(view: View, run: Run) -> Select:
     modes = {"": "Nothing"}
     if grouping(view, run).options:
         modes |= {"group": "Group", "difference": "Difference"}
-    help = "Inferred activity (IPL): a group's mean, the difference of two, or one patient's."
+    help = "Inferred activity: a group's mean, the difference of two, or one patient's."
     return Select(
         view, f"{_NAME}.colour", "Colour nodes by", modes | {"patient": "Patient"}, help=help
     )
+
+
+def _measure(view: View) -> Select:
+    options = {"ipl": "IPL"}
+    if (scored := scored_run(view)) and REGULATORS in kinds_of(scored):
+        options["score"] = "Score"
+    help = "PARADIGM's activities, or the scores of the run on the Regulators page."
+    return Select(view, f"{_NAME}.measure", "Activity", options, help=help)
 
 
 def _compared(view: View, run: Run) -> tuple[Select, Select]:
@@ -93,6 +106,8 @@ def _controls(view: View) -> Content:
         controls.append(_patient(view, run))
     elif mode:
         controls += [grouping(view, run), *_compared(view, run)[: 1 if mode == "group" else 2]]
+    if mode and len(_measure(view).options) > 1:
+        controls.append(_measure(view))
     if len(_overlay(view).options) > 1:
         controls.append(_overlay(view))
     return toolbar(*(control.field() for control in controls))
@@ -105,27 +120,45 @@ def _mean_activity(run: Run, samples: tuple[str, ...]) -> pd.Series:
     return pd.Series(total, stored.entities, float) / len(samples)
 
 
+def _mean_score(run: Run, scored: Run, samples: tuple[str, ...]) -> pd.Series:
+    """A regulator's score colours its gene, and the entity through which it regulates."""
+    means = activity_of(scored, REGULATORS).reindex(columns=samples).mean(axis=1)
+    through = regulating_entities(run)
+    return means.combine_first(means.reindex(through.index).groupby(through).mean())
+
+
 def _coloured(view: View, run: Run, diagram: Diagram) -> Diagram:
+    if not _colouring(view, run).value:
+        return diagram
+    if _measure(view).value == "ipl":
+        mean = functools.partial(_mean_activity, run)
+        return with_activity(diagram, *_colours(view, run, mean, "IPL", "activity"), doubts_of(run))
+    mean = functools.partial(_mean_score, run, view.require_run("regulators"))
+    values, label, meaning = _colours(view, run, mean, "score", "regulator score")
+    return replace(
+        with_activity(diagram, values, label, meaning, {}), scale=Scale(label, _FULL_SCORE)
+    )
+
+
+def _colours(
+    view: View, run: Run, mean: Callable[[tuple[str, ...]], pd.Series], unit: str, what: str
+) -> tuple[pd.Series, str, str]:
+    """Each node's value, the legend's label, and the meaning for the caption."""
     mode = _colouring(view, run).value
     if mode == "patient":
         patient = _patient(view, run).value
-        values = _mean_activity(run, (patient,))
-        return with_activity(
-            diagram, values, f"IPL, {shortened(patient)}", f"activity in {patient}", doubts_of(run)
-        )
-    if not mode:
-        return diagram
+        return mean((patient,)), f"{unit}, {shortened(patient)}", f"{what} in {patient}"
     labels = groups_of(view, run).labels.dropna()
     group, against = (control.value for control in _compared(view, run))
     members = tuple(labels.index[labels == group])
-    values, label = _mean_activity(run, members), f"Mean IPL, {shortened(group, 18)}"
-    meaning = f"mean activity in {group} ({counted(len(members), 'sample')})"
+    values, label = mean(members), f"Mean {unit}, {shortened(group, 18)}"
+    meaning = f"mean {what} in {group} ({counted(len(members), 'sample')})"
     if mode == "difference":
         others = tuple(labels.index[labels == against if against else labels != group])
-        values = values - _mean_activity(run, others)
+        values = values - mean(others)
         label += f" − {shortened(against or 'the rest', 18)}"
         meaning += f" less that in {against or 'the rest'} ({len(others):,})"
-    return with_activity(diagram, values, label, meaning, doubts_of(run))
+    return values, label, meaning
 
 
 @network_panel(_NAME, _controls, close_up=True)

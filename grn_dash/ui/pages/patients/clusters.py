@@ -16,6 +16,7 @@ from grn_dash.ui.pages.patients.shared import (
     chosen_clustering,
     clusterings_tested,
     endpoint_choices,
+    require_activity_run,
     tally,
     with_tally,
 )
@@ -38,12 +39,12 @@ def _setup(view: View) -> Setup:
     return Setup(fixed={"endpoint": None, "time_unit": "years"}, choices={"method": _METHODS})
 
 
-form = RunForm("cluster", _setup, verb="Cluster")
+form = RunForm("cluster", _setup, verb="Cluster", parent=require_activity_run)
 
 
 @panel("clusters-tab")
 def tab(view: View) -> Content:
-    run = view.run("cluster", view.require_run("paradigm"))
+    run = view.run("cluster", require_activity_run(view))
     if run is None:
         return form(view)
     clinical = [
@@ -72,7 +73,7 @@ def headline(view: View) -> Content:
         "Stability": f"{summary['stability']:.2f}",
     }
     comparing = {"page": "subtypes", "compare.open": "1", "compare.source": "clusters"}
-    onward = [link("Compare their links", comparing, "quiet")]
+    onward = [] if summary.get("scores") else [link("Compare their links", comparing, "quiet")]
     if "tests" in run.tables:
         values["Survival"] = p_text(summary["logrank_p"])
         testing = {"patients.tab": "survival", "survival.by": "clusters"}
@@ -152,8 +153,8 @@ def marker_table(view: View) -> Table:
     shown = [
         Column("entity", format=lambda name: marked(name, name, doubts_of(run))),
         Column("auc", "AUC", auc, ".2f"),
-        Column("mean_inside", "Inside", "Mean IPL in the cluster.", ".2f"),
-        Column("mean_outside", "Outside", "Mean IPL in the other samples.", ".2f"),
+        Column("mean_inside", "Inside", "Mean activity in the cluster.", ".2f"),
+        Column("mean_outside", "Outside", "Mean activity in the other samples.", ".2f"),
     ]
     rows = markers[markers["cluster"] == number]
     return Table(f"Markers of cluster {number}", rows, shown, {"gene": "entity"}, rows=12)

@@ -9,6 +9,7 @@ from grn_dash.data.model import Clinical
 from grn_dash.figures.drawing import Drawing
 from grn_dash.figures.patients.curves import kaplan_meier
 from grn_dash.figures.patients.hazards import forest
+from grn_dash.outcomes import parent
 from grn_dash.outcomes.declarations import SurvivalOptions
 from grn_dash.outcomes.methods import SPLITS
 from grn_dash.outcomes.survival import analysis
@@ -44,7 +45,7 @@ def controls(view: View) -> Content:
         _split(view).field() if is_number else None,
     ]
     second = [control(view).field() for control in (shared.endpoint, _within, _covariates)]
-    tools = button("Keep as a run", keep, style="quiet") if view.run("paradigm") else None
+    tools = button("Keep as a run", keep, style="quiet") if shared.activity_run(view) else None
     return card(
         "What to compare",
         toolbar(*first),
@@ -67,7 +68,7 @@ def results(view: View) -> Content:
 
 
 def _source(view: View) -> Select:
-    run = view.run("paradigm")
+    run = shared.activity_run(view)
     default = "clusters" if run and view.run("cluster", run) else "column"
     return Select(view, "survival.by", "Group patients by", _SOURCES, default)
 
@@ -104,7 +105,7 @@ def _covariates(view: View) -> MultiSelect:
 
 
 def _request(view: View) -> tuple[SurvivalOptions, Run | None, tuple[Run, ...]]:
-    """The options, the PARADIGM run and the clusterings of what the controls say."""
+    """The options, the run of activities and the clusterings of what the controls say."""
     source = _source(view).value
     if source == "column" and not _column(view).value:
         raise Missing("The clinical table has no column that divides the patients.")
@@ -120,7 +121,7 @@ def _request(view: View) -> tuple[SurvivalOptions, Run | None, tuple[Run, ...]]:
         within=_within(view).value,
     )
     clusterings = (shared.chosen_clustering(view),) if source == "clusters" else ()
-    return options, view.run("paradigm"), clusterings
+    return options, shared.activity_run(view), clusterings
 
 
 @functools.lru_cache(maxsize=16)
@@ -128,7 +129,7 @@ def compared(
     options: SurvivalOptions, run: Run | None, clusterings: tuple[Run, ...], clinical: Clinical
 ) -> Result:
     """Clinical groups can be compared before there is any run."""
-    samples = list(run.tables["samples"]["sample"] if run else clinical.table.index)
+    samples = list(parent.samples(run) if run else clinical.table.index)
     groupings = analysis.clustering_groupings(clusterings)
     groupings |= analysis.column_groupings(options, clinical, samples)
     groupings |= analysis.run_groupings(options, run) if run else {}
@@ -199,13 +200,13 @@ def keep(view: View) -> Reply:
 def keep_as_run(
     view: View, options: SurvivalOptions, run: Run | None, clusterings: tuple[Run, ...]
 ) -> Reply:
-    parent = run or view.require_run("paradigm")
+    source = run or shared.require_activity_run(view)
     job = view.workspace.jobs.submit(
         "Survival curves",
         tasks.analyse,
         dataset_id=view.dataset.id,
         analysis="survival",
         options=options,
-        earlier={"run": [parent.id], "clusters": [clustering.id for clustering in clusterings]},
+        earlier={"run": [source.id], "clusters": [clustering.id for clustering in clusterings]},
     )
     return Reply(message="Its tables, methods, command and report will be under Runs.", job=job)

@@ -7,6 +7,7 @@ from grn_dash.figures.drawing import Drawing
 from grn_dash.figures.patients import lasso
 from grn_dash.figures.patients.curves import kaplan_meier
 from grn_dash.figures.patients.wording import marked_name
+from grn_dash.outcomes.declarations import CoxOptions
 from grn_dash.ui.components.figure import figure_panel
 from grn_dash.ui.components.forms import RunForm, Setup
 from grn_dash.ui.components.layout import card, columns, facts, note, stack
@@ -27,15 +28,17 @@ def _setup(view: View) -> Setup:
     clinical = shared.clinical_with_survival(view)
     endpoints = shared.endpoint_choices(clinical)
     choices = {"within": shared.subset_choices(clinical), "features": _FEATURES}
-    return Setup(choices=choices | {"endpoint": endpoints})
+    of_ipls = {"features": CoxOptions.features, "top_percent": CoxOptions.top_percent}
+    fixed = of_ipls if shared.source(view).value == "regulators" else {}
+    return Setup(fixed=fixed, choices=choices | {"endpoint": endpoints})
 
 
-form = RunForm("cox", _setup, verb="Fit")
+form = RunForm("cox", _setup, verb="Fit", parent=shared.require_activity_run)
 
 
 @panel("model-tab")
 def tab(view: View) -> Content:
-    run = view.run("cox", view.require_run("paradigm"))
+    run = view.run("cox", shared.require_activity_run(view))
     if run is None:
         return form(view)
     summary = run.summary
@@ -60,7 +63,7 @@ def tab(view: View) -> Content:
 
 
 def _model(view: View) -> Run:
-    return view.require_run("cox", view.require_run("paradigm"))
+    return view.require_run("cox", shared.require_activity_run(view))
 
 
 @figure_panel("model-risk-groups")

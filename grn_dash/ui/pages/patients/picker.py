@@ -6,9 +6,10 @@ import pandas as pd
 
 from grn_dash.core.result import Run
 from grn_dash.figures.patients.wording import short_name
-from grn_dash.outcomes.parent import link_names
+from grn_dash.outcomes import parent
 from grn_dash.ui.components.controls import Text
 from grn_dash.ui.components.layout import link, note, toolbar
+from grn_dash.ui.pages.patients.shared import require_activity_run
 from grn_dash.ui.panels import Content, panel
 from grn_dash.ui.view import View
 
@@ -22,7 +23,7 @@ def search(view: View) -> Text:
 
 def chosen(view: View) -> dict[str, tuple[str]]:
     """The `entity` or the `link` option; the most specific link until something is chosen."""
-    entities, links = _names(view.require_run("paradigm"))
+    entities, links = _names(require_activity_run(view))
     if (gene := view.get("gene")) in entities.index:
         return {"entity": (gene,)}
     if (wanted := view.get("link")) in links.index:
@@ -33,8 +34,8 @@ def chosen(view: View) -> dict[str, tuple[str]]:
 @panel("survival-matches")
 def matches(view: View) -> Content:
     words = search(view).value.split()
-    entities, links = _names(view.require_run("paradigm"))
-    offered = {"gene": entities if words else entities[:0], "link": links}
+    entities, links = _names(require_activity_run(view))
+    offered = {"gene": entities if words or links.empty else entities[:0], "link": links}
     buttons = [
         link(short_name(name, 44), {key: value}, "")
         for key, names in offered.items()
@@ -52,6 +53,6 @@ def _matching(names: pd.Series, words: list[str]) -> pd.Series:
 @functools.lru_cache(maxsize=4)
 def _names(run: Run) -> tuple[pd.Series, pd.Series]:
     """Names by key: entities shortest first, so that a gene precedes its complexes, and links."""
-    entities, links = sorted(run.tables["entities"]["name"], key=len), run.tables["links"]
-    named = link_names(links).set_axis(links["link"])
+    entities, links = sorted(parent.activities(run).index, key=len), parent.links(run)
+    named = parent.link_names(links).set_axis(links["link"])
     return pd.Series(entities, entities, "string[pyarrow]"), named.astype("string[pyarrow]")

@@ -38,7 +38,7 @@ def tab(view: View) -> Content:
 def _chooser(view: View) -> MultiSelect:
     runs = view.runs("cluster")[::-1]
     names = dict(zip((run.id for run in runs), clustering_groupings(runs), strict=True))
-    help = f"Up to {MOST_PANELS}, from any PARADIGM run of this dataset."
+    help = f"Up to {MOST_PANELS}, from any run of this dataset."
     latest = list(names)[-MOST_PANELS:]
     return MultiSelect(view, "clusterings.shown", "Clusterings", names, latest, help=help)
 

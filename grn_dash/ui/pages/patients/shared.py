@@ -11,6 +11,7 @@ from grn_dash.figures.drawing import Drawing
 from grn_dash.figures.patients.curves import MOST_BANDS
 from grn_dash.outcomes.survival.patients import chosen_endpoint, endpoint_title
 from grn_dash.ui.components.controls import Select, Toggle
+from grn_dash.ui.pages.regulators.state import scored_run
 from grn_dash.ui.view import Missing, View
 
 
@@ -19,7 +20,7 @@ def clinical_with_survival(view: View) -> Clinical:
     if not clinical.endpoints:
         message = "This needs survival times and events, which the clinical table does not have."
         raise Missing(message, "Add them", {"page": "data"})
-    return view.described(view.run("paradigm")) or clinical
+    return view.described(activity_run(view)) or clinical
 
 
 def endpoint_choices(clinical: Clinical | None) -> dict[str, str]:
@@ -55,12 +56,33 @@ def bands(view: View, result: Result) -> Toggle:
     return Toggle(view, "survival.bands", "95% confidence bands", few)
 
 
+def source(view: View) -> Select:
+    """Whose activities describe the patients."""
+    options = {"paradigm": "Pathway links (IPLs)"} if view.runs("paradigm") else {}
+    if scored_run(view):
+        options["regulators"] = "Regulators (scores)"
+    help = "The run on display on that page."
+    return Select(view, "patients.from", "Activities from", options, help=help)
+
+
+def activity_run(view: View) -> Run | None:
+    return view.run(analysis) if (analysis := source(view).value) else None
+
+
+def require_activity_run(view: View) -> Run:
+    if run := activity_run(view):
+        return run
+    page = "links" if "pathway" in view.dataset.hashes else "regulators"
+    message = "This needs activities, from Pathway links or from Regulators."
+    raise Missing(message, "Go there to run it", {"page": page})
+
+
 def chosen_clustering(view: View) -> Run:
-    return view.require_run("cluster", view.require_run("paradigm"))
+    return view.require_run("cluster", require_activity_run(view))
 
 
 def clusterings_tested(view: View) -> int:
-    """Over every PARADIGM run of the dataset: each was another chance of a small p."""
+    """Over every run of the dataset: each was another chance of a small p."""
     return sum(run.summary["logrank_p"] is not None for run in view.runs("cluster"))
 
 

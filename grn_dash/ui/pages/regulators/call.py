@@ -9,13 +9,16 @@ from grn_dash.core.result import Run
 from grn_dash.core.statistics import SIGNIFICANCE
 from grn_dash.core.text import p_text, shortened
 from grn_dash.figures.regulators import wording
+from grn_dash.outcomes import parent
 from grn_dash.regulators.evidence import SOURCES
-from grn_dash.regulators.stored import Kind
+from grn_dash.regulators.paradigm_activity import regulating_entities
+from grn_dash.regulators.stored import REGULATORS, Kind
 from grn_dash.regulators.testing import NO_EVIDENCE
-from grn_dash.ui.components.layout import badge, card, facts, notices, toolbar
+from grn_dash.ui.components.layout import badge, card, facts, link, notices, toolbar
 from grn_dash.ui.panels import Content
-from grn_dash.ui.view import View
+from grn_dash.ui.view import Changes, View
 
+_FEWEST_PATIENTS = 12
 _AGAINST_RANDOM = "Against random sets"
 
 
@@ -58,7 +61,22 @@ def call_facts(call: pd.Series) -> Content:
 
 
 def next_steps(view: View, run: Run, kind: Kind, name: str = "") -> list[Content]:
-    return []
+    """Links to the other pages, for one regulator or gene set or else for all scores."""
+    steps: dict[str, Changes] = {}
+    paradigm = view.run("paradigm") if kind is REGULATORS else None
+    if paradigm and (entity := regulating_entities(paradigm).get(name)):
+        steps["Its links"] = {"page": "links", "gene": entity, "links.of": entity}
+        by_group = {"subtypes.tab": "groups", "subtypes.regulator": entity, "gene": entity}
+        steps["Its links by subtype"] = {"page": "subtypes", **by_group}
+    if parent.has_patients(run) and run.summary["samples"] >= _FEWEST_PATIENTS:
+        scores = {"page": "patients", "patients.from": "regulators"}
+        if view.clinical and view.clinical.endpoints:
+            label = name if kind is REGULATORS else parent.set_label(run, name)
+            curves = {"patients.tab": "survival", "survival.by": "selection", "gene": label or None}
+            steps["Survival curves"] = scores | curves
+        if not name:
+            steps["Cluster the patients"] = scores | {"patients.tab": "clusters"}
+    return [link(text, changes, "") for text, changes in steps.items()]
 
 
 def _fact(text: str, q: float) -> Content:

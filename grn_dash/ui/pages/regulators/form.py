@@ -14,6 +14,7 @@ from grn_dash.regulators.comparison import (
     reference_last,
     testable_groupings,
     testable_traits,
+    with_mixture,
 )
 from grn_dash.regulators.declarations import RegulatorOptions
 from grn_dash.ui.components.controls import Select, Toggle
@@ -29,11 +30,21 @@ _QUESTIONS = {
     SCORES: "Scores only",
 }
 _CURATED = ["gold", "gene_sets", "pathway"]
+_DESCRIBED: dict[tuple, Clinical | None] = {}
+
+
+def _clinical(view: View) -> Clinical | None:
+    """With the cell-mixture scores, which are worked out once for each state of a dataset."""
+    key = tuple(view.dataset.hashes.get(role) for role in ("clinical", "expression"))
+    if (described := _DESCRIBED.get(key)) is None and view.clinical:
+        _DESCRIBED.clear()
+        _DESCRIBED[key] = described = with_mixture(view.clinical, view.part("expression"))
+    return described
 
 
 def _question(view: View) -> Select:
     roles = view.dataset.hashes
-    clinical = view.clinical if "expression" in roles else None
+    clinical = _clinical(view) if "expression" in roles else None
     possible = {
         GROUPS: clinical and testable_groupings(clinical),
         TRAIT: clinical and testable_traits(clinical),
@@ -69,8 +80,7 @@ def _setup(view: View) -> Setup:
     defaults, choices, extra = {}, {}, [question.buttons()]
     if question.value != TIME:
         fixed["shapes"] = RegulatorOptions.shapes
-    if question.value in (GROUPS, TRAIT):
-        clinical = view.require_part("clinical")
+    if question.value in (GROUPS, TRAIT) and (clinical := _clinical(view)):
         offered = (testable_groupings if question.value == GROUPS else testable_traits)(clinical)
         column = Select(view, f"regulators.{question.value}-by", "By", offered)
         groups = _groups(view, clinical, column.value) if question.value == GROUPS else []

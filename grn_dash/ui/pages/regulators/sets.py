@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 import pandas as pd
-from dash import html
 
 from grn_dash.core.text import shortened
 from grn_dash.figures.drawing import Drawing
@@ -141,7 +140,7 @@ def _declare(kind: Kind) -> Callable[[View], list[Content]]:
     def section(view: View) -> list[Content]:
         run = state.shown_run(view)
         if run.summary["question"] == SCORES:
-            return [html.Div(toolbar(*next_steps(view, run, kind)), className="card"), scores(view)]
+            return [toolbar(*next_steps(view, run, kind)), scores(view)]
         top = columns(ranking(view), table(view), widths="2 3")
         if run.summary["question"] == TIME:
             return [top, columns(over_time(view), scores(view)), evidence(view)]

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from grn_dash.core.result import Run
+from grn_dash.outcomes.parent import has_patients
 from grn_dash.regulators.comparison import SCORES, SIGNATURE
 from grn_dash.regulators.stored import Kind, ranking
 from grn_dash.ui.components.controls import Select
@@ -11,6 +12,12 @@ from grn_dash.ui.view import Missing, View
 
 def shown_run(view: View) -> Run:
     return view.require_run("regulators")
+
+
+def scored_run(view: View) -> Run | None:
+    """The run on display, if it scores patients. Asking adds nothing to a figure's methods."""
+    runs = sorted(view.runs("regulators"), key=lambda run: run.id != view.get("regulators"))
+    return runs[0] if runs and has_patients(runs[0]) else None
 
 
 def tested_run(view: View) -> Run:

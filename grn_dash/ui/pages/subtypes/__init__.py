@@ -8,7 +8,7 @@ from grn_dash.paradigm.groups.stored import group_sizes
 from grn_dash.ui.components.controls import Select
 from grn_dash.ui.components.layout import columns, facts, heading, link, stack, toolbar
 from grn_dash.ui.components.link_lists import clear_selection, unfolded_twins
-from grn_dash.ui.pages.subtypes import charts, regulators, state
+from grn_dash.ui.pages.subtypes import charts, state
 from grn_dash.ui.pages.subtypes.form import form, picker
 from grn_dash.ui.pages.subtypes.networks import networks
 from grn_dash.ui.pages.subtypes.table import compared_links
@@ -17,7 +17,6 @@ from grn_dash.ui.view import View
 
 TABS = {
     "ranks": "Link by link",
-    "regulators": "Regulators",
     "groups": "Links × groups",
     "network": "Network",
 }
@@ -64,15 +63,14 @@ def _filters(view: View) -> Content:
         state.best_per_parent(view).field(),
         unfolded_twins(view).field() if view.require_run("paradigm").summary.get("twins") else None,
         clear_selection(view),
+        link("Which regulators differ?", {"page": "regulators"}),
     )
 
 
 @panel("subtypes-tab")
 def _tab(view: View) -> Content:
     tabs = Select(view, "subtypes.tab", "View", TABS)
-    if tabs.value == "regulators":
-        content = columns(regulators.bars(view), regulators.listing(view))
-    elif tabs.value == "groups":
+    if tabs.value == "groups":
         content = columns(charts.links_by_groups(view), charts.regulator(view))
     elif tabs.value == "network":
         content = networks(view)
