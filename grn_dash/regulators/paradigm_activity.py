@@ -8,6 +8,7 @@ import pandas as pd
 from grn_dash.core.errors import InputError
 from grn_dash.core.result import Result
 from grn_dash.core.text import counted, examples
+from grn_dash.data.doubts import doubts_of
 
 
 @functools.lru_cache(maxsize=4)
@@ -27,7 +28,7 @@ def regulating_entities(run: Result) -> pd.Series:
 
 
 def paradigm_activities(run: Result, regulators: pd.Index, samples: pd.Index) -> np.ndarray:
-    """Regulators × samples of IPLs; NaN for a regulator that regulates nothing in the pathway."""
+    """Regulators × samples of IPLs; NaN where the run has none, or flags it as doubtful."""
     known = pd.Index(run.tables["samples"]["sample"])
     if len(lacking := samples.difference(known)):
         raise InputError(
@@ -35,6 +36,7 @@ def paradigm_activities(run: Result, regulators: pd.Index, samples: pd.Index) ->
             f"{examples(lacking, 3)}. Give a run of the same samples, or none."
         )
     entities = regulating_entities(run).reindex(regulators)
+    entities = entities.mask(entities.isin(doubts_of(run)))
     rows = pd.Index(run.tables["entities"]["name"]).get_indexer(entities)
     activities = np.full((len(regulators), len(samples)), np.nan)
     activities[rows >= 0] = run.arrays["ipl"][rows[rows >= 0]][:, known.get_indexer(samples)]

@@ -32,6 +32,13 @@ def test_the_tutorial_ends_in_a_vector_pdf_with_its_data_and_texts(tab):
     look(tab.settle(), "links")
     pin(tab, "around")
     pin(tab, "WPMI of FOXM1")
+    tab.type("links-table.search", "")
+    tab.panel("links-table").get_by_role("button", name="Cell mixture").click()
+    row = tab.settle().panel("links-table").locator("tbody tr", has_text="GZMB")
+    expect(row.filter(has_text="TBX21")).to_contain_text("cell mixture (T cells)")
+    row.filter(has_text="TBX21").click()
+    expect(tab.settle().panel("inspector")).to_contain_text("r before adjustment")
+    tab.click("Close the inspector")
     expect(tab.go("fit").page.locator("main")).to_contain_text("if shuffled")
 
     look(tab.go("subtypes"), "subtypes")
