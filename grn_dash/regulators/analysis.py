@@ -77,7 +77,7 @@ def compute(
         matrix, signature = expression, None
         if options.column:
             named = {options.column, *options.covariates}
-            if clinical is None or not named <= set(clinical.table):
+            if clinical and not named <= set(clinical.table):
                 clinical = with_mixture(clinical, matrix)
             comparison = compare_by_column(options, options.column, matrix.columns, clinical)
     elif signature is not None:

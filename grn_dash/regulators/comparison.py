@@ -48,7 +48,7 @@ def reference_last(levels: list[str]) -> list[str]:
     return sorted(levels, key=lambda level: bool(_REFERENCE.search(level)))
 
 
-def with_mixture(clinical: Clinical | None, expression: pd.DataFrame) -> Clinical | None:
+def with_mixture(clinical: Clinical, expression: pd.DataFrame) -> Clinical | None:
     """A cohort's clinical table with its cell-mixture scores, such as "T cells score"."""
     if expression.shape[1] < COHORT_SIZE:
         return clinical

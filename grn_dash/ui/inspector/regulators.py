@@ -5,10 +5,11 @@ import pandas as pd
 from grn_dash.core.result import Run
 from grn_dash.figures.drawing import Drawing
 from grn_dash.figures.regulators.samples import expression_plot
+from grn_dash.figures.regulators.wording import signed
 from grn_dash.regulators.comparison import SCORES
-from grn_dash.regulators.stored import genes_of, kinds_of, ranking
+from grn_dash.regulators.stored import genes_of, kinds_of, ranking, statistics_of
 from grn_dash.ui.components.figure import figure_panel
-from grn_dash.ui.components.layout import link
+from grn_dash.ui.components.layout import facts, link
 from grn_dash.ui.pages.regulators import state
 from grn_dash.ui.pages.regulators.call import call_facts
 from grn_dash.ui.panels import Content
@@ -34,6 +35,10 @@ def describe(view: View, name: str) -> list[Content]:
             content += [call_facts(table.loc[name]), evidence]
     if name in genes_of(run).index and "expression" in run.arrays:
         content.append(_expression(view))
+    elif name in genes_of(run).index:
+        contrast = state.contrast(view).value
+        statistic = signed(statistics_of(run, contrast)[name], ".3g")
+        content.append(facts({f"Statistic in {contrast}": statistic}))
     return content
 
 
