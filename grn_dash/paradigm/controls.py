@@ -19,6 +19,7 @@ def compute(options: Options, context: Context, *, run: Run) -> Result:
     """The run's table `counts`, with the G-test's filled in for both control cohorts."""
     view, rng = view_of(run), np.random.default_rng(options.seed)
     learning = ParadigmOptions(
+        as_published=True,
         pseudo_count=run.parameters["pseudo_count"],
         **{name: run.summary[name] for name in ("model", "start", "chain_start", "rounds")},
     )

@@ -135,7 +135,7 @@ class ParadigmOptions(Options):
     relabellings: int = option(
         16,
         "The specificity test uses at least this many cohorts of random genes; unasked, it takes "
-        "about 150 to 400. More take longer, and depend less on the seed.",
+        "224, or 384 in a small cohort. More take longer, and depend less on the seed.",
         label="Fewest relabellings",
         minimum=8,
         maximum=4096,

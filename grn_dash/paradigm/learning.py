@@ -40,7 +40,7 @@ def learn(
         if rounds:
             parameters = maximise(engine, rounds[-1].counts, parameters, start, options)
         part = context.part(number / steps, (number + 1) / steps)
-        rounds.append(engine.expect(parameters, states, part))
+        rounds.append(engine.expect(parameters, states, part, brief=not options.as_published))
     return Fit(parameters, rounds)
 
 

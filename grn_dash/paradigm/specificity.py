@@ -22,9 +22,10 @@ from grn_dash.paradigm.states import measured, relabelling
 Messages = Callable[[np.ndarray, Context], np.ndarray]
 
 BATCH = 16
-# Which genes are drawn matters more than which samples, so a large cohort is dealt into parts.
-_FEWEST_IN_A_PART = 120
-_RELABELLED_SAMPLES, _MOST_UNASKED = 36_000, 384
+# Which genes are drawn matters more than which samples, so each batch takes only this many.
+_DRAWN_SAMPLES = 128
+# A small cohort's links lie nearer to the threshold, and the rest of its run takes less time.
+_SMALL_COHORT, _RELABELLINGS_IF_SMALL, _RELABELLINGS = 256, 384, 224
 # A link keeps its own mean, or variance, beyond this many standard errors from the crossed pairs'.
 _OWN_MEAN_FROM, _OWN_VARIANCE_FROM = 2, 3
 # In a crossed pair, one gene can stand at both ends.
@@ -58,10 +59,10 @@ def random_gene_reference(
 ) -> Reference:
     """From at least `fewest` relabellings; `design` is samples × covariate terms."""
     size, terms = len(design), np.linalg.matrix_rank(design)
-    parts = max(size // (_FEWEST_IN_A_PART + 2 * (terms - 1)), 1)
-    part_size = size // parts
-    wanted = max(fewest, min(_RELABELLED_SAMPLES / part_size, _MOST_UNASKED))
+    part_size = min(size, _DRAWN_SAMPLES + 2 * (terms - 1))
+    wanted = max(fewest, _RELABELLINGS_IF_SMALL if size < _SMALL_COHORT else _RELABELLINGS)
     batches, is_measured = math.ceil(wanted / BATCH), measured(states)
+    # Dealt in turn, so that every sample is used about equally often.
     order = np.resize(rng.permutation(size), (batches, part_size))
     own, crossed = [], []
     for number, drawn in enumerate(order):

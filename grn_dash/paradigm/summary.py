@@ -110,6 +110,11 @@ def warnings(tables: Mapping[str, pd.DataFrame], facts: Mapping[str, Any]) -> li
             f"The {facts['samples']:,} samples come from {counted(facts['patients'], 'patient')}. "
             "The tests use the first sample of each; every sample has its activities."
         )
+    if facts["controls"] or facts["samples"] < FEWEST_SAMPLES:
+        found.append(
+            "To find which regulators differ from controls, or among few samples, use Regulators "
+            "(the command `regulators`): PARADIGM's activities then miss most of them."
+        )
     if facts["samples"] < FEWEST_SAMPLES:
         found.append(
             f"With fewer than {FEWEST_SAMPLES} samples nothing is learned and no link is tested; "

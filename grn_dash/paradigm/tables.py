@@ -1,5 +1,7 @@
 """The model's conditional probability tables, all held in one vector of parameters."""
 
+import functools
+
 import numpy as np
 from scipy.special import ndtr, ndtri
 
@@ -18,11 +20,9 @@ _GRADED_STEPS = {
     "activation": ((2, 2), 1),
 }
 _GRADED_AGREEMENT = np.full((3, 3), 0.05) + 0.85 * np.eye(3)
-# P(grade | true tertile), if a grade's normal score correlates this well with the true level.
-_GRADE_FIDELITY = 0.85
-_TERTILE_CUTS = ndtri(np.linspace(0, 1, 4)) - _GRADE_FIDELITY * GRADES[:, None]
-_GRADE_LIKELIHOODS = np.diff(ndtr(_TERTILE_CUTS / np.sqrt(1 - _GRADE_FIDELITY**2))).clip(0.01)
-_GRADE_LIKELIHOODS /= _GRADE_LIKELIHOODS.sum(axis=0)
+# How well a grade's normal score correlates with the true level. The tests assume less, which
+# keeps their messages nearly linear in it.
+GRADE_FIDELITY, TEST_FIDELITY = 0.85, 0.6
 
 
 def shared_table(parameters: np.ndarray, name: str) -> np.ndarray:
@@ -31,10 +31,18 @@ def shared_table(parameters: np.ndarray, name: str) -> np.ndarray:
     return parameters[SHARED_AT[name] : SHARED_AT[name] + 3**axes].reshape((3,) * axes)
 
 
-def evidence_likelihoods(parameters: np.ndarray) -> np.ndarray:
+@functools.cache
+def _grade_likelihoods(fidelity: float) -> np.ndarray:
+    """P(grade | true tertile), as grades × tertiles."""
+    cuts = ndtri(np.linspace(0, 1, 4)) - fidelity * GRADES[:, None]
+    chances = np.diff(ndtr(cuts / np.sqrt(1 - fidelity**2))).clip(0.01)
+    return chances / chances.sum(axis=0)
+
+
+def evidence_likelihoods(parameters: np.ndarray, fidelity: float = GRADE_FIDELITY) -> np.ndarray:
     """Layers × observed state × hidden state, the genome's prior included."""
     likelihoods = np.ones((len(LAYERS), len(STATE_LEVELS), 3), parameters.dtype)
-    likelihoods[:, MISSING + 1 :] = _GRADE_LIKELIHOODS
+    likelihoods[:, MISSING + 1 :] = _grade_likelihoods(fidelity)
     for layer, name in enumerate(LAYERS):
         likelihoods[layer, :MISSING] = shared_table(parameters, name).T
     likelihoods[COPY_NUMBER] *= shared_table(parameters, "genome")

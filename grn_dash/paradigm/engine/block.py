@@ -6,11 +6,11 @@ import numpy as np
 
 from grn_dash.paradigm.engine import readout, sweeps
 from grn_dash.paradigm.engine.factors import WORK_SIZE
-from grn_dash.paradigm.engine.lanes import ALL_LANES, LANES
+from grn_dash.paradigm.engine.lanes import ALL_LANES, LANES, aligned_zeros
 from grn_dash.paradigm.engine.plan import Plan
 from grn_dash.paradigm.engine.schedule import FULL_SWEEP, QUICK, Attempt, Schedule, Stage
 from grn_dash.paradigm.states import COPY_NUMBER, LAYERS, MISSING, STATE_LEVELS
-from grn_dash.paradigm.tables import evidence_likelihoods, shared_table
+from grn_dash.paradigm.tables import GRADE_FIDELITY, evidence_likelihoods, shared_table
 
 
 class Block:
@@ -21,16 +21,18 @@ class Block:
         wiring = plan.wiring
         variables = len(wiring.incoming.first) - 1
         self.memory = sweeps.Memory(
-            messages=_aligned(len(wiring.variable), 3, LANES),
-            beliefs=_aligned(variables, 3, LANES),
-            announced=_aligned(variables, 3, LANES),
-            checked=_aligned(variables, 3, LANES),
+            messages=aligned_zeros(len(wiring.variable), 3, LANES),
+            beliefs=aligned_zeros(variables, 3, LANES),
+            announced=aligned_zeros(variables, 3, LANES),
+            checked=aligned_zeros(variables, 3, LANES),
             waiting=np.zeros(len(wiring.kind), np.uint16),
-            work=_aligned(WORK_SIZE, 3, LANES),
+            work=aligned_zeros(WORK_SIZE, 3, LANES),
         )
         self.observed = wiring.variable[wiring.first_edge[-1] :]
 
-    def begin(self, parameters: np.ndarray, states: np.ndarray) -> None:
+    def begin(
+        self, parameters: np.ndarray, states: np.ndarray, fidelity: float = GRADE_FIDELITY
+    ) -> None:
         """Forget every message, and take the evidence of up to `LANES` samples."""
         self.parameters = parameters.astype(np.float32, copy=False)
         self.size = states.shape[2]
@@ -41,7 +43,7 @@ class Block:
         self.largest_change = np.zeros(LANES, np.float32)
         self._forget(0, self.wiring.two_way, slice(self.wiring.informed))
         sweeps.enter_evidence(
-            self.wiring, self.memory, evidence_likelihoods(self.parameters), self.states
+            self.wiring, self.memory, evidence_likelihoods(self.parameters, fidelity), self.states
         )
         sweeps.multiply_messages(self.wiring, self.memory, self.observed, ALL_LANES)
 
@@ -151,11 +153,3 @@ class Block:
         )
         joints = joints[:count, ..., : self.size].swapaxes(1, 2)
         return joints / joints.sum(axis=(1, 2), keepdims=True)
-
-
-def _aligned(*shape: int) -> np.ndarray:
-    """float32 zeros whose rows of lanes each fill one cache line."""
-    size = math.prod(shape)
-    spare = np.zeros(size + LANES, np.float32)
-    start = -spare.ctypes.data % (4 * LANES) // 4
-    return spare[start : start + size].reshape(shape)

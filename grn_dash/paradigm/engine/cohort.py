@@ -12,9 +12,10 @@ from grn_dash.core.context import Context
 from grn_dash.paradigm.engine.block import Block
 from grn_dash.paradigm.engine.lanes import LANES
 from grn_dash.paradigm.engine.plan import fast_plan
-from grn_dash.paradigm.engine.schedule import BRIEF, QUICK, Attempt, schedule_of
+from grn_dash.paradigm.engine.schedule import BRIEF, QUICK, schedule_of
 from grn_dash.paradigm.graph import FactorGraph
 from grn_dash.paradigm.states import LAYERS, MISSING
+from grn_dash.paradigm.tables import GRADE_FIDELITY, TEST_FIDELITY
 
 # Each task sums counts of its own, so their number bounds the memory.
 _MOST_TASKS = 24
@@ -66,12 +67,12 @@ class Engine:
         read: Reader,
         *,
         whole: bool = False,
-        attempt: Attempt = QUICK,
+        brief: bool = False,
     ) -> None:
-        """Call `read` on every block, after `Block.propagate`."""
+        """Call `read` on every block, after `Block.propagate`; `brief` is how the tests do it."""
         single = parameters.astype(np.float32)
         context.map(
-            lambda task: self._run(single, states, task, read, whole, attempt),
+            lambda task: self._run(single, states, task, read, whole, brief),
             _tasks(states.shape[2]),
         )
 
@@ -83,6 +84,7 @@ class Engine:
         read: Reader | None = None,
         *,
         whole: bool = False,
+        brief: bool = False,
     ) -> Expectation:
         """The E-step. The likelihood is Bethe's estimate."""
         size, single = states.shape[2], parameters.astype(np.float32)
@@ -98,7 +100,7 @@ class Engine:
                 if read:
                     read(block, samples)
 
-            self._run(single, states, task, tally, whole, QUICK)
+            self._run(single, states, task, tally, whole, brief)
             return counts
 
         counts = np.zeros(len(parameters))
@@ -120,7 +122,7 @@ class Engine:
         def read(block: Block, samples: slice) -> None:
             rows[:, samples] = block.leaning(edges)
 
-        self.propagate(parameters, states, context, read, attempt=BRIEF)
+        self.propagate(parameters, states, context, read, brief=True)
         return messages
 
     def _run(
@@ -130,15 +132,16 @@ class Engine:
         task: range,
         read: Reader,
         whole: bool,
-        attempt: Attempt,
+        brief: bool,
     ) -> None:
         try:
             block = self._idle.get_nowait()
         except queue.Empty:
             block = Block(self.plan, self._schedule)
+        attempt, fidelity = (BRIEF, TEST_FIDELITY) if brief else (QUICK, GRADE_FIDELITY)
         for start in task:
             samples = slice(start, start + LANES)
-            block.begin(parameters, states[:, :, samples])
+            block.begin(parameters, states[:, :, samples], fidelity)
             block.propagate(whole=whole, attempt=attempt)
             read(block, samples)
         self._idle.put(block)

@@ -2,13 +2,15 @@
 
 It is a plain LLVM vector, which becomes one AVX-512 register, two of AVX2 or four of Neon. Left
 to vectorise loops over samples by itself, the compiler makes code several times slower. A set of
-lanes is an integer with a bit per lane. Nothing here can be called from Python.
+lanes is an integer with a bit per lane. Only `aligned_zeros` can be called from Python.
 """
 
+import math
 import operator
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import njit, types
 from numba.core import cgutils
@@ -33,6 +35,14 @@ inlined = njit(
 _FLOATS = ir.VectorType(ir.FloatType(), LANES)
 _INTEGERS = ir.VectorType(ir.IntType(32), LANES)
 _FLAGS = ir.VectorType(ir.IntType(1), LANES)
+
+
+def aligned_zeros(*shape: int) -> np.ndarray:
+    """float32 zeros whose rows of lanes each fill one cache line."""
+    size = math.prod(shape)
+    spare = np.zeros(size + LANES, np.float32)
+    start = -spare.ctypes.data % (4 * LANES) // 4
+    return spare[start : start + size].reshape(shape)
 
 
 class _LanesType(types.Type):

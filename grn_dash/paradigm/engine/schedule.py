@@ -33,7 +33,8 @@ LOOP_ATTEMPTS = (
 )
 # Learning averages over samples, for which one unchecked attempt is close enough.
 QUICK = Attempt(16, 0.0, 1e-3)
-# Twice in and out. A test is valid after any number of sweeps, since its nulls get the same.
+# Twice in and out. A test is valid after any number of sweeps, since its nulls get the same,
+# and learning without the broad programmes does as well as with more.
 BRIEF = Attempt(4, 0.0, 3e-3)
 # Onward cycles are small but drift slowly, so they get many cheap sweeps.
 ONWARD_ATTEMPTS = (Attempt(1000, 0.0, 2e-4), Attempt(2000, 0.5, 5e-5))

@@ -1,5 +1,6 @@
 """The comparison of groups, on the parameters that were learned from the whole cohort."""
 
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -47,8 +48,12 @@ def compute(
     split = 0.4 if options.rewiring else 1.0
 
     permuting = context.part(0, split, "Permuting the groups")
-    sums = _group_sums(view.joints, grouping)
-    rank_p = usage_p(view.joints, grouping.codes, options.permutations, options.seed, permuting)
+    with ThreadPoolExecutor(1) as beside:
+        # Wiring the graph is plain Python, which would otherwise leave the other cores idle.
+        if options.rewiring:
+            beside.submit(getattr, view, "engine")
+        sums = _group_sums(view.joints, grouping)
+        rank_p = usage_p(view.joints, grouping.codes, options.permutations, options.seed, permuting)
     coupled = np.full((2, len(grouping.names), len(view.kept)), np.nan)
     evidence: list[Comparable] = []
     if options.rewiring and len(view.testable):
@@ -102,8 +107,9 @@ def _designs(
 def _group_sums(values: np.ndarray, grouping: Grouping) -> np.ndarray:
     """The samples' last axis becomes a first axis of groups; summed in double precision."""
     members = (grouping.codes[:, None] == np.arange(len(grouping.names))).astype(float)
-    chunks = np.array_split(values, len(values) // 256 + 1)
-    return np.moveaxis(np.concatenate([chunk @ members for chunk in chunks]), -1, 0)
+    rows = np.asarray(values).reshape(-1, len(members))
+    sums = [chunk @ members for chunk in np.array_split(rows, len(rows) // 256 + 1)]
+    return np.concatenate(sums).T.reshape(-1, *values.shape[:-1])
 
 
 def _couplings(

@@ -13,12 +13,12 @@ from grn_dash.core.context import Context
 from grn_dash.data.covariates import residuals
 from grn_dash.data.detection import barely_expressed
 from grn_dash.data.programmes import z_scores
-from grn_dash.paradigm.groups.noise import LEAST_LOSS, signal_to_keep
+from grn_dash.paradigm.groups.noise import signal_to_keep
 from grn_dash.paradigm.states import COPY_NUMBER, EXPRESSION, LAYERS, MISSING, grades
 from grn_dash.paradigm.stored import ParadigmView
 
-# Degrading is random, so a group is degraded this often and the copies are pooled.
-COPIES = 3
+# Degrading is random, so a group that loses much is degraded several times and the copies are pooled.
+COPIES, _COPIED_BELOW = 3, 0.9
 
 
 class Group(NamedTuple):
@@ -58,7 +58,7 @@ def comparable_evidence(
         signal_kept = np.average(signal[EXPRESSION][number], weights=has[EXPRESSION] + 1e-12)
         values_kept = np.average(kept, weights=known[number] + 1e-12)
         copies = []
-        for _ in range(COPIES if min(signal_kept, values_kept) < 1 - LEAST_LOSS else 1):
+        for _ in range(COPIES if min(signal_kept, values_kept) < _COPIED_BELOW else 1):
             copy = states[number].copy()
             is_dropped = random.random(copy[thinned].shape) >= kept[thinned][:, None]
             copy[thinned] = np.where(is_dropped, MISSING, copy[thinned])

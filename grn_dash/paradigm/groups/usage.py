@@ -13,6 +13,7 @@ from grn_dash.paradigm.engine.lanes import (
     LANES,
     Lanes,
     Triple,
+    aligned_zeros,
     inlined,
     kernel,
     larger,
@@ -23,7 +24,7 @@ from grn_dash.paradigm.engine.lanes import (
 from grn_dash.paradigm.engine.triples import constant, floored, plus, read, scaled, total, write
 
 # Sized so that a tile of links, and its sums for a block of labellings, stay in the cache.
-GROUPS_PER_BLOCK = 256
+GROUPS_PER_BLOCK = 192
 _TILES_AT_ONCE = 32
 _SMALLEST_CELL = 1e-12
 
@@ -89,7 +90,7 @@ def _tiled(
     joints: np.ndarray, samples: np.ndarray, context: Context
 ) -> tuple[np.ndarray, np.ndarray]:
     """Tiles × samples × 3 × 3 × lanes, with a link in each lane; and its sums over samples."""
-    tiles = np.zeros((math.ceil(len(joints) / LANES), len(samples), 3, 3, LANES), np.float32)
+    tiles = aligned_zeros(math.ceil(len(joints) / LANES), len(samples), 3, 3, LANES)
     totals = np.empty((len(tiles), 3, 3, LANES), np.float32)
 
     def fill(first: int) -> None:
