@@ -1,0 +1,71 @@
+"""A score per sample for each regulator or gene set. No score depends on the samples' labels."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import ndtri
+from scipy.stats import rankdata
+
+from grn_dash.data.programmes import z_scores
+from grn_dash.regulators.sets import Sets
+
+_SAMPLES_AT_ONCE = 128
+
+
+class Scale(NamedTuple):
+    """Each gene's `mean` and `spread`, and each sample's `shift`, its mean over scaled genes.
+
+    `filled` is expression with the gene's mean for each missing value.
+    """
+
+    filled: np.ndarray
+    mean: np.ndarray
+    spread: np.ndarray
+    shift: np.ndarray
+
+
+def gene_scale(values: np.ndarray) -> Scale:
+    """The spread is √(variance + median variance), so that a nearly constant gene says little."""
+    mean, variance = values.mean(axis=1), np.einsum("gs,gs->g", values, values)
+    variance = variance / values.shape[1] - mean**2
+    has_gaps = np.isnan(mean)
+    mean[has_gaps], variance[has_gaps] = (f(values[has_gaps], 1) for f in (np.nanmean, np.nanvar))
+    spread = np.sqrt(variance.clip(0) + max(np.median(variance), 1e-9))
+    filled = np.where(np.isnan(values), mean[:, None], values) if has_gaps.any() else values
+    return Scale(filled, mean, spread, (1 / spread @ filled - mean @ (1 / spread)) / len(values))
+
+
+def set_scores(scale: Scale, sets: Sets) -> np.ndarray:
+    """Σ wx / ‖w‖ for sets × samples, where x is scaled expression less the sample's shift."""
+    weights, genes, owners = sets.weights.data, sets.weights.indices, sets.owners
+    unit = weights / np.sqrt(np.bincount(owners, weights**2))[owners]
+    scaled = sets.with_weights(unit / scale.spread[genes]).weights
+    scaled.eliminate_zeros()
+    starts = range(0, scale.filled.shape[1], _SAMPLES_AT_ONCE)
+    used = np.unique(scaled.indices)
+    of_used = scaled[:, used]
+    scores = np.hstack([of_used @ scale.filled[used, s : s + _SAMPLES_AT_ONCE] for s in starts])
+    scores -= (scaled @ scale.mean)[:, None]
+    scores -= np.bincount(owners, unit)[:, None] * scale.shift
+    return scores
+
+
+def with_own_mrna(scores: np.ndarray, values: np.ndarray, regulons: Sets) -> np.ndarray:
+    """The targets' score and, where it is measured, the regulator's own mRNA, in equal parts."""
+    own = regulons.genes.get_indexer(regulons.names)
+    summed = scores / scores.std(axis=1, keepdims=True).clip(1e-9)
+    summed[own >= 0] += z_scores(values[own[own >= 0]])
+    return summed
+
+
+def normal_scores(values: np.ndarray) -> np.ndarray:
+    """The normal quantile of each value's rank in its row; ties share one, and NaN stays."""
+    size = values.shape[1]
+    order, scores = np.argsort(values, axis=1), np.empty(values.shape)
+    np.put_along_axis(scores, order, ndtri((np.arange(size) + 0.5) / size), axis=1)
+    # Ranking is several times slower, and only rows with ties or gaps need it.
+    for row in np.flatnonzero(~(np.diff(np.sort(values, axis=1)) > 0).all(axis=1)):
+        known = ~np.isnan(values[row])
+        scores[row] = np.nan
+        scores[row, known] = ndtri((rankdata(values[row, known]) - 0.5) / max(known.sum(), 1))
+    return scores
