@@ -23,7 +23,13 @@ from grn_dash.paradigm.groups.regulators import regulators_table
 from grn_dash.paradigm.groups.rewiring import correlations, couplings, rewiring_test
 from grn_dash.paradigm.groups.stored import group_column
 from grn_dash.paradigm.groups.usage import usage_p
-from grn_dash.paradigm.stored import UNTESTABLE, ParadigmView, twin_groups, view_of
+from grn_dash.paradigm.stored import (
+    UNTESTABLE,
+    ParadigmView,
+    has_earlier_defaults,
+    twin_groups,
+    view_of,
+)
 
 LINK_COLUMNS = ["link", "parent", "child", "interaction", "sign", "verdict", "reason", "twin_of"]
 # A group fits the traits' slopes again for itself only if every group has this many samples each.
@@ -244,6 +250,11 @@ def _summary(links: pd.DataFrame, grouping: Grouping) -> dict[str, object]:
 
 def _caveats(view: ParadigmView, grouping: Grouping) -> list[str]:
     caveats = []
+    if has_earlier_defaults(view.run):
+        caveats.append(
+            "The PARADIGM run was made by the earlier defaults, so nothing here is adjusted for "
+            "sample level or cell mixture. Run it again first."
+        )
     if grouping.source in ("cluster", "selection"):
         caveats.append(
             "Groups that were formed from these same measurements differ by construction, so the "
