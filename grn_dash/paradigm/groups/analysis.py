@@ -1,5 +1,6 @@
 """The comparison of groups, on the parameters that were learned from the whole cohort."""
 
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -22,7 +23,13 @@ from grn_dash.paradigm.groups.regulators import regulators_table
 from grn_dash.paradigm.groups.rewiring import correlations, couplings, rewiring_test
 from grn_dash.paradigm.groups.stored import group_column
 from grn_dash.paradigm.groups.usage import usage_p
-from grn_dash.paradigm.stored import UNTESTABLE, ParadigmView, twin_groups, view_of
+from grn_dash.paradigm.stored import (
+    UNTESTABLE,
+    ParadigmView,
+    has_earlier_defaults,
+    twin_groups,
+    view_of,
+)
 
 LINK_COLUMNS = ["link", "parent", "child", "interaction", "sign", "verdict", "reason", "twin_of"]
 # A group fits the traits' slopes again for itself only if every group has this many samples each.
@@ -47,8 +54,12 @@ def compute(
     split = 0.4 if options.rewiring else 1.0
 
     permuting = context.part(0, split, "Permuting the groups")
-    sums = _group_sums(view.joints, grouping)
-    rank_p = usage_p(view.joints, grouping.codes, options.permutations, options.seed, permuting)
+    with ThreadPoolExecutor(1) as beside:
+        # Wiring the graph is plain Python, which would otherwise leave the other cores idle.
+        if options.rewiring:
+            beside.submit(getattr, view, "engine")
+        sums = _group_sums(view.joints, grouping)
+        rank_p = usage_p(view.joints, grouping.codes, options.permutations, options.seed, permuting)
     coupled = np.full((2, len(grouping.names), len(view.kept)), np.nan)
     evidence: list[Comparable] = []
     if options.rewiring and len(view.testable):
@@ -102,8 +113,9 @@ def _designs(
 def _group_sums(values: np.ndarray, grouping: Grouping) -> np.ndarray:
     """The samples' last axis becomes a first axis of groups; summed in double precision."""
     members = (grouping.codes[:, None] == np.arange(len(grouping.names))).astype(float)
-    chunks = np.array_split(values, len(values) // 256 + 1)
-    return np.moveaxis(np.concatenate([chunk @ members for chunk in chunks]), -1, 0)
+    rows = np.asarray(values).reshape(-1, len(members))
+    sums = [chunk @ members for chunk in np.array_split(rows, len(rows) // 256 + 1)]
+    return np.concatenate(sums).T.reshape(-1, *values.shape[:-1])
 
 
 def _couplings(
@@ -238,6 +250,11 @@ def _summary(links: pd.DataFrame, grouping: Grouping) -> dict[str, object]:
 
 def _caveats(view: ParadigmView, grouping: Grouping) -> list[str]:
     caveats = []
+    if has_earlier_defaults(view.run):
+        caveats.append(
+            "The PARADIGM run was made by the earlier defaults, so nothing here is adjusted for "
+            "sample level or cell mixture. Run it again first."
+        )
     if grouping.source in ("cluster", "selection"):
         caveats.append(
             "Groups that were formed from these same measurements differ by construction, so the "
