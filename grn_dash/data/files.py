@@ -5,12 +5,13 @@ import shutil
 import tarfile
 import zipfile
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import IO
 
 from grn_dash.core.errors import InputError
 from grn_dash.data import limits
-from grn_dash.data.readers.opening import is_workbook
+from grn_dash.data.readers.opening import damage_reported, is_workbook, open_bytes
 
 # Folders that accompany a study without being part of it.
 SIDE_FOLDERS = {"truth", "case_lists", "logs", "normals", "aux_info", "libParams", "__MACOSX"}
@@ -28,7 +29,14 @@ def file_stem(name: str) -> str:
 def is_archive(path: Path) -> bool:
     if _is_zip(path):
         return not is_workbook(path)
-    return path.stat().st_size > 0 and tarfile.is_tarfile(path)
+    # `is_tarfile` would read a file of zeros to its end, as an endless LZMA stream.
+    with (
+        suppress(tarfile.HeaderError, InputError),
+        damage_reported(),
+        open_bytes(path)[0] as stream,
+    ):
+        return bool(tarfile.TarInfo.frombuf(stream.read(tarfile.BLOCKSIZE), "utf-8", "replace"))
+    return False
 
 
 def _is_zip(path: Path) -> bool:

@@ -17,7 +17,7 @@ _DATE = re.compile(
 _ENSEMBL = re.compile(r"(ENS[A-Z]*G\d{11})(\.\d+)?(?:[|_: ](?!PAR_Y)(.+))?")
 _IDENTIFIER = re.compile(
     r"ENS[A-Z]*[GT]\d{11}.*|cg\d{8}|\d+(_[a-z])?_at|ILMN_\d+|A_\d\d_P\d+|MIMAT\d+|hsa-.*"
-    r"|[^|]+\|\d+|[NX][MR]_\d+.*|gene[-_ ]?\d+",
+    r"|[^|]+\|\d+|\S+ \(\d+\)|[NX][MR]_\d+.*|gene[-_ ]?\d+",
     re.I,
 )
 # Large families and much-studied genes: enough to tell a list of genes from a list of samples.

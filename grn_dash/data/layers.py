@@ -7,15 +7,17 @@ from grn_dash.core.context import Context
 from grn_dash.core.errors import InputError
 from grn_dash.data import limits
 from grn_dash.data.files import file_stem
+from grn_dash.data.normals import without_normals
 from grn_dash.data.readers.cells import find_column
+from grn_dash.data.readers.clinical import geo_samples, tissue_labels
 from grn_dash.data.readers.layout import SAMPLE, Rows, find_layout, read_rows
 from grn_dash.data.readers.matrix import Known, long_columns, name_genes, read_long, read_matrix
 from grn_dash.data.readers.probes import BestProbes, are_probes, read_probes, require_probe_map
 from grn_dash.data.readers.segments import gene_copy_number, is_segments, read_segments
 from grn_dash.data.readers.series import is_in_time, read_rows_in_time
 from grn_dash.data.readers.table import Table, distinct
+from grn_dash.data.readers.units import to_standard_units, with_zeros_missing
 from grn_dash.data.reading import NeedsCompanion, Reading
-from grn_dash.data.samples import is_normal
 
 
 def read_layer_file(
@@ -26,6 +28,8 @@ def read_layer_file(
     context: Context,
 ) -> pd.DataFrame:
     """One file's matrix by gene, in the file's own units."""
+    if geo_samples(table) is not None:
+        known.tissues += tissue_labels(table, reading)
     if is_segments(table):
         if known.coordinates is None:
             raise NeedsCompanion(
@@ -64,15 +68,12 @@ def counts_without_companion(table: Table, reading: Reading) -> dict[str, int]:
     return {"n_features": probes, "n_samples": len(set(layout.names))}
 
 
-def without_normals(matrix: pd.DataFrame, reading: Reading) -> pd.DataFrame:
-    normals = [name for name in matrix if is_normal(name)]
-    if not 0 < len(normals) < matrix.shape[1]:
-        return matrix
-    if reading.choose("normals", ("drop", "keep"), "drop") == "keep":
-        reading.count(normals, "sample", "Kept {} of normal tissue")
-        return matrix
-    reading.count(normals, "sample", "Left out {} of normal tissue")
-    return matrix.drop(columns=normals)
+def prepared(matrix: pd.DataFrame, role: str, known: Known, reading: Reading) -> pd.DataFrame:
+    """A layer's tumour samples and informative genes, in the units that the analyses expect."""
+    matrix = without_normals(matrix, known.tissues, reading)
+    if role in ("expression", "protein"):
+        matrix = with_zeros_missing(matrix, role, reading)
+    return to_standard_units(without_uninformative(matrix, role, reading), role, reading)
 
 
 def without_uninformative(matrix: pd.DataFrame, role: str, reading: Reading) -> pd.DataFrame:

@@ -2,38 +2,63 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from grn_dash.core.errors import InputError
 from grn_dash.core.text import counted, examples
 
-FURTHER_ENDPOINTS = ("dss", "dfs", "dfi", "pfs", "pfi", "rfs", "dmfs", "efs")
+EVENT, CENSORED, UNKNOWN, IGNORE = "event", "censored", "unknown", "ignore"
 CHOICES = {
     "file": "File",
     "sheet": "Sheet",
     "decimal": "Decimal mark",
     "orientation": "Genes are in",
     "units": "Values are",
+    "zeros": "Zeros are",
+    "levels": "Samples' overall levels",
+    "odd_columns": "Columns unlike the rest",
     "normals": "Normal tissue",
     "sample_column": "Sample names",
     "time_column": "Time column",
+    "start_column": "Follow-up starts at",
+    "date_order": "Dates begin with the",
     "time_unit": "Time is in",
+    "long_times": "Doubtful times",
     "event_column": "Event column",
     "event_value": "An event is",
-    **{f"{name}_event_value": f"An event of {name.upper()} is" for name in FURTHER_ENDPOINTS},
-    "other_event_value": "An event of another endpoint is",
+    "non_numbers": "Text among numbers",
     "series_column": "Series column",
     "links": "Links act on",
 }
+# These are made for each survival endpoint, as in pfs_event_value.
+_OF_ENDPOINT = re.compile(r"(\w+)_(event_value|time_unit|long_times)")
 
 
 @dataclass(frozen=True)
 class Choice:
-    """`value` is None while the user has yet to answer."""
+    """`value` is None while the user has yet to answer.
+
+    `outcomes` says what an option would give, such as "146 events". If the options are statuses
+    to be sorted one by one, `meanings` has those that are settled. `column` is the one concerned.
+    """
 
     key: str
     value: str | None
     options: tuple[str, ...]
+    outcomes: Mapping[str, str] = field(default_factory=dict)
+    meanings: Mapping[str, str] | None = None
+    column: str = ""
+
+    @property
+    def kind(self) -> str:
+        """The key without its endpoint."""
+        match = _OF_ENDPOINT.fullmatch(self.key)
+        return match[2] if match else self.key
+
+    @property
+    def label(self) -> str:
+        label = CHOICES[self.kind]
+        return f"“{self.column}”: {label.lower()}" if self.column else label
 
 
 @dataclass(eq=False)
@@ -52,19 +77,25 @@ class Reading:
         return None if answer is None else str(answer)
 
     def choose(
-        self, key: str, options: Iterable[str], inferred: str | None, doubt: str = ""
+        self,
+        key: str,
+        options: Iterable[str],
+        inferred: str | None,
+        doubt: str = "",
+        outcomes: Mapping[str, str] | None = None,
+        column: str = "",
     ) -> str:
         """The user's answer, else the inferred one; with neither, ask the question in `doubt`."""
         options = tuple(options)
+        choice = self.choices[key] = Choice(key, None, options, outcomes or {}, column=column)
         answer = self.answer(key)
         value = inferred if answer is None else answer
         if value is not None and value in options:
-            self.choices[key] = Choice(key, value, options)
+            self.choices[key] = replace(choice, value=value)
             return value
-        self.choices[key] = Choice(key, None, options)
         if answer is not None:
             raise InputError(f"{key} cannot be “{answer}”; choose from {examples(options, 12)}.")
-        raise Question(doubt, self.role or "ROLE", self.choices[key])
+        raise Question(doubt, self.role or "ROLE", choice)
 
     def note(self, text: str) -> None:
         if text not in self.notes:
@@ -99,10 +130,19 @@ class Question(InputError):
     """A file can be read in several ways, and only the user knows which is right."""
 
     def __init__(self, doubt: str, role: str, choice: Choice) -> None:
+        listed = (
+            f"{option} ({choice.outcomes[option]})" if option in choice.outcomes else option
+            for option in choice.options
+        )
+        form = (
+            "one of"
+            if choice.meanings is None
+            else "EVENT,EVENT/CENSORED,CENSORED, and any status not named is unknown"
+        )
         super().__init__(
             f"{doubt} Answer with --choose {role}.{choice.key}=VALUE (in Python, choices="
-            f'{{"{role}": {{"{choice.key}": VALUE}}}}), where VALUE is one of: '
-            f"{examples(choice.options, 12)}."
+            f'{{"{role}": {{"{choice.key}": VALUE}}}}), where VALUE is {form}: '
+            f"{examples(listed, 12)}."
         )
         self.doubt = doubt
 
@@ -121,5 +161,10 @@ class NeedsCompanion(InputError):
 
 def require_known_choices(given: Mapping[str, str]) -> None:
     for key in given:
-        if re.split("[.:]", key)[-1] not in CHOICES and not key.endswith(":role"):
+        if Choice(re.split("[.:]", key)[-1], None, ()).kind not in CHOICES and key[-5:] != ":role":
             raise InputError(f"There is no choice “{key}”; the choices are {', '.join(CHOICES)}.")
+
+
+def remaining(kept: int, total: int, noun: str) -> dict[str, str]:
+    """The outcomes of a choice between leaving some things out and keeping them."""
+    return {"drop": f"leaves {counted(kept, noun)}", "keep": f"all {total:,}"}

@@ -10,8 +10,9 @@ _BARCODE = re.compile(
     r"(?:[-._](\d\d)([A-Z]?(?:[-._].*)?))?",
     re.I,
 )
-# What a column's name may say beside its sample, as in s1_count and s1_fpkm. Counts are best.
-MEASURES = ("(raw|read|expected)?[._ ]?counts?", "tpm", "[fr]pkm", "cpm")
+# What a column's name may say beside its sample, as in s1_count or LFQ intensity s1, best first.
+INTENSITIES = ("(max)?lfq[._ ]intensity", "reporter[._ ]intensity[._ ]corrected", "intensity")
+MEASURES = (*INTENSITIES, "(raw|read|expected)?[._ ]?counts?", "tpm", "[fr]pkm", "cpm")
 _MEASURE = "|".join(MEASURES)
 _ADDED_BY_TOOLS = re.compile(
     rf"^({_MEASURE})[._ ]|(([._ /-]|^)({_MEASURE}|sort(ed)?(bycoord)?|out|(de|mark)dup|htseq|quant"
@@ -41,8 +42,9 @@ def barcode(name: str) -> Barcode | None:
 
 
 def is_normal(name: str) -> bool:
+    """By a TCGA or TARGET barcode, or as one of GTEx's donors without cancer."""
     code = barcode(name)
-    return code is not None and code.is_normal
+    return code.is_normal if code else bool(re.match(r"GTEX[-._]", name, re.I))
 
 
 def patient_of(name: str) -> str:

@@ -1,9 +1,13 @@
 """Small files of our own, and reading them."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
 from grn_dash.core.context import Context
+from grn_dash.core.errors import InputError
+from grn_dash.data.reading import Question
 from grn_dash.data.study import Source, load_study
 
 GENES = ["BRCA1", "ESR1", "FOXA1", "GATA3", "MDM2", "TP53"]
@@ -34,3 +38,17 @@ def load(path, role=None, **choices):
 
 def said(study, words):
     return any(words in note for note in study.notes)
+
+
+def answered(read, truth, **contents):
+    """The study after each question has had its true answer, and the keys that were asked."""
+    choices = {}
+    while True:
+        try:
+            return read(choices, **contents), list(choices)
+        except InputError as error:
+            if not isinstance(error.__cause__, Question):
+                raise
+            key = re.search(r"--choose \w+\.(\w+)=", str(error))[1]
+            assert key not in choices, error
+            choices[key] = truth[key]

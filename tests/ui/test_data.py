@@ -97,11 +97,12 @@ def test_forty_samples_of_raw_counts_reach_subtypes_clusters_and_export(tab, ser
 
 def test_a_question_is_answered_and_the_dataset_filtered_and_combined(tab, server, tmp_path):
     rows = ["s1 | 500 | 1 | <b>x</b>", "s2 | 600 | 0 | <b>x</b>", "s3 | 70 | 0 | y"]
-    write(tmp_path / "trial/outcome.tsv", tsv("sample | days | censored | arm", *rows))
+    write(tmp_path / "trial/outcome.tsv", tsv("sample | time | censored | arm", *rows))
     write(tmp_path / "trial/values.tsv", matrix())
     drop(tab.open("data"), tmp_path / "trial")
     expect(tab.page.get_by_role("alert").first).to_contain_text("Which value of the column")
-    tab.click("0", within="data-files").finish_jobs()
+    tab.click("0 (2 events)", within="data-files").finish_jobs()
+    tab.click("days (median 16.4 months)", within="data-files").finish_jobs()
     expect(tab.panel("data-files")).to_contain_text("3 rows · 2 events")
 
     tab.click("Filter samples").choose("data.levels", "<b>x</b>")
@@ -114,6 +115,30 @@ def test_a_question_is_answered_and_the_dataset_filtered_and_combined(tab, serve
     tab.page.once("dialog", lambda dialog: dialog.accept())
     tab.click("Delete")
     assert "Arm x + trial" not in [dataset.name for dataset in server.workspace.datasets()]
+
+
+def test_statuses_are_sorted_one_by_one_and_a_certain_one_is_flipped(tab, server, tmp_path):
+    rows = [
+        "a | 5 | 0 | 4 | 0",
+        "b | 6 | 1 | 6 | 0",
+        "c | 7 | 2 | 3 | 1",
+        "d | 8 | pending | 8 | 0",
+    ]
+    header = "sample | os_days | os_status | pfs_days | pfs_event"
+    drop(
+        tab.open("data", **{"data.into": "new"}), write(tmp_path / "codes.tsv", tsv(header, *rows))
+    )
+    files = tab.panel("data-files")
+    for answers, events in (
+        ({"0": "censored", "1": "event", "2": "event", "pending": "unknown"}, "2 events in 3 rows"),
+        ({"2": "censored"}, "1 event in 3 rows"),
+    ):
+        for status, meaning in answers.items():
+            files.locator(f"select[name='{status}']").select_option(meaning)
+        tab.click("Apply").finish_jobs()
+        expect(files).to_contain_text(f"os_status: {events}")
+    tab.click("0 (3 events)").finish_jobs()
+    expect(files).to_contain_text("pfs_event: 3 events in 4 rows")
 
 
 def test_a_cancelled_download_leaves_nothing(tab, server, host):

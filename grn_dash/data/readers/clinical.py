@@ -11,12 +11,14 @@ import pandas as pd
 from grn_dash.core.errors import InputError
 from grn_dash.core.text import counted, examples
 from grn_dash.data.model import Clinical
-from grn_dash.data.readers.cells import decimal_mark, find_column, is_missing, number
+from grn_dash.data.normals import labelled_normal, surely_normal
+from grn_dash.data.readers.cells import find_column, is_missing
 from grn_dash.data.readers.layout import find_layout, gct_size
 from grn_dash.data.readers.survival import read_survival
 from grn_dash.data.readers.table import Table, distinct
+from grn_dash.data.readers.traits import typed, with_one_spelling
 from grn_dash.data.reading import Reading
-from grn_dash.data.samples import barcode, match_samples, patient_of
+from grn_dash.data.samples import barcode, is_normal, match_samples, patient_of
 
 SAMPLE_COLUMN = (
     "sample(id|identifier|barcode)|(tumou?r|bcr)samplebarcode|submitteridsamples|samplessubmitterid",
@@ -24,17 +26,21 @@ SAMPLE_COLUMN = (
 )
 PATIENT_COLUMN = (
     "bcrpatientbarcode|cases?submitterid|submitterid",
-    "(patient|case|subject|donor|participant)(id|identifier|barcode)?",
+    "(patient|case|subject|donor|participant|record)(id|identifier|barcode)?",
 )
 
 
 def read_clinical(known_samples: set[str], table: Table, reading: Reading) -> Clinical:
+    return clinical_from(_records(table, reading), table, known_samples, reading)
+
+
+def _records(table: Table, reading: Reading) -> pd.DataFrame:
     if (records := geo_samples(table)) is None:
         records = table.records(reading, _names_if_headerless(table, reading))
         if has_samples_in_columns(table):
             reading.note("Samples are in columns, so the table was transposed.")
             records = _turned(records)
-    return clinical_from(records, table, known_samples, reading)
+    return records
 
 
 def _names_if_headerless(table: Table, reading: Reading) -> list[str] | None:
@@ -64,20 +70,46 @@ def clinical_from(
     is_heading = records[key].str.fullmatch(r"CDE_ID:.*|bcr_\w+")
     unnamed = records.index[records[key] == ""]
     reading.count((f"line {line}" for line in unnamed), "row", "Left out {} without a sample")
-    records = _one_row_each(records[~is_heading].drop(unnamed), key, reading)
+    records = records[~is_heading].drop(unnamed)
+    if records.empty:
+        raise InputError(f"No row has a sample's name in the column “{key}”.")
+    samples = records[key].rename("sample")
     patient = find_column(records.columns.drop(key), *PATIENT_COLUMN)
-    samples = records[key]
     patients = samples.map(patient_of)
     if patient:
-        is_given = ~records[patient].map(is_missing) & samples.map(barcode).isna()
-        patients = records[patient].where(is_given, patients)
+        given = records[patient].mask(records[patient].map(is_missing)).groupby(samples).first()
+        given = samples.map(given)
+        patients = given.where(given.notna() & samples.map(barcode).isna(), patients)
     rest = records.drop(columns=[key, *(c for c in {patient, "patient"} - {key} if c in records)])
-    rest = read_survival(rest, table, reading)
-    columns = {name: _typed(cells, table) for name, cells in rest.items()}
+    survival, used = read_survival(rest, samples, table, reading)
+    # Normal tissue has no survival; `Clinical.for_samples` knows it only by its name.
+    normals = samples[surely_normal(labelled_normal(rest))]
+    survival.loc[[name for name in normals.unique() if not is_normal(name)]] = np.nan
+    # A column that was not understood must not pass for an endpoint by its name.
+    rest = rest.drop(columns=used).rename(
+        columns=lambda name: f"{name} (as given)" if name.endswith("_event") else name
+    )
+    spelled = {name: with_one_spelling(cells, reading) for name, cells in rest.items()}
+    rest = _one_row_each(pd.DataFrame(spelled, rest.index).set_axis(samples), reading)
+    columns = {name: typed(cells, table, reading) for name, cells in rest.items()}
+    columns |= dict(survival.items())
     filled = {name or "(unnamed)": cells for name, cells in columns.items() if cells.notna().any()}
     reading.count(columns.keys() - filled.keys() - {""}, "empty column", "Left out {}")
-    frame = pd.DataFrame({"patient": patients} | filled).set_axis(pd.Index(samples, name="sample"))
-    return Clinical(frame.sort_index())
+    frame = pd.DataFrame({"patient": patients.groupby(samples).first()} | filled)
+    return Clinical(frame.rename_axis("sample").sort_index())
+
+
+def tissue_labels(table: Table, reading: Reading) -> list[pd.DataFrame]:
+    """A look ahead at which samples a table calls normal, if any; it leaves no notes."""
+    reading = Reading("", reading.role, reading.given)
+    records = _records(table, reading)
+    labelled = labelled_normal(records)
+    if labelled.empty:
+        return []
+    # Which column has the matrix's names for the samples is not yet known.
+    headed = headed_column(list(records))
+    keys = [name for name in records if records[name].is_unique or name == headed]
+    return [labelled.groupby(records[key]).all() for key in keys]
 
 
 def described_in(table: Table, known_samples: set[str], reading: Reading) -> list[Clinical]:
@@ -134,7 +166,8 @@ def sample_column(records: pd.DataFrame, known_samples: set[str], reading: Readi
     """The column headed as the samples' names, unless only another has the measured ones."""
     best = headed_column(list(records))
     if known_samples and not match_samples(records[best], known_samples):
-        varied = [name for name in records if 2 * records[name].nunique() > len(records)]
+        most = min(len(records), len(known_samples))
+        varied = [name for name in records if 2 * records[name].nunique() > most]
         found = {name: len(match_samples(records[name], known_samples)) for name in varied}
         best = max(found, key=found.__getitem__) if any(found.values()) else best
     key = reading.choose("sample_column", records.columns, best)
@@ -195,40 +228,20 @@ def _join(first: Clinical, second: Clinical, reading: Reading) -> Clinical:
     if len(unmatched):
         joined = pd.concat([joined, second.table.loc[unmatched].dropna(axis=1, how="all")])
     for name in joined.select_dtypes(object):
-        joined[name] = Clinical(joined).labels(name)
+        joined[name] = with_one_spelling(Clinical(joined).labels(name), reading)
     return Clinical(joined.set_axis(distinct(list(joined)), axis=1).sort_index())
 
 
-def _one_row_each(records: pd.DataFrame, key: str, reading: Reading) -> pd.DataFrame:
-    """Merge the rows of one sample, as in tables with a row for each treatment."""
-    if records.empty:
-        raise InputError(f"No row has a sample's name in the column “{key}”.")
-    repeated = records[key].duplicated(keep=False)
+def _one_row_each(records: pd.DataFrame, reading: Reading) -> pd.DataFrame:
+    """Merge the rows of one sample, as in tables with a row for each treatment or visit."""
+    repeated = records.index.duplicated(keep=False)
     if not repeated.any():
         return records
-    rivals = records[repeated].map(lambda cell: None if is_missing(cell) else cell)
-    groups = rivals.groupby(records[key])
+    groups = records[repeated].map(lambda cell: None if is_missing(cell) else cell).groupby(level=0)
     disagree = groups.nunique() > 1
-    merged = groups.first().mask(disagree).fillna("").assign(**{key: lambda rows: rows.index})
+    merged = groups.first().mask(disagree).fillna("")
     reading.count(merged.index, "sample", "Merged the repeated rows of {}")
     reading.count(
         disagree.columns[disagree.any()], "column", "Where they disagree, {} became unknown"
     )
-    merged.index = records[repeated].reset_index(names="\0").groupby(key)["\0"].first()
     return pd.concat([records[~repeated], merged])
-
-
-def _typed(cells: pd.Series, table: Table) -> pd.Series:
-    """Numbers if every cell is one, else text. Codes such as 007 stay as written."""
-    if cells.dtype != object:
-        return cells
-    values = [cell for cell in cells.unique() if not is_missing(cell)]
-    try:
-        decimal = decimal_mark(values[:500], table.delimiter, Reading(""))
-    except InputError:
-        decimal = ""
-    if decimal and not any(re.match(r"0\d", cell) for cell in values):
-        numbers = {cell: number(cell, decimal) for cell in values}
-        if None not in numbers.values():
-            return cells.map(numbers).astype(float).replace([np.inf, -np.inf], np.nan)
-    return cells.where(cells.isin(values), np.nan)

@@ -12,7 +12,7 @@ from grn_dash.data.genes import looks_like_gene
 from grn_dash.data.readers.cells import find_column, is_missing, is_number, mostly_numbers
 from grn_dash.data.readers.table import TOTALS, Table
 from grn_dash.data.reading import Reading
-from grn_dash.data.samples import MEASURES
+from grn_dash.data.samples import INTENSITIES, MEASURES
 
 SYMBOL = (
     "hugo(symbol)?|hgncsymbol|(gene|approved|official)symbols?|symbol",
@@ -271,7 +271,10 @@ def _named_measure(names: list[str], reading: Reading) -> list[str]:
         for word in MEASURES
     ]
     measured = [columns for columns in found if columns]
-    if len(measured) < 2:
+    # Beside a mass spectrometer's intensities stand scores and numbers of peptides.
+    if not measured or len(measured[0]) == len(names):
+        return []
+    if len(measured) < 2 and not any(len(columns) > 1 for columns in found[: len(INTENSITIES)]):
         return []
     reading.note(f"Each sample has several columns; those like “{measured[0][0]}” were read.")
     return measured[0]

@@ -40,6 +40,7 @@ class Known:
     probes: dict[str, list[str]] = field(default_factory=dict)
     coordinates: pd.DataFrame | None = None
     sample_of_file: dict[str, str] = field(default_factory=dict)
+    tissues: list[pd.DataFrame] = field(default_factory=list)
 
 
 def genes_are_in_rows(

@@ -88,14 +88,13 @@ def open_tables(path: Path) -> dict[str, Table]:
             shape.num_rows * shape.num_columns, limits.MATRIX_VALUES, "number of values"
         )
         return {"": FrameTable(pd.read_parquet(path))}
-    unpack = next((f for magic, f in COMPRESSIONS.items() if start.startswith(magic)), None)
-    return {"": TextTable(lambda: _open_bytes(path, unpack))}
+    return {"": TextTable(lambda: open_bytes(path))}
 
 
-def _open_bytes(
-    path: Path, unpack: Callable[..., IO[bytes]] | None
-) -> tuple[IO[bytes], Callable[[], float]]:
+def open_bytes(path: Path) -> tuple[IO[bytes], Callable[[], float]]:
+    """A file's content, unpacked if it is compressed, and the share of it that has been read."""
     file, size = path.open("rb"), max(1, path.stat().st_size)
+    unpack = next((f for magic, f in COMPRESSIONS.items() if file.peek().startswith(magic)), None)
     return (_Unpacked(unpack(file), file) if unpack else file), lambda: file.tell() / size
 
 

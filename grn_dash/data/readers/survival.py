@@ -1,122 +1,180 @@
 """Finding survival endpoints among a clinical table's columns, however they are spelled."""
 
-import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-import numpy as np
 import pandas as pd
 
 from grn_dash.core.text import counted
-from grn_dash.data.readers.cells import find_column, is_missing, mostly_numbers, slug
-from grn_dash.data.readers.columns import numbers_of
-from grn_dash.data.readers.statuses import CENSOR_WORDS, LEGEND, is_status, read_events
+from grn_dash.data.readers.cells import find_column, is_missing, mostly_numbers, number, slug
+from grn_dash.data.readers.dates import are_dates
+from grn_dash.data.readers.endpoint_names import (
+    DAYS_IN,
+    DEATH_ENDPOINTS,
+    DEATH_WORDS,
+    ENDPOINTS,
+    FOLLOW_UP_WORDS,
+    STATUS_WORDS,
+    TIME_WORDS,
+    is_censoring,
+    name_words,
+    subject_of,
+)
+from grn_dash.data.readers.follow_up import NONE, follow_up_days
+from grn_dash.data.readers.statuses import MOST_STATUSES, is_status, read_events, status_of
 from grn_dash.data.readers.table import Table
 from grn_dash.data.reading import Reading
 
-NONE = "none"
-DAYS_IN = {"days": 1.0, "weeks": 7.0, "months": 365.25 / 12, "years": 365.25}
-ENDPOINTS = {
-    "os": "os", "overall": "os", "dss": "dss", "disease specific": "dss", "dfs": "dfs",
-    "disease free": "dfs", "dfi": "dfi", "pfs": "pfs", "progression free": "pfs", "pfi": "pfi",
-    "rfs": "rfs", "relapse free": "rfs", "recurrence free": "rfs", "dmfs": "dmfs", "efs": "efs",
-    "progress free": "pfs",
-}  # fmt: skip
-_UNITS = {"d": "days", "mo": "months", "mos": "months", "yr": "years", "yrs": "years"} | {
-    word: unit for unit in DAYS_IN for word in (unit, unit[:-1])
-}
-_TIME_WORDS = {"time", "futime", "duration", "followup", "follow", *_UNITS}
-_EVENT_WORDS = {"event", "status", "ind", "vital", "fustat", "dead", "death", "died", "deceased"}
-_FILLERS = {"survival", "surv", "to", "in", "up", "last", "is", "of", "fu", "patient"}
-_DEATH_DAYS = "(demographic)?daystodeath.*|deathdaysto"
+_DEATH_TIME = ("(demographic)?daystodeath.*|deathdaysto", "(time|weeks|months|years)todeath.*")
 _FOLLOW_UP_DAYS = "(diagnoses)?days(to)?last(followup|contact|knownalive).*|lastcontactdaysto"
 
 
 @dataclass
 class Candidates:
-    """The columns that could hold an endpoint, most explicit first."""
+    """The columns that could hold an endpoint, most explicit first.
+
+    `unfamiliar` columns are named as statuses, but most of their values are not known as such.
+    """
 
     times: list[str] = field(default_factory=list)
+    dates: list[str] = field(default_factory=list)
     events: list[str] = field(default_factory=list)
+    unfamiliar: list[str] = field(default_factory=list)
 
 
 def find_endpoints(table: pd.DataFrame) -> dict[str, Candidates]:
     """`table` holds text, and may be only the first rows."""
     found: dict[str, Candidates] = defaultdict(Candidates)
     for column in sorted(table, key=_most_explicit_first):
-        words = set(_words(column))
-        name = _endpoint(column)
-        is_bare = not words & (_TIME_WORDS | _EVENT_WORDS | CENSOR_WORDS)
-        if is_bare and name not in ENDPOINTS and not (words and words <= {"survival", "surv"}):
+        words, name = set(name_words(column)), subject_of(column)
+        is_of_status = bool(words & STATUS_WORDS) or any(map(is_censoring, words))
+        is_bare = not words & TIME_WORDS and not is_of_status
+        is_endpoint = name in ENDPOINTS or (words and words <= {"survival", "surv"})
+        if is_bare and not is_endpoint and not words & {"date", *FOLLOW_UP_WORDS}:
             continue
         cells = [cell for cell in table[column].unique() if not is_missing(cell)]
-        is_flag = len(cells) <= 8 and 2 * sum(map(is_status, cells)) >= len(cells)
+        is_few = 0 < len(cells) <= MOST_STATUSES
+        is_flag = is_few and 2 * sum(map(is_status, cells)) >= len(cells)
         candidates = found[ENDPOINTS.get(name, name.replace(" ", "_") or "os")]
-        if words & _TIME_WORDS or (is_bare and not is_flag):
-            # "Year of death" is a date, and days to death are only half of a survival time.
-            is_partial = words & {"death", "dead", "died"} or find_column([column], _FOLLOW_UP_DAYS)
-            if mostly_numbers(cells) and not is_partial and not {"year", "of"} <= words:
+        if are_dates(cells):
+            if not words & DEATH_WORDS:
+                of = ENDPOINTS.get(name.replace("date", "").strip())
+                if of or words & FOLLOW_UP_WORDS:
+                    found[of or "os"].dates.append(column)
+        elif is_bare and not is_endpoint:
+            continue
+        elif (words & TIME_WORDS and not (is_of_status and is_flag)) or (is_bare and not is_flag):
+            # Days to death are only half of a survival time.
+            is_partial = words & DEATH_WORDS or find_column([column], _FOLLOW_UP_DAYS)
+            if not mostly_numbers(cells):
+                candidates.unfamiliar += [column] * (is_few and (is_bare or is_of_status))
+            elif not is_partial and not _are_calendar_years(cells):
                 candidates.times.append(column)
-        elif is_flag and cells and (name in ENDPOINTS or not name or _is_named_event(column)):
-            candidates.events.append(column)
+        elif is_few and (name in ENDPOINTS or not name or name_words(column)[1:] == ["event"]):
+            (candidates.events if is_flag else candidates.unfamiliar).append(column)
     return found
 
 
 def has_survival(table: pd.DataFrame) -> bool:
-    found = find_endpoints(table).values()
-    return any(candidates.events for candidates in found) or bool(find_column(table, _DEATH_DAYS))
+    found = find_endpoints(table)
+    return any(
+        columns.events or (name in ENDPOINTS and columns.unfamiliar and columns.times)
+        for name, columns in found.items()
+    ) or bool(_death_column(table))
 
 
-def read_survival(records: pd.DataFrame, table: Table, reading: Reading) -> pd.DataFrame:
-    """`records` with each endpoint's columns replaced by `<name>_days` and `<name>_event`."""
+def read_survival(
+    records: pd.DataFrame, samples: pd.Series, table: Table, reading: Reading
+) -> tuple[pd.DataFrame, list[str]]:
+    """`<name>_days` and `<name>_event` of each endpoint by sample, and the columns that they use.
+
+    `samples` names the sample of each row, and may repeat.
+    """
     found = find_endpoints(records)
-    overall = found["os"]
-    for key, names in (("time_column", overall.times), ("event_column", overall.events)):
-        chosen = reading.choose(key, [NONE, *records.columns], next(iter(names), NONE))
-        names[:] = [] if chosen == NONE else [chosen]
-    endpoints: dict[str, pd.Series] = {}
-    used = []
-    for name, columns in sorted(found.items(), key=lambda item: (item[0] != "os", item[0])):
-        event = read_events(records[columns.events[0]], name, reading) if columns.events else None
-        if columns.times and event is not None:
-            origin = [columns.times[0], columns.events[0]]
-            days = _days(records[columns.times[0]], table, reading)
-            if name == "os" and (death := _death_beside_follow_up(records, origin[0])):
-                died = _days(records[death], table, reading)
-                days = died.where((event == 1) & died.notna(), days)
-                origin.append(death)
-        elif name == "os" and (death := find_column(records, _DEATH_DAYS)):
-            origin = [c for c in records if find_column([c], _FOLLOW_UP_DAYS)]
-            if not origin:
-                reading.note(f"Survival was not read: “{death}” needs days to last follow-up.")
-                continue
-            died, *seen = (numbers_of(records[c], table, reading) for c in [death, *origin])
-            event = died.notna().astype(float) if event is None else event
-            days = died.where(event == 1, pd.concat(seen, axis=1).max(axis=1))
-            origin = [death, *origin, *columns.events[:1]]
-        else:
-            if name == "os" and event is not None:
-                reading.note(f"Survival was not read: no time goes with “{columns.events[0]}”.")
-            elif name == "os" and columns.times:
-                reading.note(f"Survival was not read: no status goes with “{columns.times[0]}”.")
+    times = {name: (c.times or c.dates)[:1] for name, c in found.items()}
+    events = {name: (c.events or c.unfamiliar)[:1] for name, c in found.items()}
+    death = _death_column(records)
+    last_seen = [column for column in records if find_column([column], _FOLLOW_UP_DAYS)]
+    if death and last_seen and not found["os"].times:
+        times["os"] = []
+    for key, listed in (("time_column", times), ("event_column", events)):
+        chosen = reading.choose(key, [NONE, *records.columns], (listed.get("os") or [NONE])[0])
+        listed["os"] = [] if chosen == NONE else [chosen]
+    # A last follow-up may lie well before a death whose time has a column of its own.
+    if times["os"] and FOLLOW_UP_WORDS.isdisjoint(name_words(times["os"][0])):
+        death = None
+    elif death and not times["os"]:
+        times["os"] = last_seen
+    deaths = {"os": [death] if death else []}
+    if bool(times["os"]) != bool(events["os"] or death):
+        lone = (times["os"] or events["os"] or deaths["os"])[0]
+        lacking = "status" if times["os"] else "time of last follow-up" if death else "time"
+        reading.note(f"Survival was not read: no {lacking} goes with “{lone}”.")
+
+    names = [name for name in times if times[name] and (events[name] or deaths.get(name))]
+    names.sort(key=lambda name: (name != "os", name))
+    has_died = ~records[death].map(is_missing) if death else None
+    statuses = [
+        status_of(records[column], name, has_died if name == "os" else None)
+        for name in names
+        for column in events[name]
+    ]
+    flags = read_events(statuses, samples, reading)
+    endpoints, used = [pd.DataFrame(index=samples.unique())], []
+    for name in names:
+        event, own_death = flags.get(name), deaths.get(name, [])
+        if event is None and not own_death:
             continue
+        origin = [*times[name], *own_death]
+        columns = follow_up_days(records, origin, name, samples, table, reading)
+        if columns is None:
+            continue
+        days = columns[times[name]].max(axis=1)
+        if own_death:
+            died = columns[death]
+            event = died.notna().astype(float) if event is None else event
+            # The GDC's days to last follow-up say nothing of when a patient died.
+            is_dated = died.notna() | (times[name] == last_seen)
+            days = died.where((event == 1) & is_dated, days)
+        origin += events[name]
         used += origin
-        endpoints |= _endpoint_columns(name, days, event, origin, reading)
-    # A column that was not understood must not pass for an endpoint by its name.
-    kept = records.drop(columns=used).rename(
-        columns=lambda name: f"{name} (as given)" if name.endswith("_event") else name
-    )
-    return kept.assign(**endpoints)
+        endpoints.append(_endpoint(name, _one_each(days, event, samples, name), origin, reading))
+    return pd.concat(endpoints, axis=1), used
 
 
 def _most_explicit_first(column: str) -> tuple[bool, bool, str]:
     """A lone "year", "month" or "day" is more often part of a date than a length of time."""
-    return _endpoint(column) not in ENDPOINTS, f"{slug(column)}s" in DAYS_IN, column
+    return subject_of(column) not in ENDPOINTS, f"{slug(column)}s" in DAYS_IN, column
 
 
-def _endpoint_columns(
-    name: str, days: pd.Series, event: pd.Series, origin: list[str], reading: Reading
-) -> dict[str, pd.Series]:
+def _are_calendar_years(cells: list[str]) -> bool:
+    return len(cells) > 2 and all(1950 <= (number(cell) or 0) <= 2100 for cell in cells)
+
+
+def _death_column(records: pd.DataFrame) -> str | None:
+    dated = (c for c in records if DEATH_WORDS & set(name_words(c)) and are_dates(records[c]))
+    return find_column(records, *_DEATH_TIME) or next(dated, None)
+
+
+def _one_each(days: pd.Series, event: pd.Series, samples: pd.Series, name: str) -> pd.DataFrame:
+    """Of a patient's visits: the first with a relapse or the like, and otherwise the last."""
+    rows = pd.DataFrame({"days": days, "event": event}).set_axis(samples)
+    if samples.is_unique:
+        return rows
+    # A time and its status may stand on different rows.
+    merged = rows.groupby(level=0).max()
+    visits = rows.dropna().sort_values(["days", "event"])
+    last = visits.groupby(level=0).last()
+    first_event = visits[visits["event"] == 1].groupby(level=0).first()
+    if name not in DEATH_ENDPOINTS:
+        return first_event.combine_first(last).combine_first(merged)
+    # Somebody seen alive after their death has no status.
+    is_known = (last["event"] == merged["event"][last.index]).reindex(merged.index, fill_value=True)
+    return last.combine_first(merged).where(is_known, axis=0)
+
+
+def _endpoint(name: str, rows: pd.DataFrame, origin: list[str], reading: Reading) -> pd.DataFrame:
+    days, event = rows["days"], rows["event"]
     usable = (days >= 0) & event.notna()
     missing, negative = int((days.isna() | event.isna()).sum()), int((days < 0).sum())
     left_out = [
@@ -133,49 +191,5 @@ def _endpoint_columns(
     for status, whose in ((0, "censored sample"), (1, "sample with an event")):
         if not usable.any() or ((event == status).any() and not (event[usable] == status).any()):
             reading.note(f"{name.upper()} is not used, because no {whose} has a time.")
-            return {}
-    return {f"{name}_days": days.where(usable), f"{name}_event": event.where(usable)}
-
-
-def _days(cells: pd.Series, table: Table, reading: Reading) -> pd.Series:
-    times = numbers_of(cells, table, reading)
-    unit = next((_UNITS[word] for word in _words(str(cells.name)) if word in _UNITS), None)
-    if unit is None:
-        # Follow-up of over 400 months or 30 years is unheard of; so is under 400 days at most.
-        longest = np.nan_to_num(times.max())
-        earlier = reading.choices.get("time_unit")
-        inferred = "days" if longest > 400 else "months" if longest > 30 else "years"
-        unit = reading.choose("time_unit", DAYS_IN, earlier.value if earlier else inferred)
-        reading.note(
-            f"“{cells.name}” names no unit; running to {longest:,.0f}, it is read as {unit}."
-        )
-    elif unit != "days":
-        reading.note(f"“{cells.name}” was converted from {unit} to days.")
-    return times * DAYS_IN[unit]
-
-
-def _death_beside_follow_up(records: pd.DataFrame, time: str) -> str | None:
-    """A last follow-up may lie well before a death whose time has a column of its own."""
-    if {"follow", "followup", "fu"}.isdisjoint(_words(time)):
-        return None
-    return find_column(records, _DEATH_DAYS, "(time|weeks|months|years)todeath.*")
-
-
-def _is_named_event(column: str) -> bool:
-    """An endpoint of the user's own, such as relapse_event beside relapse_days."""
-    return _words(column)[1:] == ["event"]
-
-
-def _words(column: str) -> list[str]:
-    """The GDC appends or prepends the table that a column came from; GEO appends a channel."""
-    name = re.sub(r"\b(diagnoses|demographic|ch1)\b", "", LEGEND.sub("", column))
-    name = re.sub(r"\(m\)", " months", name)
-    # Many GEO series write t.dmfs and e.dmfs for time and event.
-    name = re.sub(r"^t\.(?=[a-z]+s$)", "time_", re.sub(r"^e\.(?=[a-z]+s$)", "event_", name))
-    name = re.sub(r"(?i)^(os|dss|dfs|pfs|rfs|surv)(?=time|status|event|months|days)", r"\1_", name)
-    return [word for word in slug(name).split("_") if word]
-
-
-def _endpoint(column: str) -> str:
-    general = _TIME_WORDS | _EVENT_WORDS | CENSOR_WORDS | _FILLERS
-    return " ".join(word for word in _words(column) if word not in general)
+            return rows[[]]
+    return rows[["days", "event"]].where(usable, axis=0).add_prefix(f"{name}_")

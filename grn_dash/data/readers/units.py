@@ -1,7 +1,5 @@
 """The scale of a layer's values, and bringing it to the one that the analyses expect."""
 
-import re
-
 import numpy as np
 import pandas as pd
 
@@ -12,11 +10,28 @@ from grn_dash.data.reading import Reading
 LARGEST_LOG = 30
 # Size factors assume that most genes do not change, which a small panel cannot promise.
 FEWEST_GENES_TO_NORMALISE = 50
+# Linear values whose samples differ by less than this factor have been normalised already.
+MAX_DEPTH_RATIO = 1.25
+
+
+def spaced_genes(matrix: pd.DataFrame, most: int = 1500) -> np.ndarray:
+    """Every value of a small matrix; evenly spaced genes of a large one."""
+    return matrix.to_numpy()[:: max(matrix.size // 2_000_000, len(matrix) // (most + 1)) + 1]
+
+
+def is_centred(values: np.ndarray) -> bool:
+    """Batch correction and background subtraction leave only a few linear values below zero."""
+    return bool((values < 0).sum() > 0.2 * np.isfinite(values).sum())
+
+
+def is_linear(values: np.ndarray) -> bool:
+    """Whether over 1% of the positive values are too large for logs."""
+    is_large = (values > LARGEST_LOG).sum() > 0.01 * (values > 0).sum()
+    return bool(is_large) and not is_centred(values)
 
 
 def to_standard_units(matrix: pd.DataFrame, role: str, reading: Reading) -> pd.DataFrame:
-    # Every value of a small matrix; evenly spaced genes of a large one.
-    some = matrix.to_numpy()[:: matrix.size // 2_000_000 + 1]
+    some = spaced_genes(matrix, len(matrix))
     values = some[~np.isnan(some)]
     if not len(values):
         raise InputError("Every value is missing.")
@@ -24,36 +39,63 @@ def to_standard_units(matrix: pd.DataFrame, role: str, reading: Reading) -> pd.D
         return _copy_number(matrix, values, reading)
     if role == "methylation":
         return _methylation(matrix, values, reading)
-    return _abundance(matrix, values, reading)
+    return _abundance(matrix, values, role, reading)
+
+
+def with_zeros_missing(matrix: pd.DataFrame, role: str, reading: Reading) -> pd.DataFrame:
+    """A true zero has small values next to it. An intensity of zero means "not quantified"."""
+    values = spaced_genes(matrix, len(matrix))
+    # A gene that is zero throughout says nothing either way.
+    values = values[(values > 0).any(axis=1)]
+    positive, zeros = values[values > 0], int((values == 0).sum())
+    if not zeros or (values < 0).any():
+        return matrix
+    lowest = np.log2(positive.min() + 1) if is_linear(values) else positive.min()
+    is_detached = lowest > 3 and len(positive) >= 200
+    is_intensity = role == "protein" and not _are_counts(positive)
+    inferred = "missing" if is_detached or is_intensity else "measured"
+    if reading.choose("zeros", ("missing", "measured"), inferred) == "measured":
+        return matrix
+    is_zero = matrix == 0
+    reading.note(f"Zeros were taken as not quantified, and so missing: {is_zero.sum().sum():,}.")
+    return matrix.mask(is_zero)
 
 
 def size_factors(counts: np.ndarray) -> np.ndarray:
     """Each sample's depth: the median of its ratios to the genes' geometric means, as in DESeq2."""
-    everywhere = counts[(counts > 0).all(axis=1)]
-    if len(everywhere) < FEWEST_GENES_TO_NORMALISE // 2:
+    everywhere = counts[~(counts <= 0).any(axis=1)]
+    if np.isfinite(everywhere).sum(axis=0).min() < FEWEST_GENES_TO_NORMALISE // 2:
         totals = np.maximum(np.nansum(counts, axis=0), 1)
         return totals / np.exp(np.log(totals).mean())
     logs = np.log(everywhere)
-    return np.exp(np.median(logs - logs.mean(axis=1, keepdims=True), axis=0))
+    return np.exp(np.nanmedian(logs - np.nanmean(logs, axis=1, keepdims=True), axis=0))
 
 
-def _abundance(matrix: pd.DataFrame, values: np.ndarray, reading: Reading) -> pd.DataFrame:
-    positive = values[values > 0]
-    large = len(positive) > 0 and np.quantile(positive, 0.99) > LARGEST_LOG
-    # Batch correction and background subtraction leave a few linear values below zero.
-    is_centred = np.mean(values < 0) > 0.2
-    inferred = "log counts" if _are_logged_counts(values) else "log"
-    if large and not is_centred:
-        # Salmon and RSEM share out reads between genes, so not every count is whole.
-        is_named = re.search("(?<!norm)(?<!normali[sz]ed).count|^count", reading.name, re.I)
-        is_whole = np.mean(positive % 1 == 0) > 0.25
-        inferred = "counts" if is_whole or is_named else "linear"
-    units = reading.choose("units", ("log", "linear", "counts", "log counts"), inferred)
+def _are_counts(positive: np.ndarray) -> bool:
+    """Salmon and RSEM share out reads between genes, so not every count is whole."""
+    return bool(np.mean(positive % 1 == 0) > 0.25 and positive.min() < 1000)
+
+
+def _abundance(
+    matrix: pd.DataFrame, values: np.ndarray, role: str, reading: Reading
+) -> pd.DataFrame:
+    can_normalise = len(matrix) >= FEWEST_GENES_TO_NORMALISE
+    if not is_linear(values):
+        inferred = "log counts" if _are_logged_counts(values) else "log"
+    elif _are_counts(values[values > 0]):
+        inferred = "counts"
+    else:
+        levels, _, are_offsets = _sample_levels(np.log2(spaced_genes(matrix).clip(0) + 1))
+        is_uneven = can_normalise and are_offsets and np.ptp(levels) > np.log2(MAX_DEPTH_RATIO)
+        inferred = "unnormalised" if is_uneven else "linear"
+    options = ("log", "linear", "counts", "log counts", "unnormalised")
+    units = reading.choose("units", options, inferred)
     if units == "log":
-        scale = "are used as they are" if large else "look like logs, and are used as they are"
+        scale = "are taken as logs" if is_linear(values) else "look like logs"
         reading.note(f"Values from {values.min():.3g} to {values.max():.3g} {scale}.")
-        return matrix
-    if is_centred:
+        # A time series often has only the genes that respond, which may well move together.
+        return _levelled(matrix, reading) if can_normalise and role != "series" else matrix
+    if is_centred(values):
         raise InputError(f"The values cannot be {units}, because many are negative.")
     if negative := int((matrix.to_numpy() < 0).sum()):
         reading.note(f"Values below zero were taken as zero: {negative:,}.")
@@ -63,16 +105,50 @@ def _abundance(matrix: pd.DataFrame, values: np.ndarray, reading: Reading) -> pd
             raise InputError(f"The values cannot be logs, because they reach {values.max():,.0f}.")
         reading.note("Values are log2(count + 1) of raw counts, and were turned back into counts.")
         matrix, values, units = 2**matrix - 1, 2**values - 1, "counts"
-    if units == "counts" and len(matrix) >= FEWEST_GENES_TO_NORMALISE:
+    what = "Raw counts" if units == "counts" else "Linear values"
+    if units != "linear" and can_normalise:
         factors = size_factors(matrix.to_numpy())
         reading.note(
-            "Raw counts were divided by each sample's size factor (from "
-            f"{factors.min():.2f} to {factors.max():.2f}) and turned into log2(count + 1)."
+            f"{what} were divided by each sample's size factor (from {factors.min():.2f} to "
+            f"{factors.max():.2f}) and turned into log2(value + 1)."
         )
         return np.log2(matrix / factors + 1)
-    what = "Raw counts of too few genes to normalise" if units == "counts" else "Linear values"
+    what += "" if units == "linear" else " of too few genes to normalise"
     reading.note(f"{what}, up to {values.max():,.0f}, were turned into log2(value + 1).")
     return np.log2(matrix + 1)
+
+
+def _sample_levels(logs: np.ndarray) -> tuple[np.ndarray, float, bool]:
+    """Each sample's level, the usual gene's SD about it, and whether it moves all genes alike.
+
+    Depth does that, whereas a panel of genes that respond to a treatment do so each by its own
+    amount.
+    """
+    means = pd.DataFrame(logs).mean(axis=1).to_numpy()
+    # Genes near the floor of detection do not follow a sample's level.
+    deviations = pd.DataFrame((logs - means[:, None])[means >= np.nanmedian(means)])
+    levels = deviations.median().fillna(0).to_numpy()
+    levels = levels - levels.mean()
+    if not levels.any():
+        return levels, 0.0, False
+    slopes = (deviations * levels).mean(axis=1) / levels.var()
+    rest = (deviations - np.outer(slopes, levels)).std(axis=1, ddof=0).median()
+    error = rest / np.linalg.norm(levels)
+    return levels, rest, slopes.quantile(0.75) - slopes.quantile(0.25) < 0.3 + 2 * error
+
+
+def _levelled(matrix: pd.DataFrame, reading: Reading) -> pd.DataFrame:
+    """Subtract each sample's overall level, if that varies more than a gene otherwise does."""
+    levels, rest, are_offsets = _sample_levels(spaced_genes(matrix))
+    is_large = levels.std() > max(rest, 0.1) or np.abs(levels).max() > max(2, 3 * rest)
+    is_offset = are_offsets and is_large
+    if reading.choose("levels", ("keep", "align"), "align" if is_offset else "keep") == "keep":
+        return matrix
+    reading.note(
+        f"Each sample's overall level, from {levels.min():+.2f} to {levels.max():+.2f}, was "
+        "subtracted."
+    )
+    return matrix - levels
 
 
 def _are_logged_counts(values: np.ndarray) -> bool:

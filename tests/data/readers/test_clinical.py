@@ -16,7 +16,9 @@ MONTH = 365.25 / 12
         (["id | OS | OS.time", "a | 1 | 1000", "b | 0 | 2000"], 100),
         (["id | _OS | _OS_IND", "a | 1000 | 1", "b | 2000 | 0"], 100),
         (["id | futime | fustat", "a | 1000 | 1", "b | 2000 | 0"], 100),
-        (["id | time | status", "a | 100 | Dead", "b | 200 | alive"], 10 * MONTH),
+        (["id | time | status", "a | 30.5 | Dead", "b | 61 | alive"], 3.05 * MONTH),
+        (["id | os_days | os_status", "a | 10 | 0:DECEASED", "b | 20 | 1:LIVING"], 1),
+        (["id | dx | last_seen | date_of_death", "a | 2020-01-01 | 2020-01-05 | 2020-01-11", "b | 1 Mar 2021 | 21 Mar 2021 | "], 1),
         (["id | OS (months) | Status (1=alive, 2=dead)", "a | 10 | 2", "b | 20 | 1"], MONTH),
         (["id | OS (months) | Status (1=alive, 0=dead)", "a | 10 | 0", "b | 20 | 1"], MONTH),
         (["id | OS | Censor (alive=0; dead=1)", "a | 1000 | 1", "b | 2000 | 0"], 100),
@@ -79,13 +81,14 @@ def test_an_endpoint_with_times_only_for_events_is_not_used(read):
 
 def test_columns_and_their_unit_can_be_named(read):
     choices = {"time_column": "wait", "event_column": "outcome", "time_unit": "weeks"}
+    choices["event_value"] = "1"
     study = read(choices, clinical=tsv("id | wait | outcome", "a | 2 | 1", "b | 3 | 0"))
     assert study.parts["clinical"].table["os_days"].tolist() == [14, 21]
 
 
 def test_statuses_of_one_and_two_are_asked_about(read):
     with pytest.raises(InputError, match="event_value"):
-        read(clinical=tsv("id | time | status", "a | 500 | 1", "b | 600 | 2"))
+        read(clinical=tsv("id | time | status", "a | 500 | 1", "b | 1600 | 2"))
 
 
 def test_patient_and_sample_tables_are_joined(tmp_path):
@@ -173,7 +176,12 @@ def test_doubtful_codes_are_asked_about_even_beside_a_stray_word(
     )
     with pytest.raises(InputError, match="event_value"):
         read(clinical=table)
-    clinical = read({"event_value": event.lower()}, clinical=table).parts["clinical"]
+    answer = event.lower()
+    if stray == "pending":
+        with pytest.raises(InputError, match="1 × pending"):
+            read({"event_value": answer}, clinical=table)
+        answer += f"/{censored}"
+    clinical = read({"event_value": answer}, clinical=table).parts["clinical"]
     np.testing.assert_array_equal(clinical.table["os_event"], [1, 0, np.nan])
 
 
@@ -199,5 +207,5 @@ def test_an_answer_about_one_endpoint_does_not_invert_another(read, names, rows,
 
 @pytest.mark.parametrize("date", ["Year", "month", "day"])
 def test_a_part_of_a_date_does_not_displace_the_survival_time(read, date):
-    table = tsv(f"id | {date} | time | status", "a | 11 | 500 | 1", "b | 12 | 600 | 0")
-    assert read(clinical=table).parts["clinical"].table["os_days"].tolist() == [500, 600]
+    table = tsv(f"id | {date} | time | event", "a | 11 | 500 | 1", "b | 12 | 1600 | 0")
+    assert read(clinical=table).parts["clinical"].table["os_days"].tolist() == [500, 1600]

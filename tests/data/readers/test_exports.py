@@ -74,11 +74,12 @@ def test_rsems_genes_are_preferred_to_its_isoforms(tmp_path):
     assert expression(tmp_path).to_dict() == {"s1": {"TP53": 6}, "s2": {"TP53": 7}}
 
 
-def test_tximports_fractional_counts_lose_their_depth(tmp_path):
-    found = expression(write(tmp_path / "salmon.merged.gene_counts.tsv", COUNTS * 1.013))
-    np.testing.assert_allclose(found, np.log2((2**NORMALISED - 1) * 1.013 + 1))
-    normalised = expression(write(tmp_path / "normalized_counts.tsv", COUNTS * 1.013))
-    np.testing.assert_allclose(normalised, np.log2(COUNTS * 1.013 + 1))
+def test_fractional_counts_lose_their_depth_whatever_the_file_is_called(tmp_path):
+    for name in ("salmon.merged.gene_counts.tsv", "Merged_quants.txt", "normalized_counts.tsv"):
+        found = expression(write(tmp_path / name, COUNTS * 1.013))
+        np.testing.assert_allclose(found, np.log2((2**NORMALISED - 1) * 1.013 + 1))
+    as_given = load(tmp_path / name, units="linear").parts["expression"]
+    np.testing.assert_allclose(as_given, np.log2(COUNTS * 1.013 + 1))
 
 
 def test_xenas_logged_counts_lose_their_depth(read):
@@ -147,14 +148,14 @@ def test_calls_stay_calls_above_a_row_of_totals(tmp_path):
     assert list(load(write(tmp_path / "table.tsv", calls)).parts) == ["copy_number"]
 
 
-@pytest.mark.parametrize("columns", [("futime", "fustat"), ("time", "status"), ("OS.time", "OS")])
+@pytest.mark.parametrize("columns", [("futime", "fustat"), ("time", "event"), ("OS.time", "OS")])
 def test_survival_beside_the_genes_is_a_clinical_table(tmp_path, columns):
     outcomes = pd.DataFrame(
-        dict(zip(columns, ([900, 40, 70, 5], [1, 0, 0, 1]), strict=True)), SAMPLES
+        dict(zip(columns, ([1900, 40, 70, 5], [1, 0, 0, 1]), strict=True)), SAMPLES
     )
     parts = load(write(tmp_path / "table.tsv", outcomes.join(CLEAN.T).rename_axis("id"))).parts
     assert_frame_equal(parts["expression"], CLEAN)
-    assert parts["clinical"].table["os_days"].tolist() == [900, 40, 70, 5]
+    assert parts["clinical"].table["os_days"].tolist() == [1900, 40, 70, 5]
 
 
 def test_a_row_of_groups_under_the_header_is_a_clinical_table(read):

@@ -12,7 +12,7 @@ from dash import html
 from grn_dash.api.tasks import read_files
 from grn_dash.core.errors import InputError
 from grn_dash.core.text import counted, shortened
-from grn_dash.data.reading import CHOICES, Choice, FileReport
+from grn_dash.data.reading import CENSORED, EVENT, IGNORE, UNKNOWN, Choice, FileReport
 from grn_dash.data.roles import ROLES, SKIP
 from grn_dash.ui.components.controls import flag
 from grn_dash.ui.components.layout import button, card, folded, link, note, toolbar
@@ -40,6 +40,7 @@ _OPTION_NAMES = {
         "linear": "linear scale",
         "counts": "raw counts",
         "log counts": "logged raw counts",
+        "unnormalised": "linear scale of unequal depth",
         "calls": "calls (−2 to 2)",
         "log2": "log2 ratios",
         "copies": "numbers of copies",
@@ -48,10 +49,19 @@ _OPTION_NAMES = {
         "percent": "percentages",
         "other": "M values or other",
     },
-    "normals": {"drop": "left out", "keep": "kept"},
-    **{key: {"ignore": "do not use this column"} for key in CHOICES if key.endswith("event_value")},
+    **{
+        key: {"drop": "left out", "keep": "kept"}
+        for key in ("normals", "odd_columns", "long_times")
+    },
+    "levels": {"keep": "as given", "align": "aligned"},
+    "non_numbers": {"missing": "missing", "limit": "<0.3 is 0.3", "text": "labels"},
+    "event_value": {IGNORE: "do not use this column"},
 }
-_TREATMENTS = {"linear": ", logged", "counts": ", normalised", "log counts": ", normalised"}
+_TREATMENTS = {"linear": ", logged"} | dict.fromkeys(
+    ("counts", "log counts", "unnormalised"), ", normalised"
+)
+# Answers that were about another column, once one of these choices is changed.
+_OUTDATED_BY = {"event_column": ("event_value",), "time_column": ("time_unit", "long_times")}
 _ROLE_NAMES = {role: declared.label for role, declared in ROLES.items()} | {SKIP: "Not used"}
 
 
@@ -120,10 +130,13 @@ def _summary(report: FileReport) -> str:
     nouns = _NOUNS | ({"n_samples": ("row", "")} if report.role == "clinical" else {})
     counts = [counted(n, *nouns[key]) for key, n in report.counts.items() if key in nouns and n]
     chosen = {choice.key: choice.value for choice in report.choices}
-    units, time_unit = chosen.get("units") or "", chosen.get("time_unit")
+    units = chosen.get("units") or ""
+    timed = (c for c in report.choices if c.key == "time_unit" and c.value)
     facts = [
         _OPTION_NAMES["units"].get(units, "") + _TREATMENTS.get(units, ""),
-        f"time taken as {time_unit}" if time_unit else None,
+        *(f"{choice.column or 'time'} taken as {choice.value}" for choice in timed),
+        "levels aligned" if chosen.get("levels") == "align" else None,
+        "zeros missing" if chosen.get("zeros") == "missing" else None,
         "transposed" if chosen.get("orientation") == "columns" else None,
         "some left out" if any("Left out" in text for text in report.notes) else None,
     ]
@@ -140,7 +153,8 @@ def _details(group: list[FileReport], target: dict[str, Any], whole: str) -> Con
     rows = [html.Tr([html.Td(cell) for cell in cells]) for cells in first.preview]
     content = [
         html.P(first.problem, className="problem", role="alert") if first.problem else None,
-        toolbar(*fixes, *(_choice(choice, target) for choice in first.choices)),
+        toolbar(*fixes, *(_choice(c, target) for c in first.choices if c.value is None)),
+        toolbar(*(_choice(c, target) for c in first.choices if c.value is not None)),
         html.Div(html.Table(html.Tbody(rows)), className="table preview") if rows else None,
         html.Ul([html.Li(text) for text in notes[:MOST_LISTED]]),
         toolbar(button(removal, remove, style="quiet", confirm=question, **target)),
@@ -149,9 +163,13 @@ def _details(group: list[FileReport], target: dict[str, Any], whole: str) -> Con
 
 
 def _choice(choice: Choice, target: dict[str, Any]) -> Content:
-    label = CHOICES[choice.key]
-    names = _OPTION_NAMES.get(choice.key, {})
+    label = choice.label
+    names = _OPTION_NAMES.get(choice.kind, {})
     options = {option: names.get(option, option or "(first column)") for option in choice.options}
+    for option, outcome in choice.outcomes.items():
+        options[option] += f" ({outcome})"
+    if choice.meanings is not None:
+        return _statuses(choice, choice.meanings, options, target)
     if len(options) > 4:
         control = _menu(label, choice.key, choice.value, options, target)
     else:
@@ -163,6 +181,30 @@ def _choice(choice: Choice, target: dict[str, Any]) -> Content:
             setattr(one, "aria-pressed", flag(option == choice.value))
         control = html.Div(buttons, className="segments", role="group", **{"aria-label": label})
     return html.Div([html.Span(label, className="caption"), control], className="field")
+
+
+def _statuses(
+    choice: Choice, meanings: Mapping[str, str], names: Mapping[str, str], target: dict[str, Any]
+) -> Content:
+    """A menu for each status, applied together, so that no half-made answer is ever read."""
+    menus = []
+    for status in choice.outcomes:
+        listed = dict.fromkeys([meanings.get(status, ""), EVENT, CENSORED, UNKNOWN])
+        options = [html.Option(meaning or "Choose…", value=meaning) for meaning in listed]
+        caption = html.Span(names[status], className="caption")
+        menu = html.Select(options, name=status, required=True)
+        menus.append(html.Label([caption, menu], className="field"))
+    apply = html.Button("Apply", type="submit", className="primary" * (choice.value is None))
+    ignore = button(names[IGNORE].capitalize(), correct, key=choice.key, value=IGNORE, **target)
+    ignore.type = "button"
+    state = " is not used" if choice.value == IGNORE else ": what each status means"
+    legend = html.Legend(f"“{choice.column}”{state}")
+    request = json.dumps({"name": correct.name, "payload": {"key": choice.key, **target}})
+    return html.Form(
+        html.Fieldset([legend, toolbar(*menus, apply, None if choice.value == IGNORE else ignore)]),
+        key=f"{target['source']} {target['names'][0]} {choice.column} {choice.value}",
+        **{"data-statuses": request},
+    )
 
 
 def _menu(
@@ -181,12 +223,12 @@ def _menu(
     )
 
 
-def _reread(view: View, files: list[File]) -> Reply:
+def _reread(view: View, files: list[File], shown: str | None = None) -> Reply:
     dataset = view.dataset
     job = view.workspace.jobs.submit(
         f"Reading {shortened(dataset.name)}", read_files, dataset_id=dataset.id, files=files
     )
-    return Reply(job=job)
+    return Reply({"data.file": shown} if shown else {}, job=job)
 
 
 def _files_with(view: View, source: int, name: str) -> list[File]:
@@ -214,9 +256,13 @@ def correct(view: View, source: int, names: list[str], key: str, value: str) -> 
     for name in names:
         if key == "role":
             choices = {k: v for k, v in choices.items() if not k.startswith(f"{name}:")}
+        for kind in _OUTDATED_BY.get(key, ()):
+            choices.pop(f"{name}:{kind}", None)
+            choices.pop(f"{name}:os_{kind}", None)
         choices[f"{name}:{key}"] = value
     files[source] = replace(files[source], choices=choices)
-    return _reread(view, files)
+    # The details stay open after an answer, to show what it gave.
+    return _reread(view, files, None if key == "role" else f"{source}:{names[0]}")
 
 
 @action("remove-file")
