@@ -20,6 +20,7 @@ from grn_dash.data.readers.table import Table
 from grn_dash.data.readers.units import to_standard_units
 from grn_dash.data.reading import Reading
 from grn_dash.data.roles import LAYERS, ROLES
+from grn_dash.data.screening import screened
 from grn_dash.data.sources import Source, opened
 
 __all__ = ["Source", "assemble", "load_study"]
@@ -86,6 +87,7 @@ def _peek_at_samples(assembly: Assembly) -> None:
             names = table.column(table.header.index(clinical.headed_column(table.header)))
             with assembly.attempt(item.reading.role or ""), item.blamed():
                 assembly.known.sample_of_file |= clinical.samples_by_file(table)
+                assembly.known.tissues += clinical.tissue_labels(table, item.reading)
         else:
             names = item.ready.table.index
         assembly.known.samples |= {name.upper() for name in names}
@@ -164,14 +166,15 @@ def _read_layer(assembly: Assembly, role: str) -> None:
         elif len(items) > 1:
             files = [item.reading.name for item in items]
             matrix = joining.gather_samples(found, files, assembly.known, expression, reading)
+        if items[0].table:
+            matrix = screened(matrix, role, reading)
         assembly.counts[role] = counts_of(matrix)
+        if len(items) == 1:
+            reading.counts = counts_of(matrix)
         assembly.known.samples |= {name.upper() for name in matrix}
         if items[0].table is None:
             return matrix
-        matrix = layers.without_uninformative(
-            layers.without_normals(matrix, reading), role, reading
-        )
-        return to_standard_units(matrix, role, reading)
+        return layers.prepared(matrix, role, assembly.known, reading)
 
     assembly.keep(role, finished)
 
