@@ -14,8 +14,8 @@ from grn_dash.data import limits
 from grn_dash.data.files import file_stem
 from grn_dash.data.genes import looks_like_gene
 from grn_dash.data.layers import one_probe_each
-from grn_dash.data.readers.cells import find_column
-from grn_dash.data.readers.layout import ONE_SAMPLE, find_layout, read_rows
+from grn_dash.data.readers.cells import find_column, is_number, number
+from grn_dash.data.readers.layout import ONE_SAMPLE, annotation_columns, find_layout, read_rows
 from grn_dash.data.readers.matrix import (
     Known,
     are_transcripts,
@@ -32,20 +32,40 @@ from grn_dash.data.sources import Item
 
 
 def preference(item: Item) -> tuple:
-    """Of several files for one layer: no z-scores, genes before segments, calls before ratios."""
-    name = item.reading.name.lower()
+    """The order of several files for one layer, best first.
+
+    Measurements come before calls and z-scores, except that copy number is best as calls. After
+    that, more samples win.
+    """
+    name, table = item.reading.name.lower(), item.table
+    if table is None:
+        return (True,)
+    is_copy_number = item.reading.role == "copy_number"
     return (
-        item.table is None,
+        False,
         not item.role_is_given,
-        item.table is not None and len(item.table.header) < 3,
-        item.table is not None and are_transcripts(item.table.column(0)),
+        len(table.header) < 3,
+        are_transcripts(table.column(0)),
+        not is_copy_number and _are_calls(table),
         bool(re.search("z.?score|mirna|normals", name)),
-        item.table is not None and is_segments(item.table),
+        is_segments(table),
         not re.search("expr|rna|count|cna|copy|gistic|thresholded|meth|rppa|protein", name),
-        item.reading.role == "copy_number" and bool(re.search("log2|linear|all_data", name)),
+        is_copy_number and not _are_calls(table),
+        len(annotation_columns(table.header[:20])) - len(table.header),
+        # With the same samples, the larger array has more probes.
+        -item.size if item.reading.role == "methylation" else 0,
         len(name),
         name,
     )
+
+
+def _are_calls(table: Table) -> bool:
+    long = long_columns(table)
+    columns = [table.header.index(long[2])] if long else range(len(table.header))[1:][-20:]
+    described = annotation_columns(table.header[:20])
+    cells = {cell for index in columns if index not in described for cell in table.column(index)}
+    values = {number(cell) for cell in cells if is_number(cell)}
+    return bool(values) and values <= {-2, -1, 0, 1, 2}
 
 
 def holds_one_sample(item: Item) -> bool:

@@ -37,10 +37,12 @@ class Handler(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def standing_in():
+def standing_in(tls=None):
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
         server.files, server.requests = public_files(), []
-        server.address = f"http://127.0.0.1:{server.server_port}"
+        server.address = f"http{'s' * bool(tls)}://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
         yield server
         server.shutdown()

@@ -52,3 +52,22 @@ def test_a_file_of_genes_for_each_sample(tmp_path, role, header, row, values):
     for sample, value in zip("ab", values, strict=True):
         write(tmp_path / f"{sample}.tsv", tsv(header, row.format(value)))
     assert load(tmp_path).parts[role].loc["TP53"].tolist() == list(values.values())
+
+
+def test_of_rivals_measurements_beat_calls_and_then_more_samples_win(tmp_path):
+    wide = matrix(samples=[f"s{n}" for n in range(1, 8)])
+    files = {
+        "data_mrna_outliers.txt": wide.round() % 3 - 1,
+        "data_mrna_agilent_microarray.txt": matrix(),
+        "data_methylation_hm27.txt": matrix() / 12,
+        "data_methylation_hm450.txt": wide / 12,
+        "data_cna_gistic_results.txt": matrix().round() % 3 - 1,
+        "data_cna.txt": wide / 12 - 0.5,
+    }
+    for name, table in files.items():
+        write(tmp_path / name, table)
+    assert load(tmp_path).sources == {
+        "expression": ["data_mrna_agilent_microarray.txt"],
+        "methylation": ["data_methylation_hm450.txt"],
+        "copy_number": ["data_cna_gistic_results.txt"],
+    }

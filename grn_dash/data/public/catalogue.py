@@ -1,6 +1,7 @@
 """The public cohorts, pathways and annotations on offer. Nothing heavy is imported here."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from grn_dash.core.errors import InputError
@@ -27,6 +28,18 @@ class Entry:
     terms: str
     citation: str
     files: tuple[Remote, ...]
+
+
+@dataclass(frozen=True)
+class Platform:
+    """One of Xena's TCGA matrices. `samples`, by cohort, includes normal tissue."""
+
+    title: str
+    gives: str
+    dataset: str
+    size: str
+    samples: Mapping[str, int]
+    probe_map: Remote | None = None
 
 
 TCGA_COHORTS = {
@@ -69,6 +82,45 @@ def _one(name: str, role: str, url: str) -> tuple[Remote]:
 _PROBE_MAP = _xena(
     "probe_map_450k.tsv", "probe_map", "probeMap/illuminaMethyl450_hg19_GPL16304_TCGAlegacy"
 )
+
+_PROBE_MAP_27K = _xena(
+    "probe_map_27k.tsv", "probe_map", "probeMap/illuminaMethyl27K_hg18_gpl8490_TCGAlegacy"
+)
+
+# Numbers of samples, from the hub's index of February 2026 as UCSCXenaTools lists it.
+_RNA_SEQ = {
+    "ACC": 79, "BLCA": 426, "BRCA": 1218, "CESC": 308, "CHOL": 45, "COAD": 329,
+    "COADREAD": 434, "DLBC": 48, "ESCA": 196, "GBM": 172, "GBMLGG": 702, "HNSC": 566,
+    "KICH": 91, "KIRC": 606, "KIRP": 323, "LAML": 173, "LGG": 530, "LIHC": 423, "LUAD": 576,
+    "LUNG": 1129, "LUSC": 553, "MESO": 87, "OV": 308, "PAAD": 183, "PCPG": 187, "PRAD": 550,
+    "READ": 105, "SARC": 265, "SKCM": 474, "STAD": 450, "TGCT": 156, "THCA": 572,
+    "THYM": 122, "UCEC": 201, "UCS": 57, "UVM": 80,
+}  # fmt: skip
+_U133A = {"GBM": 539, "LUSC": 133, "OV": 593}
+_HM450 = {
+    "ACC": 80, "BLCA": 434, "BRCA": 888, "CESC": 312, "CHOL": 45, "COAD": 337,
+    "COADREAD": 443, "DLBC": 48, "ESCA": 202, "GBM": 155, "GBMLGG": 685, "HNSC": 580,
+    "KICH": 66, "KIRC": 480, "KIRP": 321, "LAML": 194, "LGG": 530, "LIHC": 429, "LUAD": 492,
+    "LUNG": 907, "LUSC": 415, "MESO": 87, "OV": 10, "PAAD": 195, "PCPG": 187, "PRAD": 549,
+    "READ": 106, "SARC": 269, "SKCM": 476, "STAD": 398, "TGCT": 156, "THCA": 571,
+    "THYM": 126, "UCEC": 478, "UCS": 57, "UVM": 80,
+}  # fmt: skip
+_HM27 = {
+    "BRCA": 345, "COAD": 203, "COADREAD": 276, "GBM": 288, "KIRC": 418, "KIRP": 21,
+    "LAML": 194, "LUAD": 151, "LUNG": 311, "LUSC": 160, "OV": 616, "READ": 73, "STAD": 141,
+    "UCEC": 118,
+}  # fmt: skip
+# By what follows the cohort in an entry's key.
+TCGA_PLATFORMS = {
+    "": Platform("RNA-seq", "expression", "HiSeqV2", "70 MB", _RNA_SEQ),
+    "-array": Platform("U133A array", "expression", "HT_HG-U133A", "70 MB", _U133A),
+    "-methylation": Platform(
+        "450k array", "methylation", "HumanMethylation450", "700 MB", _HM450, _PROBE_MAP
+    ),
+    "-methylation27": Platform(
+        "27k array", "methylation", "HumanMethylation27", "70 MB", _HM27, _PROBE_MAP_27K
+    ),
+}
 
 FIXED = (
     Entry(
@@ -218,37 +270,47 @@ FIXED = (
 )
 
 
-def tcga(cohort: str) -> Entry:
-    folder = f"TCGA.{cohort}.sampleMap"
-    calls = f"{folder}/Gistic2_CopyNumber_Gistic2_all_thresholded.by_genes"
-    return Entry(
-        f"tcga-{cohort.lower()}",
-        f"TCGA {cohort} ({TCGA_COHORTS[cohort]})",
-        "expression",
-        "Expression, copy number, clinical data and survival, from UCSC Xena.",
-        "up to about 70 MB",
-        _XENA_TERMS,
-        _XENA_CITATION,
-        (
-            _xena("expression.tsv.gz", "expression", f"{folder}/HiSeqV2"),
+def tcga_platforms(cohort: str, gives: str) -> dict[str, str]:
+    """The platforms of one layer of a cohort, as "RNA-seq, 308 samples", the largest first."""
+    found = {e: p for e, p in TCGA_PLATFORMS.items() if p.gives == gives and cohort in p.samples}
+    endings = sorted(found, key=lambda ending: -found[ending].samples[cohort])
+    return {e: f"{found[e].title}, {found[e].samples[cohort]:,} samples" for e in endings}
+
+
+def tcga(cohort: str, ending: str = "") -> Entry:
+    """`ending` is a key of `TCGA_PLATFORMS`."""
+    key, folder = f"tcga-{cohort.lower()}", f"TCGA.{cohort}.sampleMap"
+    platform = TCGA_PLATFORMS[ending]
+    offered = tcga_platforms(cohort, platform.gives)
+    if ending not in offered:
+        raise InputError(
+            f"TCGA {cohort} has no {platform.title}. Its {platform.gives} is in "
+            f"{' and '.join(key + other for other in offered)}."
+        )
+    title = f"TCGA {cohort} ({TCGA_COHORTS[cohort]}{f', {platform.title}' * bool(ending)})"
+    files = [_xena(f"{platform.gives}.tsv.gz", platform.gives, f"{folder}/{platform.dataset}")]
+    if platform.probe_map:
+        about = f"Methylation ({offered[ending]}) with its probe map"
+        files.append(platform.probe_map)
+    else:
+        about = f"Expression ({offered[ending]}), copy number, clinical data and survival"
+        calls = f"{folder}/Gistic2_CopyNumber_Gistic2_all_thresholded.by_genes"
+        files += [
             _xena("copy_number.tsv.gz", "copy_number", calls),
             _xena("survival.tsv", "clinical", f"survival/{cohort}_survival.txt"),
             _xena("clinical.tsv", "clinical", f"{folder}/{cohort}_clinicalMatrix"),
-        ),
-    )
-
-
-def tcga_methylation(cohort: str) -> Entry:
-    probes = f"TCGA.{cohort}.sampleMap/HumanMethylation450"
+        ]
+    largest = next(iter(offered))
+    advice = f" {key}{largest} has more: {offered[largest]}." * (largest != ending)
     return Entry(
-        f"tcga-{cohort.lower()}-methylation",
-        f"TCGA {cohort} methylation",
-        "methylation",
-        "450k methylation with its probe map, from UCSC Xena.",
-        "up to about 700 MB",
+        key + ending,
+        title,
+        platform.gives,
+        f"{about}, from UCSC Xena.{advice}",
+        f"up to about {platform.size}",
         _XENA_TERMS,
         _XENA_CITATION,
-        (_xena("methylation.tsv.gz", "methylation", probes), _PROBE_MAP),
+        tuple(files),
     )
 
 
@@ -277,16 +339,18 @@ def find_entry(key: str) -> Entry:
         return found[0]
     if key.lower().startswith("cbioportal-"):
         return cbioportal(key.partition("-")[2])
-    match = re.fullmatch(r"TCGA-([A-Z]+)(-METHYLATION)?", key.upper())
-    if match and match[1] in TCGA_COHORTS:
-        return tcga_methylation(match[1]) if match[2] else tcga(match[1])
+    match = re.fullmatch(r"tcga-([a-z]+)(.*)", key.lower())
+    if match and match[1].upper() in TCGA_COHORTS and match[2] in TCGA_PLATFORMS:
+        return tcga(match[1].upper(), match[2])
     raise InputError(
         f"There is no public data named “{key}”. Choose from {', '.join(e.key for e in FIXED)}, "
-        "cbioportal-STUDY, tcga-COHORT and tcga-COHORT-methylation, where COHORT is one of "
+        f"cbioportal-STUDY, {', '.join(f'tcga-COHORT{ending}' for ending in TCGA_PLATFORMS)}, "
+        "where COHORT is one of "
         f"{', '.join(TCGA_COHORTS).lower()}."
     )
 
 
 def listing() -> list[Entry]:
     """Every kind of entry, with one example each of those that take a name."""
-    return [tcga("BRCA"), tcga_methylation("BRCA"), cbioportal("brca_metabric"), *FIXED]
+    cohorts = [tcga("BRCA"), tcga("OV", "-array"), tcga("BRCA", "-methylation")]
+    return [*cohorts, tcga("OV", "-methylation27"), cbioportal("brca_metabric"), *FIXED]

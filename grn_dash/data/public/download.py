@@ -2,11 +2,14 @@
 
 import gzip
 import os
+import ssl
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
-import pooch
 import requests
+import truststore
+from requests.adapters import HTTPAdapter
 
 from grn_dash.core.context import Context
 from grn_dash.core.errors import GrnDashError, InputError
@@ -26,7 +29,7 @@ class DownloadError(GrnDashError):
 
 def fetch(entry: Entry, folder: Path, context: Context) -> None:
     """Download every file of an entry into `folder`, which the caller discards on an error."""
-    pooch.get_logger().setLevel("WARNING")
+    folder.mkdir(parents=True, exist_ok=True)
     for index, remote in enumerate(entry.files):
         span = (index / len(entry.files), (index + 1) / len(entry.files))
         _fetch_file(remote, folder, context.part(*span, f"Downloading {remote.name}"))
@@ -35,14 +38,8 @@ def fetch(entry: Entry, folder: Path, context: Context) -> None:
 def _fetch_file(remote: Remote, folder: Path, context: Context) -> None:
     reasons = []
     for url in remote.urls:
-        downloader = pooch.HTTPDownloader(
-            _Progress(context),
-            CHUNK_BYTES,
-            timeout=SECONDS_OF_SILENCE,
-            headers={"User-Agent": "grn-dash"},
-        )
         try:
-            pooch.retrieve(_mirrored(url), None, remote.name, folder, downloader=downloader)
+            _save(_mirrored(url), folder / remote.name, context)
             _require_whole(folder / remote.name)
             return
         except (requests.RequestException, InputError) as error:
@@ -52,6 +49,22 @@ def _fetch_file(remote: Remote, folder: Path, context: Context) -> None:
         f"{remote.name} was not downloaded: {reasons[0]} Nothing was kept. Try again, or fetch "
         f"{remote.urls[0]} in a browser and load it like any other file."
     )
+
+
+def _save(url: str, path: Path, context: Context) -> None:
+    with requests.Session() as session, path.open("wb") as file:
+        session.mount("https://", _SystemTrust())
+        response = session.get(
+            url, headers={"User-Agent": "grn-dash"}, timeout=SECONDS_OF_SILENCE, stream=True
+        )
+        response.raise_for_status()
+        total = int(response.headers.get("Content-Length", 0))
+        for chunk in response.iter_content(CHUNK_BYTES):
+            file.write(chunk)
+            limits.require_within(max(total, file.tell()), limits.FILE_BYTES, "size of the file")
+            if total:
+                context.report(min(file.tell() / total, 1))
+    context.report(1)
 
 
 def _mirrored(url: str) -> str:
@@ -77,6 +90,12 @@ def _reason(error: Exception, host: str) -> str:
         if status in (403, 404):
             return f"{host} has no such file ({status}); the name may be wrong, or it has moved."
         return f"{host} is busy or failing ({status}); it may recover in a few minutes."
+    if isinstance(error, requests.exceptions.SSLError):
+        return (
+            f"the secure connection to {host} failed, as it does if this computer does not trust "
+            "its certificate. If your network has a proxy, have the proxy's certificate added to "
+            "the system's trust store."
+        )
     if isinstance(error, requests.ConnectionError | requests.Timeout):
         return f"{host} does not answer; check the connection, and any proxy (HTTPS_PROXY)."
     if isinstance(error, InputError):
@@ -84,21 +103,9 @@ def _reason(error: Exception, host: str) -> str:
     return f"the connection to {host} broke off."
 
 
-class _Progress:
-    """The part of tqdm's interface that pooch calls."""
+class _SystemTrust(HTTPAdapter):
+    """Trusts the system's certificates, among which hospitals install that of their proxy."""
 
-    def __init__(self, context: Context) -> None:
-        self.context = context
-        self.total = self.received = 0
-
-    def update(self, size: int) -> None:
-        self.received += size
-        limits.require_within(max(self.total, self.received), limits.FILE_BYTES, "size of the file")
-        if self.total:
-            self.context.report(min(self.received / self.total, 1))
-
-    def reset(self) -> None:
-        self.received = 0
-
-    def close(self) -> None:
-        self.context.report(1)
+    def build_connection_pool_key_attributes(self, *arguments: Any, **named: Any) -> Any:
+        host, pool = super().build_connection_pool_key_attributes(*arguments, **named)
+        return host, pool | {"ssl_context": truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)}

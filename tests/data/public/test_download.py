@@ -1,4 +1,8 @@
 import shlex
+import shutil
+import ssl
+import subprocess
+import sys
 
 import pytest
 
@@ -80,8 +84,43 @@ def test_a_failed_download_leaves_nothing_and_says_what_to_do(tmp_path, host, an
     assert list(tmp_path.iterdir()) == []
 
 
-@pytest.mark.parametrize("key", ["tcga-nothing", "cbioportal-../x", "cbioportal-", "other"])
+@pytest.mark.parametrize(
+    "key", ["tcga-nothing", "tcga-brca-array", "cbioportal-../x", "cbioportal-", "other"]
+)
 def test_an_unknown_name_is_refused_before_any_request(tmp_path, host, key):
     with pytest.raises(InputError):
         download(key, tmp_path, Context())
     assert host.requests == []
+
+
+def test_the_arrays_of_the_ovarian_cohort_are_offered_with_their_samples(tmp_path, host):
+    assert (
+        "tcga-ov-methylation27 has more: 27k array, 616" in find_entry("tcga-ov-methylation").about
+    )
+    keys = ["tcga-ov-array", "tcga-ov-methylation27"]
+    for key, like in zip(keys, ["tcga-brca", "tcga-brca-methylation"], strict=True):
+        for index in range(len(find_entry(key).files)):
+            host.files[path_of(key, index)] = host.files[path_of(like, index)]
+    workspace = Workspace(tmp_path)
+    made = add_public_data(workspace, Context(), keys=keys, dataset_id=None)
+    assert len(workspace.dataset(made["dataset"]).study.parts) == 4
+    assert "/tcga.xenahubs.net/download/TCGA.OV.sampleMap/HT_HG-U133A.gz" in host.requests
+
+
+@pytest.mark.skipif(
+    sys.platform != "linux" or not shutil.which("openssl"),
+    reason="Needs openssl, and a trust store that SSL_CERT_FILE can name.",
+)
+def test_a_certificate_is_judged_by_the_systems_trust_store(tmp_path, monkeypatch):
+    certificate, key = tmp_path / "certificate.pem", tmp_path / "key.pem"
+    command = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=test"
+    command += " -addext subjectAltName=IP:127.0.0.1"
+    subprocess.run([*command.split(), "-keyout", key, "-out", certificate], check=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(certificate, key)
+    with standing_in(tls) as server:
+        monkeypatch.setenv(MIRROR_VARIABLE, server.address)
+        with pytest.raises(GrnDashError, match="does not trust its certificate"):
+            download("hallmark", tmp_path, Context())
+        monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+        assert inspect(download("hallmark", tmp_path, Context()))["kind"] == "gene_sets"

@@ -12,9 +12,9 @@ from grn_dash.data.public.catalogue import (
     cbioportal,
     find_entry,
     tcga,
-    tcga_methylation,
+    tcga_platforms,
 )
-from grn_dash.ui.components.controls import Select, Text, Toggle
+from grn_dash.ui.components.controls import Select, Text
 from grn_dash.ui.components.layout import badge, button, note, toolbar
 from grn_dash.ui.pages.data.current import open_dataset
 from grn_dash.ui.panels import Content, Reply, action, panel
@@ -66,13 +66,19 @@ def _row(view: View, entry: Entry, controls: Content, title: str = "") -> Conten
 def _tcga_row(view: View) -> Content:
     cohorts = {code: f"{name} ({code})" for code, name in TCGA_COHORTS.items()}
     cohort = Select(view, "data.tcga", "Cohort", cohorts, "BRCA")
-    entry, probes = tcga(cohort.value), tcga_methylation(cohort.value)
-    methylation = Toggle(
-        view, "data.probes", "With methylation", help=f"450k array, {probes.size}."
+    code = cohort.value
+    # RNA-seq has no ending, and an empty value would mean the default.
+    arrays = {f"tcga{e}": text for e, text in tcga_platforms(code, "expression").items()}
+    expression = Select(view, "data.platform", "Expression", arrays)
+    about = "The 450k array is up to about 700 MB. Numbers of samples include normal tissue."
+    probes = {"none": "None"} | tcga_platforms(code, "methylation")
+    methylation = Select(view, "data.probes", "Methylation", probes, help=about)
+    entry = tcga(code, expression.value.removeprefix("tcga"))
+    keys = [entry.key] + (
+        [] if methylation.value == "none" else [tcga(code, methylation.value).key]
     )
-    keys = [entry.key, probes.key] if methylation.value else [entry.key]
-    controls = toolbar(cohort.field(), methylation.field(), button("Download", fetch, keys=keys))
-    return _row(view, entry, controls, "TCGA")
+    fields = (control.field() for control in (cohort, expression, methylation))
+    return _row(view, entry, toolbar(*fields, button("Download", fetch, keys=keys)), "TCGA")
 
 
 def _cbioportal_row(view: View) -> Content:
