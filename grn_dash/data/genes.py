@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
+from grn_dash.data.gene_names import current_symbols
 from grn_dash.data.samples import match_names
 
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec|mrz|mär|okt|dez)"
@@ -38,6 +39,9 @@ class Aliases:
     identifiers: Mapping[str, str] = field(default_factory=dict)
     symbols: Mapping[str, str] = field(default_factory=dict)
 
+    def has(self, name: str) -> bool:
+        return name.upper() in self.symbols or name.upper() in self.identifiers
+
     def key(self, name: str) -> str:
         upper = name.upper()
         return (self.symbols.get(upper) or self.identifiers.get(upper) or upper).upper()
@@ -71,8 +75,17 @@ def plain_symbol(name: str) -> str:
 
 
 def match_genes(wanted: Iterable[str], offered: Iterable[str], aliases: Aliases) -> dict[str, str]:
-    """Pair genes as written, then regardless of case, then through the alias table."""
-    return match_names(wanted, offered, _respelled, aliases.key)
+    """Pair genes as written, regardless of case, by the user's aliases, then by the built-in."""
+    left, right = set(wanted), set(offered)
+    matches = match_names(left, right, _respelled, aliases.key)
+    if len(matches) in (len(left), len(right)):
+        return matches
+    current = current_symbols(left) | current_symbols(right)
+
+    def key(name: str) -> str:
+        return aliases.key(name) if aliases.has(name) else current.get(name, name).upper()
+
+    return matches | match_names(left - matches.keys(), right - set(matches.values()), key)
 
 
 def _respelled(name: str) -> str:

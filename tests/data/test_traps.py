@@ -98,8 +98,8 @@ def test_no_samples_in_common_is_refused_with_names_from_both_sides(read):
 
 
 def test_no_genes_in_common_is_refused_with_names_from_both_sides(read):
-    with pytest.raises(InputError, match=r"no gene in common.*CDK1.*ENSG00000141510.*aliases"):
-        read(expression=matrix(["ENSG00000141510"]), pathway=PATHWAY)
+    with pytest.raises(InputError, match=r"no gene in common.*CDK1.*ENSDARG00000035559.*aliases"):
+        read(expression=matrix(["ENSDARG00000035559"]), pathway=PATHWAY)
 
 
 def test_barcodes_match_at_any_length_and_normal_tissue_is_never_the_tumour(read):

@@ -16,7 +16,7 @@ from grn_dash.data.readers.cells import find_column, is_missing
 from grn_dash.data.readers.layout import find_layout, gct_size
 from grn_dash.data.readers.survival import read_survival
 from grn_dash.data.readers.table import Table, distinct
-from grn_dash.data.readers.traits import typed, with_one_spelling
+from grn_dash.data.readers.trait_values import typed, with_one_spelling
 from grn_dash.data.reading import Reading
 from grn_dash.data.samples import barcode, is_normal, match_samples, patient_of
 

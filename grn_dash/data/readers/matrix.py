@@ -11,6 +11,7 @@ from grn_dash.core.context import Context
 from grn_dash.core.errors import InputError
 from grn_dash.core.memory import require_memory
 from grn_dash.data import limits
+from grn_dash.data.gene_names import identifier_symbols
 from grn_dash.data.genes import Aliases, is_date, looks_like_gene, plain_symbol, transcript_of
 from grn_dash.data.readers.cells import find_column, is_missing
 from grn_dash.data.readers.columns import numbers_of
@@ -175,7 +176,15 @@ def symbols_of(written: Sequence[str], known: Known, reading: Reading) -> list[s
     names = [known.aliases.identifiers.get(name.upper(), name) for name in plain]
     if translated := sum(old != new for old, new in zip(plain, names, strict=True)):
         reading.note(f"The alias table gave symbols to {translated:,} of {len(names):,} genes.")
-    return names
+    symbols, is_mouse = identifier_symbols(names)
+    # A few identifiers among symbols are of genes that the file's own annotation left unnamed.
+    if 10 * len(symbols) <= len(names):
+        return names
+    what = "mouse genes the symbols of their human orthologs" if is_mouse else "genes their symbols"
+    rest = [name for name in names if name not in symbols]
+    reading.note(f"The built-in table gave {len(names) - len(rest):,} of {len(names):,} {what}.")
+    reading.count(rest, "gene", "It has no single symbol for {}, kept as written")
+    return [symbols.get(name, name) for name in names]
 
 
 def one_of_each(matrix: pd.DataFrame, noun: str, reading: Reading) -> pd.DataFrame:

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from dash import html
 
 from grn_dash.core.text import counted, shortened
+from grn_dash.data.gene_names import search_pattern, synonyms
 from grn_dash.figures.link_names import entity_name
 from grn_dash.figures.network.boxes import shape_of
 from grn_dash.ui.components.transfer import routes
@@ -61,14 +62,19 @@ def set_matches(
 
 
 def best_matches(names: pd.Index, text: str) -> np.ndarray:
-    """The places of the names that hold every word: those that start with it, shortest first."""
+    """The places of the names that hold every word: those that start with it, shortest first.
+
+    A gene is found by its other symbols too.
+    """
     words = text.lower().split()
     lowered = pc.utf8_lower(pa.array(names, pa.string()))
     rows = np.arange(len(names) if words else 0)
     for word in words:
-        rows = rows[np.asarray(pc.match_substring(lowered.take(rows), word))]
+        rows = rows[np.asarray(pc.match_substring_regex(lowered.take(rows), search_pattern(word)))]
     found = lowered.take(rows)
     starts = np.asarray(pc.starts_with(found, " ".join(words)))
+    others = pa.array([name.lower() for name in synonyms(text.strip())], pa.string())
+    starts = starts | np.asarray(pc.is_in(found, others))
     return rows[np.lexsort([np.asarray(pc.utf8_length(found)), ~starts])]
 
 

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from dash import html
 
+from grn_dash.data.gene_names import search_pattern
 from grn_dash.ui.components.controls import Text
 from grn_dash.ui.components.layout import card, note
 from grn_dash.ui.components.transfer import download, download_button, is_simulated, table_file
@@ -77,7 +78,7 @@ def _arranged(view: View, name: str, table: Table) -> pd.DataFrame:
         found = np.zeros(len(frame), bool)
         for column in texts:
             text = frame[column].astype("string[pyarrow]")
-            found |= text.str.contains(word, case=False, regex=False).to_numpy(bool, na_value=False)
+            found |= text.str.contains(search_pattern(word)).to_numpy(bool, na_value=False)
         frame = frame[found]
     order = view.get(f"{name}.sort")
     if order[1:] in frame:

@@ -132,7 +132,7 @@ def test_firehose_counts_are_taken_from_their_own_columns(read):
 def test_an_entrez_id_stands_in_for_a_missing_symbol(read):
     rows = ["TP53 | 7157 | 1 | 2", " | 4193 | 3 | 4", "1-Mar | 55016 | 5 | 6"]
     study = read(expression=tsv("Hugo_Symbol | Entrez_Gene_Id | a | b", *rows))
-    assert list(study.parts["expression"].index) == ["4193", "55016", "TP53"]
+    assert list(study.parts["expression"].index) == ["MARCHF1", "MDM2", "TP53"]
     assert said(study, "1-Mar")
 
 

@@ -5,6 +5,7 @@ import functools
 import pandas as pd
 
 from grn_dash.core.result import Run
+from grn_dash.data.gene_names import search_pattern
 from grn_dash.figures.patients.wording import short_name
 from grn_dash.outcomes.parent import link_names
 from grn_dash.ui.components.controls import Text
@@ -45,7 +46,7 @@ def matches(view: View) -> Content:
 
 def _matching(names: pd.Series, words: list[str]) -> pd.Series:
     for word in words:
-        names = names[names.str.contains(word, case=False, regex=False)]
+        names = names[names.str.contains(search_pattern(word))]
     return names[:MATCHES_OF_EACH]
 
 
