@@ -64,6 +64,8 @@ def looks_like_gene(name: str) -> bool:
 
 def plain_symbol(name: str) -> str:
     """TP53 for TP53|7157 and ENSG00000141510.16|TP53; an identifier loses only its version."""
+    if name.isalnum():
+        return name
     if match := _ENSEMBL.fullmatch(name):
         return match[3] or match[1]
     if match := re.fullmatch(r"MSTRG\.\d+\|(.+)|(.+)_ENSG\d{11}(?:\.\d+)?", name):

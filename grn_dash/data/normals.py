@@ -1,7 +1,7 @@
 """Telling normal tissue from tumours, by the samples' names or by their descriptions."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import pandas as pd
 
@@ -11,12 +11,15 @@ from grn_dash.data.samples import is_normal, match_samples
 
 # "Normal-like" is a subtype of breast tumours.
 _NORMAL = re.compile(
-    r"(?<![a-z])(normal(?![-_ ]?like)|healthy|adjacent|nat|non[-_ ]?(tumou?r|cancer|malignant)\w*)"
+    r"(?<![a-z])(normal(?![-_ ]?like)|healthy|adjacent|nat(?![. ])|non[-_ ]?(tumou?r|cancer|malignant)\w*)"
     r"(?![a-z])",
     re.I,
 )
 _TUMOUR = re.compile(r"tumou?r|cancer|carcinoma|sarcoma|melanoma|malignan|metasta|^primary$", re.I)
 _KIND_OF_TISSUE = re.compile(r"tissue|source|(sample|specimen).?(type|class)", re.I)
+
+# Given a matrix's samples, the result of `labelled_normal` under the names that match them.
+TissueLabels = Callable[[set[str]], pd.DataFrame]
 
 
 def labelled_normal(records: pd.DataFrame) -> pd.DataFrame:
@@ -36,13 +39,12 @@ def surely_normal(labelled: pd.DataFrame) -> pd.Series:
 
 
 def without_normals(
-    matrix: pd.DataFrame, descriptions: Sequence[pd.DataFrame], reading: Reading
+    matrix: pd.DataFrame, tables: Sequence[TissueLabels], reading: Reading
 ) -> pd.DataFrame:
-    """`descriptions` are from `labelled_normal`, and indexed by sample."""
     samples = list(matrix.columns)
     sure = set(filter(is_normal, samples))
     likely = _named_normal(samples)
-    for labelled in descriptions:
+    for labelled in (of_samples(set(samples)) for of_samples in tables):
         for found, rows in ((sure, surely_normal(labelled)), (likely, labelled.any(axis=1))):
             matches = match_samples(samples, labelled.index)
             found |= {name for name, row in matches.items() if rows[row]}

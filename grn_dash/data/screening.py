@@ -74,13 +74,13 @@ def _without_odd(matrix: pd.DataFrame, role: str, reading: Reading) -> pd.DataFr
 
 
 def _named_after_others(names: list[str]) -> np.ndarray:
-    """s1_se, s2_se and s3_se beside s1, s2 and s3."""
+    """s1_se, s2_se and s3_se beside s1, s2 and s3. An added number marks a replicate."""
     present, by_addition = set(names), defaultdict(set)
     for name in names:
         for mark in re.finditer(r"[\W_]", name):
             before, after = name[: mark.start()], name[mark.end() :]
             for stem, addition in ((before, after), (after, before)):
-                if stem in present:
+                if stem in present and not addition.strip("()").isdecimal():
                     by_addition[addition].add(name)
     additions = [group for group in by_addition.values() if len(group) >= max(3, len(names) / 8)]
     added = set().union(*additions)

@@ -100,7 +100,7 @@ def test_zero_intensities_are_missing(read, seed):
     is_absent = rng.random(clean.shape) < 0.08
     table = [clean, 2**clean, (2**clean).round()][seed % 3].mask(is_absent, 0)
     role = ["protein", "expression"][seed % 2]
-    found = read(**{role: table}).parts[role]
+    found = answered(read, {"zeros": "missing"}, **{role: table})[0].parts[role]
     clean = clean.mask(is_absent).loc[found.index]
     assert_frame_equal(found.isna(), clean.isna())
     assert level_error(found, clean) < 0.15
@@ -161,6 +161,13 @@ def test_normal_tissue_is_set_aside(read, seed):
     assert kept["expression"].shape == values.shape
     assert bool(asked) == (seed % 6 in (1, 2, 5))
     assert asked or kept["clinical"].table["os_days"].count() == (~is_normal).sum()
+
+
+def test_normals_are_found_by_the_column_that_names_the_samples(read):
+    values = log_values(np.random.default_rng(0)).iloc[:, :3].set_axis(["a1", "a2", "a3"], axis=1)
+    rows = ["a1 | a3 | Tumour", "a2 | a1 | Tumour", "a3 | a2 | Normal"]
+    study = read(expression=values, clinical=tsv("sample | block | tissue", *rows))
+    assert list(study.parts["expression"]) == ["a1", "a2"]
 
 
 def test_the_normal_subtype_of_breast_cancer_is_a_tumour(read):

@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from grn_dash.data.reading import Reading
 
@@ -28,9 +29,12 @@ _GROUPED = {
 
 def tidied(cell: str) -> str:
     """Text that looks the same is made the same."""
+    if cell.isascii():
+        return cell.strip()
     return unicodedata.normalize("NFC", cell).replace("\u00a0", " ").strip()
 
 
+@lru_cache(maxsize=4096)
 def is_missing(cell: str) -> bool:
     lower = cell.lower()
     return lower in MISSING or bool(_PLACEHOLDER.fullmatch(lower))
@@ -56,6 +60,7 @@ def number(cell: str, decimal: str = ".") -> float | None:
     return float(text) if _NUMBER.fullmatch(text) else None
 
 
+@lru_cache(maxsize=4096)
 def is_number(cell: str) -> bool:
     """Whether a cell holds a number under either decimal mark."""
     if _USUAL_NUMBER.fullmatch(cell):
@@ -99,6 +104,7 @@ def decimal_mark(cells: Sequence[str], delimiter: str, reading: Reading) -> str:
     return ","
 
 
+@lru_cache(maxsize=4096)
 def slug(name: str) -> str:
     """A column's name without case or punctuation: "OS.time" and "osTime" give "os_time"."""
     words = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", "_", name).lower()

@@ -11,7 +11,7 @@ import pandas as pd
 from grn_dash.core.errors import InputError
 from grn_dash.core.text import counted, examples
 from grn_dash.data.model import Clinical
-from grn_dash.data.normals import labelled_normal, surely_normal
+from grn_dash.data.normals import TissueLabels, labelled_normal, surely_normal
 from grn_dash.data.readers.cells import find_column, is_missing
 from grn_dash.data.readers.layout import find_layout, gct_size
 from grn_dash.data.readers.survival import read_survival
@@ -99,17 +99,16 @@ def clinical_from(
     return Clinical(frame.rename_axis("sample").sort_index())
 
 
-def tissue_labels(table: Table, reading: Reading) -> list[pd.DataFrame]:
+def tissue_labels(table: Table, reading: Reading) -> list[TissueLabels]:
     """A look ahead at which samples a table calls normal, if any; it leaves no notes."""
     reading = Reading("", reading.role, reading.given)
     records = _records(table, reading)
     labelled = labelled_normal(records)
-    if labelled.empty:
-        return []
-    # Which column has the matrix's names for the samples is not yet known.
-    headed = headed_column(list(records))
-    keys = [name for name in records if records[name].is_unique or name == headed]
-    return [labelled.groupby(records[key]).all() for key in keys]
+
+    def by_sample(samples: set[str]) -> pd.DataFrame:
+        return labelled.groupby(records[sample_column(records, samples, reading)]).all()
+
+    return [] if labelled.empty else [by_sample]
 
 
 def described_in(table: Table, known_samples: set[str], reading: Reading) -> list[Clinical]:

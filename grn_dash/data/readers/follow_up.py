@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from grn_dash.core.text import examples
+from grn_dash.data.readers.cells import is_missing
 from grn_dash.data.readers.columns import numbers_of
 from grn_dash.data.readers.dates import are_dates, day_numbers
 from grn_dash.data.readers.endpoint_names import DAYS_IN, UNITS, name_words
@@ -45,7 +46,7 @@ def follow_up_days(
 def _since_start(
     records: pd.DataFrame, ends: list[str], samples: pd.Series, reading: Reading
 ) -> pd.DataFrame | None:
-    others = [name for name in records if name not in ends and are_dates(records[name])]
+    others = [name for name in records if name not in ends and _could_be_start(records[name])]
     if not others:
         reading.note(f"Survival was not read: “{ends[0]}” holds dates, and no column has a start.")
         return None
@@ -68,10 +69,20 @@ def _since_start(
     return since(start)
 
 
+def _could_be_start(cells: pd.Series) -> bool:
+    """Any large numbers look like day numbers, so without a fitting name all of them must."""
+    is_named = "date" in name_words(str(cells.name)) or _START.search(str(cells.name).lower())
+    return are_dates(cells) and bool(
+        is_named or all(is_missing(c) or are_dates([c]) for c in cells)
+    )
+
+
 def _is_missing_code(times: pd.Series) -> pd.Series:
-    """Statistical packages write 99, 999 or 8888 for a missing value, above every real one."""
+    """99, 999 or 8888 stands for a missing time if it is longer or far commoner than any other."""
     is_repeated_digit = times.isin([int(digit * n) for digit in "89" for n in range(2, 7)])
-    return is_repeated_digit & (times > times[~is_repeated_digit].max())
+    real = times[~is_repeated_digit & (times > 0)]
+    is_common = times.map(times.value_counts()) > real.value_counts().max() + 2
+    return is_repeated_digit & ((times > real.max()) | is_common)
 
 
 def _unit(times: pd.Series, endpoint: str, reading: Reading) -> str:

@@ -13,6 +13,7 @@ from grn_dash.core.memory import require_memory
 from grn_dash.data import limits
 from grn_dash.data.gene_names import identifier_symbols
 from grn_dash.data.genes import Aliases, is_date, looks_like_gene, plain_symbol, transcript_of
+from grn_dash.data.normals import TissueLabels
 from grn_dash.data.readers.cells import find_column, is_missing
 from grn_dash.data.readers.columns import numbers_of
 from grn_dash.data.readers.layout import ENTREZ, SAMPLE, SYMBOL, Layout, Rows, read_rows
@@ -41,7 +42,7 @@ class Known:
     probes: dict[str, list[str]] = field(default_factory=dict)
     coordinates: pd.DataFrame | None = None
     sample_of_file: dict[str, str] = field(default_factory=dict)
-    tissues: list[pd.DataFrame] = field(default_factory=list)
+    tissues: list[TissueLabels] = field(default_factory=list)
 
 
 def genes_are_in_rows(
@@ -173,7 +174,8 @@ def symbols_of(written: Sequence[str], known: Known, reading: Reading) -> list[s
     if changed:
         old, new = max(changed)
         reading.note(f"Shortened {len(changed):,} of the gene names, such as {old} to {new}.")
-    names = [known.aliases.identifiers.get(name.upper(), name) for name in plain]
+    own = known.aliases.identifiers
+    names = [own.get(name.upper(), name) for name in plain] if own else plain
     if translated := sum(old != new for old, new in zip(plain, names, strict=True)):
         reading.note(f"The alias table gave symbols to {translated:,} of {len(names):,} genes.")
     symbols, is_mouse = identifier_symbols(names)

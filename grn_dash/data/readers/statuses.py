@@ -200,6 +200,7 @@ def _answered(status: Status, key: str, answer: str, is_pair: bool) -> dict[str,
 def _plain(cell: str) -> str:
     """In lower case, and without the marks that separate the values of an answer."""
     value = re.sub(r"(?<=\d)[.,]0*$", "", cell.lower())
+    value = {"1:yes": "1", "0:no": "0"}.get(value, value)
     return " ".join(re.sub("[,/]", " ", value).split())
 
 

@@ -143,8 +143,9 @@ def read_survival(
 
 
 def _most_explicit_first(column: str) -> tuple[bool, bool, str]:
-    """A lone "year", "month" or "day" is more often part of a date than a length of time."""
-    return subject_of(column) not in ENDPOINTS, f"{slug(column)}s" in DAYS_IN, column
+    """A lone "year" is more often part of a date, and the codes of "alive" need a question."""
+    is_last_resort = f"{slug(column)}s" in DAYS_IN or "alive" in name_words(column)
+    return subject_of(column) not in ENDPOINTS, is_last_resort, column
 
 
 def _are_calendar_years(cells: list[str]) -> bool:

@@ -133,7 +133,7 @@ class TextTable(Table):
         line = passed + 1
         try:
             for cells in reader:
-                cells = [cell.strip() if cell.isascii() else tidied(cell) for cell in cells]
+                cells = list(map(str.strip if "".join(cells).isascii() else tidied, cells))
                 if any(cells):
                     yield Row(line, cells)
                 line = passed + reader.line_num + 1

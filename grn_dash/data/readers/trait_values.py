@@ -18,8 +18,10 @@ _BOUND = re.compile(r"^[<>≤≥]=? ?|\+$")
 
 def typed(cells: pd.Series, table: Table, reading: Reading) -> pd.Series:
     """Numbers if all but a few cells are, else text. Codes such as 007 stay as written."""
-    values = [cell for cell in cells.unique() if not is_missing(cell)]
-    text = cells.where(cells.isin(values), np.nan)
+    codes, distinct = pd.factorize(cells.to_numpy())
+    values = [cell for cell in distinct if not is_missing(cell)]
+    labels = np.array([np.nan if is_missing(cell) else cell for cell in distinct], object)
+    text = pd.Series(labels[codes], cells.index)
     try:
         decimal = decimal_mark(values[:500], table.delimiter, Reading(""))
     except InputError:
@@ -28,8 +30,8 @@ def typed(cells: pd.Series, table: Table, reading: Reading) -> pd.Series:
         return text
     numbers = {cell: number(cell, decimal) for cell in values}
     if strays := [cell for cell in values if numbers[cell] is None]:
-        is_rare = cells.isin(strays).sum() <= max(1, 0.1 * text.count())
-        if not is_rare or len(values) - len(strays) <= MOST_CODES:
+        is_coded = len(values) - len(strays) <= MOST_CODES
+        if is_coded or cells.isin(strays).sum() > max(1, 0.1 * text.count()):
             return text
         treatment = reading.choose("non_numbers", ("missing", "limit", "text"), "missing")
         listed = examples(f"“{cell[:30]}”" for cell in sorted(strays))
@@ -43,14 +45,16 @@ def typed(cells: pd.Series, table: Table, reading: Reading) -> pd.Series:
             return text
         if treatment == "limit":
             numbers |= {cell: number(_BOUND.sub("", cell), decimal) for cell in strays}
-    return cells.map(numbers).astype(float).replace([np.inf, -np.inf], np.nan)
+    found = np.array([numbers.get(cell) for cell in distinct], float)
+    return pd.Series(np.where(np.isinf(found), np.nan, found)[codes], cells.index)
 
 
 def with_one_spelling(labels: pd.Series, reading: Reading) -> pd.Series:
     """Labels that differ only in case or spacing become one, in the column's usual case."""
     spellings = defaultdict(list)
-    for label in labels.dropna().unique():
-        spellings[" ".join(label.casefold().split())].append(label)
+    for label in labels.unique():
+        if isinstance(label, str):
+            spellings[" ".join(label.casefold().split())].append(label)
     rivals = [alike for alike in spellings.values() if len(alike) > 1 and not is_missing(alike[0])]
     # AA, Aa and aa are three genotypes.
     if not rivals or any(len(a) == 2 and a[0] == a[1].swapcase() for r in rivals for a in r):

@@ -51,10 +51,17 @@ def with_zeros_missing(matrix: pd.DataFrame, role: str, reading: Reading) -> pd.
     if not zeros or (values < 0).any():
         return matrix
     lowest = np.log2(positive.min() + 1) if is_linear(values) else positive.min()
-    is_detached = lowest > 3 and len(positive) >= 200
-    is_intensity = role == "protein" and not _are_counts(positive)
-    inferred = "missing" if is_detached or is_intensity else "measured"
-    if reading.choose("zeros", ("missing", "measured"), inferred) == "measured":
+    inferred: str | None = "measured"
+    if lowest > 10 or (role == "protein" and not _are_counts(positive)):
+        inferred = "missing"
+    elif lowest > 3 and len(positive) >= 200:
+        inferred = None
+    doubt = (
+        f"The matrix has zeros, but no other value below {positive.min():.3g}. Does zero mean that "
+        "a value is missing, or that it was measured and is very low?"
+    )
+    outcomes = {"missing": f"{zeros / values.size:.1%} of values"}
+    if reading.choose("zeros", ("missing", "measured"), inferred, doubt, outcomes) == "measured":
         return matrix
     is_zero = matrix == 0
     reading.note(f"Zeros were taken as not quantified, and so missing: {is_zero.sum().sum():,}.")

@@ -168,6 +168,12 @@ def test_an_answer_that_could_be_about_either_of_two_columns_is_not_used(read):
         read({"event_value": "0"}, clinical=table.replace("os_event", "status"))
 
 
+def test_a_code_among_longer_times_is_known_by_how_often_it_comes(read):
+    rows = [f"p{n} | {999 if n < 5 else n * 97} | {n % 2}" for n in range(30)]
+    with pytest.raises(InputError, match="5 × 999 days"):
+        read(clinical=tsv("id | os_days | os_event", *rows))
+
+
 def test_dates_without_a_start_are_no_times(read):
     study = read(clinical=tsv("id | last_followup | event", "a | 43412 | 1", "b | 39104 | 0"))
     assert study.parts["clinical"].endpoints == []
