@@ -11,8 +11,8 @@ from grn_dash.data.samples import is_normal, match_samples
 
 # "Normal-like" is a subtype of breast tumours.
 _NORMAL = re.compile(
-    r"(?<![a-z])(normal(?![-_ ]?like)|healthy|adjacent|nat(?![. ])|non[-_ ]?(tumou?r|cancer|malignant)\w*)"
-    r"(?![a-z])",
+    r"(?<![a-z])(normal(?![-_ ]?like)|healthy|adjacent|nat(?![. ])"
+    r"|non[-_ ]?(tumou?r|cancer|malignant)\w*)(?![a-z])",
     re.I,
 )
 _TUMOUR = re.compile(r"tumou?r|cancer|carcinoma|sarcoma|melanoma|malignan|metasta|^primary$", re.I)
