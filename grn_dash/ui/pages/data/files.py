@@ -157,7 +157,10 @@ def _details(group: list[FileReport], target: dict[str, Any], whole: str) -> Con
         toolbar(*(_choice(c, target) for c in first.choices if c.value is not None)),
         html.Div(html.Table(html.Tbody(rows)), className="table preview") if rows else None,
         html.Ul([html.Li(text) for text in notes[:MOST_LISTED]]),
-        toolbar(button(removal, remove, style="quiet", confirm=question, **target)),
+        toolbar(
+            button("Read again", read_again, style="quiet"),
+            button(removal, remove, style="quiet", confirm=question, **target),
+        ),
     ]
     return html.Div(content, className="stack details")
 
@@ -263,6 +266,11 @@ def correct(view: View, source: int, names: list[str], key: str, value: str) -> 
     files[source] = replace(files[source], choices=choices)
     # The details stay open after an answer, to show what it gave.
     return _reread(view, files, None if key == "role" else f"{source}:{names[0]}")
+
+
+@action("read-again")
+def read_again(view: View) -> Reply:
+    return _reread(view, list(view.dataset.files))
 
 
 @action("remove-file")

@@ -77,7 +77,7 @@ def _tcga_row(view: View) -> Content:
     keys = [entry.key] + (
         [] if methylation.value == "none" else [tcga(code, methylation.value).key]
     )
-    fields = (control.field() for control in (cohort, expression, methylation))
+    fields = cohort.field(), expression.buttons(), methylation.buttons()
     return _row(view, entry, toolbar(*fields, button("Download", fetch, keys=keys)), "TCGA")
 
 
