@@ -1,10 +1,13 @@
 """The model's conditional probability tables, all held in one vector of parameters."""
 
+import functools
+
 import numpy as np
+from scipy.special import ndtr, ndtri
 
 from grn_dash.paradigm.graph import SHARED_AT, SHARED_TABLES, FactorGraph
 from grn_dash.paradigm.joint_statistics import LEVELS
-from grn_dash.paradigm.states import COPY_NUMBER, LAYERS, MISSING
+from grn_dash.paradigm.states import COPY_NUMBER, GRADES, LAYERS, MISSING, STATE_LEVELS
 
 WINNER, LOSER = 0.999, 0.0005
 AGREEMENT = np.full((3, 3), 0.1) + 0.7 * np.eye(3)
@@ -17,6 +20,9 @@ _GRADED_STEPS = {
     "activation": ((2, 2), 1),
 }
 _GRADED_AGREEMENT = np.full((3, 3), 0.05) + 0.85 * np.eye(3)
+# How well a grade's normal score correlates with the true level. The tests assume less, which
+# keeps their messages nearly linear in it.
+GRADE_FIDELITY, TEST_FIDELITY = 0.85, 0.6
 
 
 def shared_table(parameters: np.ndarray, name: str) -> np.ndarray:
@@ -25,9 +31,18 @@ def shared_table(parameters: np.ndarray, name: str) -> np.ndarray:
     return parameters[SHARED_AT[name] : SHARED_AT[name] + 3**axes].reshape((3,) * axes)
 
 
-def evidence_likelihoods(parameters: np.ndarray) -> np.ndarray:
+@functools.cache
+def _grade_likelihoods(fidelity: float) -> np.ndarray:
+    """P(grade | true tertile), as grades × tertiles."""
+    cuts = ndtri(np.linspace(0, 1, 4)) - fidelity * GRADES[:, None]
+    chances = np.diff(ndtr(cuts / np.sqrt(1 - fidelity**2))).clip(0.01)
+    return chances / chances.sum(axis=0)
+
+
+def evidence_likelihoods(parameters: np.ndarray, fidelity: float = GRADE_FIDELITY) -> np.ndarray:
     """Layers × observed state × hidden state, the genome's prior included."""
-    likelihoods = np.ones((len(LAYERS), MISSING + 1, 3), parameters.dtype)
+    likelihoods = np.ones((len(LAYERS), len(STATE_LEVELS), 3), parameters.dtype)
+    likelihoods[:, MISSING + 1 :] = _grade_likelihoods(fidelity)
     for layer, name in enumerate(LAYERS):
         likelihoods[layer, :MISSING] = shared_table(parameters, name).T
     likelihoods[COPY_NUMBER] *= shared_table(parameters, "genome")

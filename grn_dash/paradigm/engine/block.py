@@ -6,11 +6,11 @@ import numpy as np
 
 from grn_dash.paradigm.engine import readout, sweeps
 from grn_dash.paradigm.engine.factors import WORK_SIZE
-from grn_dash.paradigm.engine.lanes import ALL_LANES, LANES
+from grn_dash.paradigm.engine.lanes import ALL_LANES, LANES, aligned_zeros
 from grn_dash.paradigm.engine.plan import Plan
 from grn_dash.paradigm.engine.schedule import FULL_SWEEP, QUICK, Attempt, Schedule, Stage
-from grn_dash.paradigm.states import COPY_NUMBER, LAYERS, MISSING
-from grn_dash.paradigm.tables import evidence_likelihoods, shared_table
+from grn_dash.paradigm.states import COPY_NUMBER, LAYERS, MISSING, STATE_LEVELS
+from grn_dash.paradigm.tables import GRADE_FIDELITY, evidence_likelihoods, shared_table
 
 
 class Block:
@@ -21,16 +21,18 @@ class Block:
         wiring = plan.wiring
         variables = len(wiring.incoming.first) - 1
         self.memory = sweeps.Memory(
-            messages=_aligned(len(wiring.variable), 3, LANES),
-            beliefs=_aligned(variables, 3, LANES),
-            announced=_aligned(variables, 3, LANES),
-            checked=_aligned(variables, 3, LANES),
+            messages=aligned_zeros(len(wiring.variable), 3, LANES),
+            beliefs=aligned_zeros(variables, 3, LANES),
+            announced=aligned_zeros(variables, 3, LANES),
+            checked=aligned_zeros(variables, 3, LANES),
             waiting=np.zeros(len(wiring.kind), np.uint16),
-            work=_aligned(WORK_SIZE, 3, LANES),
+            work=aligned_zeros(WORK_SIZE, 3, LANES),
         )
         self.observed = wiring.variable[wiring.first_edge[-1] :]
 
-    def begin(self, parameters: np.ndarray, states: np.ndarray) -> None:
+    def begin(
+        self, parameters: np.ndarray, states: np.ndarray, fidelity: float = GRADE_FIDELITY
+    ) -> None:
         """Forget every message, and take the evidence of up to `LANES` samples."""
         self.parameters = parameters.astype(np.float32, copy=False)
         self.size = states.shape[2]
@@ -41,14 +43,14 @@ class Block:
         self.largest_change = np.zeros(LANES, np.float32)
         self._forget(0, self.wiring.two_way, slice(self.wiring.informed))
         sweeps.enter_evidence(
-            self.wiring, self.memory, evidence_likelihoods(self.parameters), self.states
+            self.wiring, self.memory, evidence_likelihoods(self.parameters, fidelity), self.states
         )
         sweeps.multiply_messages(self.wiring, self.memory, self.observed, ALL_LANES)
 
-    def propagate(self, *, whole: bool) -> None:
+    def propagate(self, *, whole: bool, attempt: Attempt = QUICK) -> None:
         """Reach a checked fixed point of the `whole` graph.
 
-        Otherwise only come near one, upstream of the evidence: all that learning and tests need.
+        Otherwise make one `attempt`, upstream of the evidence: all that learning and tests need.
         """
         schedule = self.schedule
         self.full_sweep(schedule.inwards)
@@ -56,7 +58,7 @@ class Block:
             self.sweeps = self._settle(schedule.loops)
         else:
             self.memory.waiting[schedule.loops.factors] = ALL_LANES
-            self._relax(schedule.loops, schedule.loops.runs, QUICK)
+            self._relax(schedule.loops, schedule.loops.runs, attempt)
         self.full_sweep(schedule.outwards)
         if whole:
             wiring = self.wiring
@@ -120,9 +122,9 @@ class Block:
 
     def leaning(self, edges: np.ndarray) -> np.ndarray:
         """P(up) − P(down) of the message into the factor along each of the plan's edges."""
-        cavity = self.memory.beliefs[self.wiring.variable[edges]] / self.memory.messages[edges]
-        down, normal, up = cavity.swapaxes(0, 1)
-        return ((up - down) / (down + normal + up))[:, : self.size]
+        leanings = np.empty((len(edges), LANES), np.float32)
+        readout.leanings(self.wiring, self.memory, edges, leanings)
+        return leanings[:, : self.size]
 
     def tally(self, counts: np.ndarray, *, whole: bool) -> np.ndarray:
         """Add the expected counts, laid out like the parameters; return each sample's ln Z."""
@@ -132,7 +134,7 @@ class Block:
         readout.tally(
             self.wiring, self.parameters, self.memory, factors, weights, counts, partition
         )
-        pairs = np.zeros((len(LAYERS), MISSING + 1, 3))
+        pairs = np.zeros((len(LAYERS), len(STATE_LEVELS), 3))
         readout.count_observations(self.wiring, self.memory, self.states, pairs)
         for layer, name in enumerate(LAYERS):
             shared_table(counts, name)[:] += pairs[layer, :MISSING].T
@@ -151,11 +153,3 @@ class Block:
         )
         joints = joints[:count, ..., : self.size].swapaxes(1, 2)
         return joints / joints.sum(axis=(1, 2), keepdims=True)
-
-
-def _aligned(*shape: int) -> np.ndarray:
-    """float32 zeros whose rows of lanes each fill one cache line."""
-    size = math.prod(shape)
-    spare = np.zeros(size + LANES, np.float32)
-    start = -spare.ctypes.data % (4 * LANES) // 4
-    return spare[start : start + size].reshape(shape)

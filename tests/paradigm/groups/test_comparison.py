@@ -80,11 +80,11 @@ def test_random_labels_find_next_to_nothing():
 def test_a_shift_in_level_is_not_rewiring():
     run, random = paradigm_run(), np.random.default_rng(0)
     labels = random.permutation(SUBTYPE)
-    expression = run.arrays["expression"].copy()
+    expression = run.arrays["adjusted_expression"].copy()
     expression[:, labels == "Basal"] += 2 * random.normal(size=(len(expression), 1))
     evidence = run.arrays["states"].copy()
     evidence[states.EXPRESSION] = states.tertiles(expression)
-    arrays = {**run.arrays, "expression": expression, "states": evidence}
+    arrays = {**run.arrays, "adjusted_expression": expression, "states": evidence}
     shifted = compare(labels, replace(run, id="shifted", arrays=arrays), groups=("Basal",))
     assert shifted.summary["rewired"] == 0
     assert shifted.summary["tested_for_rewiring"] > 120
@@ -166,7 +166,9 @@ def test_shortlists_filter_and_keep_the_best_link_of_each_parent():
     best = shortlist(run, "usage", "supported", best_per_parent=True).set_index("parent")
     largest = supported["rank_difference"].abs().groupby(supported["parent"]).max()
     assert best["rank_difference"].abs().to_dict() == largest.to_dict()
-    assert top_movers(supported, "usage", 10)["used_most_in"].value_counts().tolist() == [5, 5]
+    first = top_movers(supported, "usage", 6)
+    assert first["used_most_in"].value_counts().tolist() == [3, 3]
+    assert not first["by_parent_level"].any() and supported["by_parent_level"].any()
     assert len(shortlist(run, "rewiring", "significant")) == run.summary["rewired"]
 
 

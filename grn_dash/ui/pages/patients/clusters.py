@@ -1,6 +1,7 @@
 """The Clusters tab."""
 
 from grn_dash.core.text import p_text
+from grn_dash.data.doubts import doubts_of, marked, with_doubts
 from grn_dash.figures.drawing import Drawing
 from grn_dash.figures.patients import clusters as plots
 from grn_dash.figures.patients.curves import kaplan_meier
@@ -15,6 +16,7 @@ from grn_dash.ui.pages.patients.shared import (
     chosen_clustering,
     clusterings_tested,
     endpoint_choices,
+    require_activity_run,
     tally,
     with_tally,
 )
@@ -37,12 +39,12 @@ def _setup(view: View) -> Setup:
     return Setup(fixed={"endpoint": None, "time_unit": "years"}, choices={"method": _METHODS})
 
 
-form = RunForm("cluster", _setup, verb="Cluster")
+form = RunForm("cluster", _setup, verb="Cluster", parent=require_activity_run)
 
 
 @panel("clusters-tab")
 def tab(view: View) -> Content:
-    run = view.run("cluster", view.require_run("paradigm"))
+    run = view.run("cluster", require_activity_run(view))
     if run is None:
         return form(view)
     clinical = [
@@ -71,7 +73,7 @@ def headline(view: View) -> Content:
         "Stability": f"{summary['stability']:.2f}",
     }
     comparing = {"page": "subtypes", "compare.open": "1", "compare.source": "clusters"}
-    onward = [link("Compare their links", comparing, "quiet")]
+    onward = [] if summary.get("scores") else [link("Compare their links", comparing, "quiet")]
     if "tests" in run.tables:
         values["Survival"] = p_text(summary["logrank_p"])
         testing = {"patients.tab": "survival", "survival.by": "clusters"}
@@ -143,15 +145,16 @@ def marker_plot(view: View) -> Drawing:
 
 @table_panel("cluster-marker-table")
 def marker_table(view: View) -> Table:
-    markers, number = chosen_clustering(view).tables["markers"], int(_cluster(view).value)
+    run, number = chosen_clustering(view), int(_cluster(view).value)
+    markers = with_doubts(run.tables["markers"], "entity", doubts_of(run))
     auc = (
         "The chance that a sample of the cluster is more active than another; 0.5 is no difference."
     )
     shown = [
-        Column("entity"),
+        Column("entity", format=lambda name: marked(name, name, doubts_of(run))),
         Column("auc", "AUC", auc, ".2f"),
-        Column("mean_inside", "Inside", "Mean IPL in the cluster.", ".2f"),
-        Column("mean_outside", "Outside", "Mean IPL in the other samples.", ".2f"),
+        Column("mean_inside", "Inside", "Mean activity in the cluster.", ".2f"),
+        Column("mean_outside", "Outside", "Mean activity in the other samples.", ".2f"),
     ]
     rows = markers[markers["cluster"] == number]
     return Table(f"Markers of cluster {number}", rows, shown, {"gene": "entity"}, rows=12)
