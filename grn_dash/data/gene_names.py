@@ -6,6 +6,7 @@
 import re
 from collections.abc import Collection
 from functools import cache, lru_cache
+from itertools import compress
 from pathlib import Path
 
 import pyarrow as pa
@@ -37,6 +38,13 @@ def current_symbols(names: Collection[str]) -> dict[str, str]:
     found = {name: earlier[name.upper()] for name in names if name.upper() in earlier}
     found |= _look_up("mouse_symbol", names) | identifier_symbols(names)[0]
     return {name: symbol for name, symbol in found.items() if symbol}
+
+
+def known_genes(names: Collection[str]) -> set[str]:
+    """Those of the names that are a gene's symbol or identifier."""
+    upper = pa.array([name.upper() for name in names], pa.string())
+    is_approved = pc.is_in(upper, pc.utf8_upper(_names("entrez")["symbol"])).to_pylist()
+    return {*compress(names, is_approved), *current_symbols(names)}
 
 
 @lru_cache(maxsize=64)

@@ -29,6 +29,7 @@ CHOICES = {
     "non_numbers": "Text among numbers",
     "series_column": "Series column",
     "links": "Links act on",
+    "serves": "Serves as",
 }
 # These are made for each survival endpoint, as in pfs_event_value.
 _OF_ENDPOINT = re.compile(r"(\w+)_(event_value|time_unit|long_times)")

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from grn_dash.data.gene_names import known_genes
 from grn_dash.data.genes import looks_like_gene
 from grn_dash.data.readers import annotations, edges, lists, series, signature
 from grn_dash.data.readers.cells import find_column, is_number, mostly_numbers, number
@@ -69,8 +70,11 @@ def cbioportal_roles(folder: Path) -> dict[str, str | None]:
         fields = {key.strip(): value.strip() for key, _, value in lines}
         keys = ("datatype", "generic_assay_type", "genetic_alteration_type")
         found = (_CBIOPORTAL_ROLES.get(fields.get(key, "")) for key in keys)
+        role = next(filter(None, found), None)
+        # Discrete expression is a call of outliers, and no measurement.
+        is_calls = role == "expression" and fields.get("datatype") == "DISCRETE"
         if "data_filename" in fields:
-            roles[fields["data_filename"]] = next(filter(None, found), None)
+            roles[fields["data_filename"]] = None if is_calls else role
     return roles
 
 
@@ -108,7 +112,7 @@ def recognise(table: Table, name: str) -> str | None:
     if ".gmt" in name.lower() or lists.set_columns(table):
         return "gene_sets"
     if edges.has_edge_header(table):
-        return _edge_role(table, name)
+        return _edge_role(table)
     if _is_signature(table, name):
         return "signature"
     if is_segments(table):
@@ -122,7 +126,7 @@ def recognise(table: Table, name: str) -> str | None:
     if role := _annotation_role(table):
         return role
     if edges.is_bare_edge_list(table):
-        return _edge_role(table, name)
+        return _edge_role(table)
     if role := _sample_role(table):
         return role
     if lists.is_gmt(table):
@@ -142,29 +146,28 @@ def _is_signature(table: Table, name: str) -> bool:
     return bool(is_test) and all(signature.is_result(table.header[index]) for index in samples)
 
 
-def _edge_role(table: Table, name: str) -> str:
+def _edge_role(table: Table) -> str:
     """Signalling databases are pathways; regulator → target lists are known networks."""
-    if re.search("gold|known|truth", name, re.I):
-        return "gold"
     is_signalling = find_column(table.header, "entitya|isstimulation|interaction|effect")
     is_sif = not edges.has_edge_header(table) and edges.relation_position(table) == 1
-    is_named = re.search("pathway|signor|omnipath", name, re.I)
     cells = [cell for row in table.head for cell in row.cells[1:12]]
     # A SIF file is sorted by relation, so its signed ones may all lie further down.
     signed = any(map(edges.sign_of, cells)) or (is_sif and any(c.endswith("ates") for c in cells))
-    return "pathway" if (is_signalling or is_sif or is_named) and signed else "gold"
+    return "pathway" if (is_signalling or is_sif) and signed else "gold"
 
 
 def _annotation_role(table: Table) -> str | None:
     header = table.header
     if annotations.is_bed(table):
         return "gene_coordinates"
+    if any(cells[0] == "!platform_table_begin" for cells in table.preamble):
+        return "probe_map"
     if len(header) in (2, 3) and are_transcripts(table.column(0)) and not _numeric_columns(table):
         return "probe_map"
     gene = find_column(header, *annotations.APPROVED)
     if gene is None or len(header) > 80 or find_column(header, *ONE_SAMPLE):
         return None
-    if find_column(header, annotations.PREVIOUS, annotations.ALIAS):
+    if find_column(header, annotations.PREVIOUS, annotations.ALIAS, annotations.HUMAN):
         return "aliases"
     measured = [i for i in _numeric_columns(table) if not find_column([header[i]], ".*(pos|tss).*")]
     if len(measured) > 1 or any(barcode(name) for name in header):
@@ -212,7 +215,19 @@ def _sample_role(table: Table) -> str | None:
         return None
     if (is_keyed and 3 * texts >= len(numeric) and texts) or 4 * described > len(header) - 1:
         return "clinical"
-    return None
+    return "clinical" if is_keyed and _has_traits_not_genes(table) else None
+
+
+def _has_traits_not_genes(table: Table) -> bool:
+    """Scores such as purity and ploidy: a few columns of numbers, named in words."""
+    names = table.header[1:]
+    is_numbering = len({name.rstrip("0123456789") for name in names}) == 1 < len(names)
+    if is_numbering or len(names) > len(table.body):
+        return False
+    return all(
+        4 * len({*filter(looks_like_gene, some), *known_genes(some)}) < len(some)
+        for some in (names, table.column(0))
+    )
 
 
 def _is_matrix(table: Table) -> bool:
@@ -244,9 +259,20 @@ def _layer_role(table: Table, name: str) -> str:
     }
     if role := next((role for role in named if only_if.get(role, True)), None):
         return role
-    if find_column(table.header, "cytoband|copynumber") or (len(values) >= 20 and are_calls):
+    # No gene is much higher than another, and all are near the 1 that stands for two copies.
+    are_near_one = len(values) >= 200 and not named and _are_copy_ratios(values)
+    if (
+        find_column(table.header, "cytoband|copynumber")
+        or (len(values) >= 20 and are_calls)
+        or are_near_one
+    ):
         return "copy_number"
     return "methylation" if len(values) >= 20 and are_betas else "expression"
+
+
+def _are_copy_ratios(values: np.ndarray) -> bool:
+    low, median, high = np.quantile(values, [0.1, 0.5, 0.9])
+    return values.min() >= 0 and low > 0.5 and 0.9 < median < 1.1 and high < 1.6
 
 
 def _has_timed_names(table: Table) -> bool:

@@ -27,6 +27,7 @@ from grn_dash.data.model import (
     TimeSeries,
 )
 from grn_dash.data.readers.opening import Damaged, damage_reported, open_tables
+from grn_dash.data.readers.pathway import is_paradigm_format
 from grn_dash.data.readers.table import FrameTable, Table
 from grn_dash.data.reading import Reading, require_known_choices
 from grn_dash.data.recognition import (
@@ -185,6 +186,7 @@ def _path_items(path: Path, source: Source, index: int, scratch: Path) -> list[I
             sheets = _open(item, file, described(file.parent), must=is_alone or role is not None)
             if not source.role:
                 items += _other_sheets(item, sheets, source)
+            items += _in_second_role(item, source) if is_alone or not source.role else []
     if source.role and not is_alone:
         _keep_role(items, source.role)
     return items
@@ -214,6 +216,22 @@ def _other_sheets(first: Item, sheets: Mapping[str, Table], source: Source) -> I
             if reading.role == SKIP:
                 item.skip("as chosen.")
             yield item
+
+
+def _in_second_role(first: Item, source: Source) -> list[Item]:
+    """A list of links may be both the pathway and the known network."""
+    other = {"pathway": "gold", "gold": "pathway"}.get(first.reading.role or "")
+    if not other or not first.table or is_paradigm_format(first.table):
+        return []
+    if first.reading.choose("serves", ("one", "both"), "one") == "one":
+        return []
+    name = f"{first.reading.name} (as {ROLES[other].label.lower()})"
+    given = _choices_for(name, source)
+    reading = Reading(name, given.pop("role", other), given)
+    item = Item(reading, first.source, first.table, path=first.path, role_is_given=True)
+    if reading.role == SKIP:
+        item.skip("as chosen.")
+    return [item]
 
 
 def _files(path: Path, prefix: str, scratch: Path, depth: int) -> Iterator[tuple[str, Path | None]]:

@@ -15,11 +15,12 @@ from grn_dash.data.readers.table import Table, as_text
 from grn_dash.data.reading import Reading
 
 PREVIOUS = "(prev(ious)?|old)(symbols?|names?)"
-ALIAS = "alias(es)?(symbols?)?|(gene)?synonyms?|mousesymbol"
+ALIAS = "alias(es)?(symbols?)?|(gene)?synonyms?|mouse(gene)?(symbol|name)"
 # A table of orthologs gives mouse genes their human symbols.
-APPROVED = (*SYMBOL, "humansymbol")
+HUMAN = "human(gene)?(symbol|name)"
+APPROVED = (HUMAN, *SYMBOL)
 IDENTIFIER = (
-    rf"(mouse|human)?(({ENTREZ}).*|ensembl(gene)?(id)?.*)|ensgene|genestableid|uniprot.*|hgncid"
+    rf"(mouse|human)?(({ENTREZ}).*|ensembl(gene)?(id)?.*|genestableid)|ensgene|uniprot.*|hgncid"
 )
 PROBE = (
     "probe(set)?(id|name)?|(ensembl)?(transcript|tx)(stable)?(id|name)?",
@@ -50,7 +51,11 @@ def read_aliases(table: Table, reading: Reading) -> Aliases:
         return {name: found.pop() if len(found) == 1 else "" for name, found in genes.items()}
 
     identifiers = {k: v for k, v in unambiguous(IDENTIFIER).items() if v and k not in approved}
-    earlier = {k: v for k, v in (unambiguous(ALIAS) | unambiguous(PREVIOUS)).items() if v}
+    earlier = {
+        k: v
+        for k, v in (unambiguous("|".join([ALIAS, *SYMBOL])) | unambiguous(PREVIOUS)).items()
+        if v
+    }
     if not identifiers and not earlier:
         raise InputError("No column has aliases, previous symbols, or Ensembl or Entrez ids.")
     reading.note(f"It has {len(earlier):,} other symbols and {len(identifiers):,} identifiers.")

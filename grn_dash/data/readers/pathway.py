@@ -32,7 +32,6 @@ _TYPE_NAMES = {kind.lower(): kind for kind in TYPES} | {
 }
 _ON_TRANSCRIPTION = re.compile(r"expression|transcription|repression", re.I)
 _ON_ACTIVITY = re.compile(r"activity|gtpase|stabiliz|binding|phosphoryl", re.I)
-_REGULON_NAMES = re.compile(r"collectri|trrust|dorothea|regulon|grn|(?<![a-z])tfs?(?![a-z])", re.I)
 
 
 def is_paradigm_format(table: Table) -> bool:
@@ -198,24 +197,36 @@ def _steps(edges: pd.DataFrame, table: Table, reading: Reading) -> pd.Series:
     if mechanism := find_column(edges.columns.drop("relation"), "mechanism", "type"):
         words = words + " " + edges[mechanism].str.replace("post.?transcription", "", regex=True)
     on_transcription = words.str.contains(_ON_TRANSCRIPTION)
+    is_relay = _passes_signals_on(edges)
     # TRRUST writes "Activation" beside "Repression", and means transcription by both.
     is_regulon = bool(
         (words.str.lower() == "repression").any()
-        or _REGULON_NAMES.search(reading.name)
-        or find_column(table.header, "tf.*|regulator.*|transcriptionfactor|mor|weight")
+        or find_column(table.header, "tf.*|regulator.*|transcriptionfactor|mor")
+        or (find_column(table.header, "weight") and not is_relay)
     )
-    is_stated = on_transcription | words.str.contains(_ON_ACTIVITY) | words.str.match(ARROW)
+    on_activity = words.str.contains(_ON_ACTIVITY)
+    is_stated = on_transcription | on_activity | words.str.match(ARROW)
     is_stated &= words.str.lower() != "repression"
     steps = on_transcription.map({True: "t", False: "a"})
     if not is_stated.all():
-        inferred = "transcription" if is_regulon else "activity"
-        step = reading.choose("links", ("transcription", "activity"), inferred)
-        reading.note(
-            f"{counted(int((~is_stated).sum()), 'link')} do not say what they act on, and were "
-            f"taken to act on {step}."
+        is_signalling = on_activity.any() or is_relay
+        inferred = "transcription" if is_regulon else "activity" if is_signalling else None
+        unstated = counted(int((~is_stated).sum()), "link")
+        doubt = (
+            f"The file does not say what {unstated} act on. Do they change the target's "
+            "transcription, as transcription factors do, or its protein's activity, as kinases do?"
         )
+        step = reading.choose("links", ("transcription", "activity"), inferred, doubt)
+        reading.note(f"{unstated} do not say what they act on, and were taken to act on {step}.")
         steps = steps.where(is_stated, step[0])
     return steps
+
+
+def _passes_signals_on(edges: pd.DataFrame) -> bool:
+    """About 60% of OmniPath's and SIGNOR's targets have targets too; in regulons, under 20%."""
+    return (
+        len(edges) >= 100 and edges["target"].drop_duplicates().isin(edges["source"]).mean() > 0.5
+    )
 
 
 def _typed_entities(edges: pd.DataFrame) -> pd.DataFrame:

@@ -4,7 +4,7 @@
 import pytest
 
 from grn_dash.core.errors import InputError
-from tests.data.files import load, said, tsv, write
+from tests.data.files import answered, load, said, tsv, write
 
 
 @pytest.mark.parametrize(
@@ -21,7 +21,9 @@ from tests.data.files import load, said, tsv, write
     ],
 )  # fmt: skip
 def test_signed_lists_become_pathways(read, content, step):
-    pathway = read(pathway=content).parts["pathway"]
+    study, asked = answered(read, {"links": "activity"}, pathway=content)
+    pathway = study.parts["pathway"]
+    assert not asked or step == "a"
     assert pathway.edges.to_numpy().tolist() == [["A", "B", f"-{step}>"], ["B", "C", f"-{step}|"]]
     assert set(pathway.entities["type"]) == {"protein"}
 
@@ -32,7 +34,8 @@ def test_what_links_act_on_can_be_chosen(read):
 
 
 def test_a_sif_line_may_have_several_targets(read):
-    edges = read(pathway="A activates B C\nB inhibits C\n").parts["pathway"].edges
+    study = read({"links": "activity"}, pathway="A activates B C\nB inhibits C\n")
+    edges = study.parts["pathway"].edges
     assert (edges["parent"] + edges["child"]).tolist() == ["AB", "AC", "BC"]
 
 

@@ -40,7 +40,7 @@ ENSG00000000002.1,50,1,2,MYC
 ENSG00000000003.1,50,-1,-3,NA
 ENSG00000000004.1,0,NA,NA,BAX
 """
-    assert dict(read(tmp_path, text).values["result"]) == {"ENSG00000000003": -3, "MYC": 2}
+    assert dict(read(tmp_path, text).values["result"]) == {"TSPAN6": -3, "MYC": 2}
 
 
 def test_contrasts_come_from_a_column_from_a_matrix_or_from_several_files(tmp_path):

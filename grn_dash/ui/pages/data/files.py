@@ -54,6 +54,7 @@ _OPTION_NAMES = {
         key: {"drop": "left out", "keep": "kept"}
         for key in ("normals", "odd_columns", "long_times")
     },
+    "serves": {"one": "this role only", "both": "pathway and known network"},
     "levels": {"keep": "as given", "align": "aligned"},
     "non_numbers": {"missing": "missing", "limit": "<0.3 is 0.3", "text": "labels"},
     "event_value": {IGNORE: "do not use this column"},
