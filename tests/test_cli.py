@@ -64,6 +64,7 @@ def runs(tmp_path_factory):
         "cox": [parent, *CLINICAL, "--repeats", 1],
         "enrich": [parent, *study],
         "landscape": [parent],
+        "controls": [parent],
         "evaluate": study,
     }
     assert set(arguments) == set(ANALYSES)

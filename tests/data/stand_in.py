@@ -65,7 +65,7 @@ def public_files():
     clinical = clinical.loc[list(barcodes)].rename(index=barcodes)
     calls = (ratios * 2).round().clip(-2, 2).astype(int)
     genes, patients = list(expression.index), clinical.index.str[:12]
-    probes = [f"cg{n:08}" for n in range(len(genes))]
+    probes = [f"cg{n:08}" for n in range(len(methylation))]
     survival = pd.DataFrame(
         {"_PATIENT": patients, "OS": clinical["os_event"], "OS.time": clinical["os_days"]}
     )

@@ -70,7 +70,7 @@ def test_the_overview_counts_overlap():
 
 
 def test_dosage_equals_pandas_correlation(sample):
-    expected = sample.parts["expression"].corrwith(sample.parts["copy_number"], axis=1)
+    expected = sample.parts["expression"].corrwith(sample.parts["copy_number"], axis=1).dropna()
     dosage = overview_of(sample).dosage.set_index("gene")["r"]
     np.testing.assert_allclose(dosage[expected.index], expected)
 

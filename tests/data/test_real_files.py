@@ -95,9 +95,7 @@ def test_annotations():
 def test_paradigm_pathways(pattern):
     paths = sorted((REAL_DATA / "pathways").glob(pattern))
     lines = [row for path in paths for row in rows(path)]
-    steps = {
-        (*r[:2], r[2].replace("-ap", "-a")[:-1]) for r in lines if len(r) == 3 and r[0] != r[1]
-    }
+    steps = {(*r[:2], r[2].replace("-ap", "-a")) for r in lines if len(r) == 3 and r[0] != r[1]}
     pathway = load(paths[0] if len(paths) == 1 else paths[0].parent).parts["pathway"]
     assert set(pathway.entities["name"]) == {row[1] for row in lines if len(row) == 2}
     assert len(pathway.edges) == len(steps)

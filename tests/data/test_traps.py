@@ -206,6 +206,7 @@ def test_each_oddity_of_a_pathway_has_one_rule(read):
     assert pathway.edges.to_numpy().tolist() == [
         ["A", '"open dimer', "component>"],
         ["A", "B", "-a>"],
+        ["A", "B", "-t>"],
         ["A", "B", "-t|"],
         ["B", "whole", "member>"],
     ]
