@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
+from grn_dash.data.gene_names import current_symbols
 from grn_dash.data.samples import match_names
 
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec|mrz|mär|okt|dez)"
@@ -17,7 +18,7 @@ _DATE = re.compile(
 _ENSEMBL = re.compile(r"(ENS[A-Z]*G\d{11})(\.\d+)?(?:[|_: ](?!PAR_Y)(.+))?")
 _IDENTIFIER = re.compile(
     r"ENS[A-Z]*[GT]\d{11}.*|cg\d{8}|\d+(_[a-z])?_at|ILMN_\d+|A_\d\d_P\d+|MIMAT\d+|hsa-.*"
-    r"|[^|]+\|\d+|[NX][MR]_\d+.*|gene[-_ ]?\d+",
+    r"|[^|]+\|\d+|\S+ \(\d+\)|[NX][MR]_\d+.*|gene[-_ ]?\d+",
     re.I,
 )
 # Large families and much-studied genes: enough to tell a list of genes from a list of samples.
@@ -37,6 +38,9 @@ class Aliases:
 
     identifiers: Mapping[str, str] = field(default_factory=dict)
     symbols: Mapping[str, str] = field(default_factory=dict)
+
+    def has(self, name: str) -> bool:
+        return name.upper() in self.symbols or name.upper() in self.identifiers
 
     def key(self, name: str) -> str:
         upper = name.upper()
@@ -60,6 +64,8 @@ def looks_like_gene(name: str) -> bool:
 
 def plain_symbol(name: str) -> str:
     """TP53 for TP53|7157 and ENSG00000141510.16|TP53; an identifier loses only its version."""
+    if name.isalnum():
+        return name
     if match := _ENSEMBL.fullmatch(name):
         return match[3] or match[1]
     if match := re.fullmatch(r"MSTRG\.\d+\|(.+)|(.+)_ENSG\d{11}(?:\.\d+)?", name):
@@ -71,8 +77,17 @@ def plain_symbol(name: str) -> str:
 
 
 def match_genes(wanted: Iterable[str], offered: Iterable[str], aliases: Aliases) -> dict[str, str]:
-    """Pair genes as written, then regardless of case, then through the alias table."""
-    return match_names(wanted, offered, _respelled, aliases.key)
+    """Pair genes as written, regardless of case, by the user's aliases, then by the built-in."""
+    left, right = set(wanted), set(offered)
+    matches = match_names(left, right, _respelled, aliases.key)
+    if len(matches) in (len(left), len(right)):
+        return matches
+    current = current_symbols(left) | current_symbols(right)
+
+    def key(name: str) -> str:
+        return aliases.key(name) if aliases.has(name) else current.get(name, name).upper()
+
+    return matches | match_names(left - matches.keys(), right - set(matches.values()), key)
 
 
 def _respelled(name: str) -> str:
