@@ -17,7 +17,7 @@ from grn_dash.paradigm.groups.noise import signal_to_keep
 from grn_dash.paradigm.states import COPY_NUMBER, EXPRESSION, LAYERS, MISSING, grades
 from grn_dash.paradigm.stored import ParadigmView
 
-# Degrading is random, so a group that loses much is degraded several times and the copies are pooled.
+# Degrading is random, so a group that loses much is degraded several times, and these are pooled.
 COPIES, _COPIED_BELOW = 3, 0.9
 
 
