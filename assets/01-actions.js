@@ -5,6 +5,7 @@
   let hasWorker;
   const followed = JSON.parse(sessionStorage.followed || "{}");
   const remember = () => (sessionStorage.followed = JSON.stringify(followed));
+  const following = () => Object.keys(followed).filter((id) => followed[id] === grn.get("dataset").join());
 
   grn.toast = function (text, { problem = false } = {}) {
     const toast = document.createElement("div");
@@ -16,7 +17,9 @@
   };
 
   grn.act = function (name, payload = {}) {
-    const data = { name, payload, query: grn.query(), asked: grn.unique() };
+    // Files that are dropped while others are still being read go where those go.
+    const query = `${grn.query()}&~following=${following().join("+")}`;
+    const data = { name, payload, query, asked: grn.unique() };
     dash_clientside.set_props("action", { data });
   };
 
@@ -56,6 +59,13 @@
     if (!hasWorker && woken === null) wake();
     grn.post("/rehearse", { query: grn.query() }).catch(() => {});
   }, 500);
+
+  async function watchServer() {
+    const isUp = await fetch("/alive").then(() => true, () => false);
+    document.getElementById("stopped").hidden = isUp;
+    setTimeout(watchServer, 3000);
+  }
+  setTimeout(watchServer, 3000);
 
   function setTheme(theme) {
     document.documentElement.dataset.theme = theme;

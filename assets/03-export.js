@@ -63,7 +63,7 @@
     fields.height.placeholder = sheet.size[1];
     document.getElementById("export-dpi").hidden = !["png", "tiff"].includes(fields.format.value);
     dialog.querySelector(".sheet").replaceChildren(image);
-    for (const kind of ["caption", "methods", "command"]) {
+    for (const kind of ["caption", "warnings", "methods", "command"]) {
       document.getElementById(`export-${kind}`).textContent = sheet[kind];
     }
   }

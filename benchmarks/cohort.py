@@ -6,7 +6,8 @@ from benchmarks.common import REAL_DATA
 from grn_dash.api import tasks
 from grn_dash.api.catalogue import ANALYSES
 from grn_dash.core.context import Context
-from grn_dash.workspace.datasets import File
+from grn_dash.workspace.edits import Add
+from grn_dash.workspace.originals import File
 from grn_dash.workspace.store import Workspace
 
 DATASET = "brca"
@@ -37,7 +38,7 @@ def analysed_workspace(root: Path) -> Workspace:
     workspace.save_document("settings", "sample", {"analysed": True})
     if not any(dataset.id == DATASET and dataset.hashes for dataset in workspace.datasets()):
         files = [File(str(path), role) for role, path in FILES.items()]
-        workspace.create_dataset("TCGA breast", id=DATASET).read(files, Context())
+        workspace.create_dataset("TCGA breast", id=DATASET).edit(Add(files), Context())
     made: tasks.Outcome = {}
     for name, settings in SETTINGS.items():
         analysis = ANALYSES[name]

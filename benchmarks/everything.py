@@ -25,7 +25,8 @@ from benchmarks.studies import STUDIES, UNRELATED, Files
 from grn_dash.api.catalogue import ANALYSES
 from grn_dash.api.command import flag
 from grn_dash.core.context import Context
-from grn_dash.workspace.datasets import File
+from grn_dash.workspace.edits import Add
+from grn_dash.workspace.originals import File
 from grn_dash.workspace.store import Workspace
 from tests.ui.dashboard import Tab, browsing, serving
 
@@ -92,10 +93,10 @@ def through_dashboard(names: list[str], files: Files, folder: Path) -> Times:
     workspace.save_document("settings", "sample", {"analysed": True})
     listed = [File(str(path), role) for role, path in files.items() if role != UNRELATED]
     cohort = series = workspace.create_dataset("Cohort")
-    yield "loading", timed(lambda: cohort.read(listed, Context())).wall
+    yield "loading", timed(lambda: cohort.edit(Add(listed), Context())).wall
     if UNRELATED in files:
         series = workspace.create_dataset("Series")
-        series.read([File(str(files[UNRELATED]), "series")], Context())
+        series.edit(Add([File(str(files[UNRELATED]), "series")]), Context())
     with serving(workspace.root) as server, browsing() as browser:
         tab = Tab(browser, server.address).open("runs")
         # Time to read a page, in which the worker gets ready.

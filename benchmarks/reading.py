@@ -19,8 +19,10 @@ import pandas as pd
 from benchmarks.common import timed
 from grn_dash.core.context import Context
 from grn_dash.data.study import Source, load_study
-from grn_dash.workspace.datasets import MANIFEST, File
+from grn_dash.workspace.datasets import MANIFEST
+from grn_dash.workspace.edits import Add
 from grn_dash.workspace.files import read_manifest
+from grn_dash.workspace.originals import File
 from grn_dash.workspace.parts import read_part
 from grn_dash.workspace.store import Workspace
 
@@ -65,7 +67,7 @@ def matrix(folder: Path) -> None:
 
 def store(workspace: Workspace, paths: list[Path]) -> str:
     dataset = workspace.create_dataset("Simulated")
-    dataset.add([File(str(path)) for path in paths], Context())
+    dataset.edit(Add([File(str(path)) for path in paths]), Context())
     return dataset.id
 
 

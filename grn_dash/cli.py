@@ -74,6 +74,15 @@ def build_parser() -> argparse.ArgumentParser:
     report = add("report", "Write a run as one self-contained HTML file.", _report)
     report.add_argument("run", type=Path, metavar="RUN")
     report.add_argument("--out", type=Path, required=True, metavar="FILE.html")
+    figure = add("figure", "Remake a figure of the dashboard, as its export dialog says.", _figure)
+    figure.add_argument("name", metavar="NAME")
+    figure.add_argument("runs", type=Path, nargs="*", metavar="RUN", help="the runs that it shows")
+    figure.add_argument("--study", type=Path, action="append", default=[], metavar="PATH")
+    _add_expect(figure)
+    setting = "a setting of the view, as in the dashboard's address"
+    figure.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help=setting)
+    kinds = "FILE.tsv for the plotted numbers, or FILE.html for the figure with its texts"
+    figure.add_argument("--out", type=Path, required=True, metavar="FILE", help=kinds)
     return parser
 
 
@@ -101,6 +110,7 @@ def _add_analysis(parser: argparse.ArgumentParser, analysis: Analysis) -> None:
         "--without", action="append", metavar="ROLE", help="A role of the study to leave out."
     )
     _add_choose(inputs)
+    _add_expect(inputs)
     parameters = parser.add_argument_group("parameters")
     for parameter in analysis.parameters:
         parameters.add_argument(flag(parameter.name), **_as_flag(parameter))
@@ -114,6 +124,15 @@ def _add_choose(parser: argparse._ActionsContainer) -> None:
     help = "Correct how a file is read, as a message asks or `inspect` lists."
     parser.add_argument(
         "--choose", action="append", default=[], metavar="ROLE.KEY=VALUE", help=help
+    )
+
+
+def _add_expect(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument(
+        "--expect",
+        type=lambda text: dict(pair.partition("=")[::2] for pair in text.split(",")),
+        metavar="ROLE=HASH,...",
+        help="Use only these inputs, and refuse them if their content has changed.",
     )
 
 
@@ -225,6 +244,13 @@ def _table(arguments: argparse.Namespace) -> None:
 
 def _factor_graph(arguments: argparse.Namespace) -> None:
     sys.stdout.write(grn_dash.factor_graph(grn_dash.open_run(arguments.run), arguments.sample))
+
+
+def _figure(arguments: argparse.Namespace) -> None:
+    from grn_dash.ui.remaking import write_figure
+
+    given = arguments.name, arguments.runs, arguments.study, arguments.expect or {}
+    write_figure(*given, settings=arguments.set, out=arguments.out)
 
 
 def _report(arguments: argparse.Namespace) -> None:

@@ -29,6 +29,8 @@ class Snapshot:
     view: str
     screen: dict[str, Any]
     extra: dict[str, Any]
+    warnings: list[str] = field(default_factory=list)
+    caveats: list[str] = field(default_factory=list)
 
 
 @dataclass

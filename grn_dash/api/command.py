@@ -5,9 +5,23 @@ from collections.abc import Mapping, Sequence
 from grn_dash.core.analysis import Analysis
 from grn_dash.core.options import Options
 
+HASH_DIGITS = 6
+
 
 def flag(name: str) -> str:
     return "--" + name.replace("_", "-")
+
+
+def expectation(hashes: Mapping[str, Sequence[str]]) -> dict[str, str]:
+    """For each input of files, the beginning of its content's hash."""
+    return {
+        name: "+".join(key[:HASH_DIGITS] for key in keys) for name, keys in hashes.items() if keys
+    }
+
+
+def expect_flag(expected: Mapping[str, str]) -> list[str]:
+    listed = ",".join(f"{name}={start}" for name, start in expected.items())
+    return ["--expect", listed] if listed else []
 
 
 def command_for(

@@ -18,6 +18,7 @@ _SHARED = {
     "study": "Files, folders or archives whose roles are worked out.",
     "without": "Roles of the study to leave out.",
     "choices": 'Corrections to how files are read, as {"role": {"key": "value"}}.',
+    "expect": 'Use only these inputs, and refuse other content, as {"role": "start of its hash"}.',
     "out": "A folder to store the run in. An identical run that is already there is reused.",
     "overwrite": "Replace a different run that is in `out`.",
     "threads": "How many cores to use; all by default. The result does not depend on it.",
@@ -50,6 +51,7 @@ def function_for(analysis: Analysis) -> Callable[..., Run]:
             context.part(0, 0.05, "Reading"),
             choices=given.get("choices") or {},
             without=given.get("without") or (),
+            expect=given.get("expect") or {},
         )
         context = context.part(0.05, 1, analysis.title)
         if given.get("out") is None:

@@ -34,13 +34,14 @@ def request_for(
     *,
     choices: Choices,
     without: Sequence[str],
+    expect: Mapping[str, str] = {},
 ) -> Request:
     """`given` maps input names, and "study" for files of any role, to one value or a list."""
     if unknown := {*choices, *without} - set(ROLES):
         raise InputError(f"Not a role: {examples(unknown)}. Roles are {', '.join(ROLES)}.")
     items = {name: _items(name, value) for name, value in given.items() if value is not None}
     opened = {
-        wanted: [_earlier(wanted, item, choices) for item in items.get(wanted.name, ())]
+        wanted: [_earlier(wanted, item, choices, expect) for item in items.get(wanted.name, ())]
         for wanted in analysis.inputs
         if wanted.runs
     }
@@ -49,13 +50,33 @@ def request_for(
         for wanted, found in opened.items()
     }
     of_study = {name: values for name, values in items.items() if name not in earlier}
-    study = leave_out(_read(of_study, choices, context), without)
+    study = leave_out(study_from(of_study, choices, context, expect), without)
     if any(item.simulated for found in opened.values() for item in found):
         study = replace(study, simulated=True)
     flags = {name: [_as_typed(name, item) for item in values] for name, values in items.items()}
     flags["choose"] = [f"{key}={value}" for key, value in _qualified(choices).items()]
     flags["without"] = list(without)
-    return Request(analysis, options, study, earlier, command=command_for(analysis, options, flags))
+    command = command_for(analysis, options, flags)
+    request = Request(analysis, options, study, earlier, command=command)
+    require_expected(request.expectation if expect else {}, expect)
+    return request
+
+
+def study_from(
+    items: Mapping[str, list[Any]], choices: Choices, context: Context, expect: Mapping[str, str]
+) -> Study:
+    """With `expect`, only those roles; a stored dataset gives them from whichever version."""
+    study = _read(items, choices, context, {n: key for n, key in expect.items() if n in ROLES})
+    return leave_out(study, [role for role in study.parts if expect and role not in expect])
+
+
+def require_expected(found: Mapping[str, str], expect: Mapping[str, str]) -> None:
+    if differing := [name for name, start in expect.items() if found.get(name) != start]:
+        names = examples(ROLES[n].label.lower() if n in ROLES else n for n in differing)
+        raise InputError(
+            f"The {names} that this command was written for is gone: the files give something "
+            "else now. To use them as they are, leave out --expect."
+        )
 
 
 def inspect(path: str | Path, choices: Choices | None = None) -> dict[str, Any]:
@@ -78,11 +99,12 @@ def _items(name: str, value: Any) -> list[Any]:
     ]
 
 
-def _earlier(wanted: Input, item: Any, choices: Choices) -> Run | Study:
+def _earlier(wanted: Input, item: Any, choices: Choices, expect: Mapping[str, str]) -> Run | Study:
     if isinstance(item, Run):
         return item
     if wanted.or_role and _is_dataset(item):
-        study = datasets.open_dataset(item).study
+        version = {wanted.or_role: expect[wanted.name]} if wanted.name in expect else {}
+        study = datasets.open_dataset(item).study_with(version)
         if wanted.or_role not in study.parts:
             raise InputError(f"{item} has no {ROLES[wanted.or_role].label.lower()}.")
         return study
@@ -90,14 +112,16 @@ def _earlier(wanted: Input, item: Any, choices: Choices) -> Run | Study:
         return open_run(item)
     if not wanted.or_role:
         raise InputError(f"{wanted.name} must be a run or its folder, not {type(item).__name__}.")
-    return _read({wanted.or_role: [item]}, choices, Context())
+    return _read({wanted.or_role: [item]}, choices, Context(), {})
 
 
-def _read(items: Mapping[str, list[Any]], choices: Choices, context: Context) -> Study:
+def _read(
+    items: Mapping[str, list[Any]], choices: Choices, context: Context, version: Mapping[str, str]
+) -> Study:
     if stored := list(filter(_is_dataset, items.get("study", ()))):
         if sum(map(len, items.values())) > 1:
             raise InputError(f"{stored[0]} is a whole stored dataset; give no other file with it.")
-        study = datasets.open_dataset(stored[0]).study
+        study = datasets.open_dataset(stored[0]).study_with(version)
         if choices.keys() & study.parts.keys():
             raise InputError(f"{stored[0]} is already read. Correct its files on the Data page.")
         return study

@@ -8,8 +8,8 @@ from grn_dash.api.tasks import Outcome
 from grn_dash.core.context import Context
 from grn_dash.core.errors import InputError
 from grn_dash.data.public.catalogue import Entry, find_entry
-from grn_dash.workspace.datasets import File
 from grn_dash.workspace.files import staged, sweep
+from grn_dash.workspace.originals import File
 from grn_dash.workspace.store import Workspace
 
 

@@ -1,6 +1,5 @@
 """A run as one HTML file that opens anywhere, without the application or a network."""
 
-import shlex
 from pathlib import Path
 from typing import Any
 
@@ -9,11 +8,13 @@ import plotly.offline
 from markupsafe import Markup
 
 from grn_dash.api.catalogue import ANALYSES
-from grn_dash.api.provenance import methods_of, warnings_of
+from grn_dash.api.record import Record
+from grn_dash.api.script import checked
 from grn_dash.core.result import Run
 from grn_dash.figures import theme
 from grn_dash.figures.drawing import Drawing
 from grn_dash.figures.overviews import overview_of
+from grn_dash.workspace.datasets import Dataset
 from grn_dash.workspace.files import staged
 from grn_dash.workspace.runs import open_run
 
@@ -27,18 +28,32 @@ def write_report(run: Run | str | Path, path: str | Path) -> None:
         temporary.write_bytes(content)
 
 
-def report_html(run: Run) -> bytes:
+def report_html(run: Run, dataset: Dataset | None = None) -> bytes:
+    analysis = ANALYSES[run.analysis]
+    return _page(
+        analysis.title,
+        overview_of(run),
+        Record([run], dataset),
+        run=run,
+        analysis=analysis,
+        tables=[(name, table.shape, _head(run, name)) for name, table in run.tables.items()],
+    )
+
+
+def figure_html(drawing: Drawing, record: Record) -> bytes:
+    return _page(drawing.title, [drawing], record)
+
+
+def _page(title: str, drawings: list[Drawing], record: Record, **of_a_run: Any) -> bytes:
     source = Path(__file__).with_name("report.html").read_text(encoding="utf-8")
     page = jinja2.Template(source, autoescape=True).render(
-        run=run,
-        analysis=ANALYSES[run.analysis],
-        methods=methods_of(run),
-        command=shlex.join(run.command),
-        warnings=warnings_of(run),
-        figures=[(drawing, _themed(drawing)) for drawing in overview_of(run)],
-        tables=[(name, table.shape, _head(run, name)) for name, table in run.tables.items()],
+        title=title,
+        record=record,
+        command=checked(record.commands),
+        figures=[(drawing, _themed(drawing)) for drawing in drawings],
         config=theme.GRAPH_CONFIG,
         plotly=Markup(plotly.offline.get_plotlyjs()),
+        **of_a_run,
     )
     return page.encode()
 

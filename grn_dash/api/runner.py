@@ -1,11 +1,11 @@
 """Running an analysis, or reusing the stored run of an identical request."""
 
 import functools
-import hashlib
 import importlib.metadata
 import pkgutil
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -13,13 +13,12 @@ from typing import Any
 
 import orjson
 
-import grn_dash
-from grn_dash.api.command import flag
+from grn_dash.api.command import expect_flag, expectation, flag
 from grn_dash.core.analysis import Analysis
 from grn_dash.core.context import Context, one_blas_thread
 from grn_dash.core.errors import InputError, StorageError
 from grn_dash.core.options import Options
-from grn_dash.core.result import Run
+from grn_dash.core.result import Caveat, Run
 from grn_dash.data.model import Part, Study
 from grn_dash.workspace import files, runs
 from grn_dash.workspace.parts import part_hash
@@ -70,16 +69,33 @@ class Request:
 
     @property
     def simulated(self) -> bool:
-        earlier = [item for items in self.earlier.values() for item in items]
-        return self.study.simulated or any(isinstance(r, Run) and r.simulated for r in earlier)
+        return self.study.simulated or any(run.simulated for run in self.input_runs)
+
+    @property
+    def input_runs(self) -> list[Run]:
+        return [item for items in self.earlier.values() for item in items if isinstance(item, Run)]
+
+    @property
+    def expectation(self) -> dict[str, str]:
+        """What `--expect` must say of the inputs that are no runs."""
+        ids = {run.id for run in self.input_runs}
+        return expectation(
+            {n: [k for k in ks if k not in ids] for n, ks in self.input_hashes.items()}
+        )
+
+    @property
+    def guarded_command(self) -> list[str]:
+        """The command, made to refuse changed files, unless an input was passed in memory."""
+        words = list(self.command)
+        is_of_files = words and not any(
+            name.upper() in words for name in [*self.input_hashes, "study"]
+        )
+        return [*words[:-2], *(expect_flag(self.expectation) if is_of_files else ()), *words[-2:]]
 
     @functools.cached_property
     def id(self) -> str:
-        code = _code_digest(self.analysis.function.split(".")[1])
-        parameters = asdict(self.options)
-        return files.digest(
-            [self.analysis.name, parameters, self.input_hashes, self.simulated, code]
-        )
+        algorithm = [self.analysis.name, self.analysis.version]
+        return files.digest([*algorithm, asdict(self.options), self.input_hashes, self.simulated])
 
     def arguments(self) -> dict[str, Any]:
         values = {role: [self.study.parts[role]] for role in self._roles} | {**self.earlier}
@@ -101,22 +117,28 @@ def compute(request: Request, context: Context) -> Run:
     with one_blas_thread():
         result = function(request.options, context, **request.arguments())
     # A run in memory holds the same plain values as one read from its folder.
-    summary, parameters = orjson.loads(files.to_json([result.summary, asdict(request.options)]))
+    used = asdict(request.options) | dict(result.parameters)
+    summary, parameters = orjson.loads(files.to_json([result.summary, used]))
+    caveats = [warning.brief for warning in result.warnings if isinstance(warning, Caveat)]
+    inherited = [caveat for run in request.input_runs for caveat in run.caveats]
     return Run(
         tables=result.tables,
         arrays=result.arrays,
         summary=summary,
-        warnings=list(result.warnings),
+        warnings=list(map(str, result.warnings)),
+        caveats=list(dict.fromkeys(inherited + caveats)),
         id=request.id,
         analysis=request.analysis.name,
         parameters=parameters,
         inputs=request.input_hashes,
+        input_runs={run.id: str(run.folder or "") for run in request.input_runs},
+        algorithm_version=request.analysis.version,
         created=datetime.now(UTC).isoformat(timespec="seconds"),
         seconds=round(time.perf_counter() - started, 2),
         package_version=importlib.metadata.version("grn-dash"),
         simulated=request.simulated,
         notes=list(request.study.notes),
-        command=list(request.command),
+        command=request.guarded_command,
     )
 
 
@@ -125,21 +147,44 @@ def run_or_reuse(request: Request, target: Path, context: Context, *, overwrite:
     target = target.expanduser().resolve()
     if is_stored(request, target):
         return runs.open_run(target)
-    _require_replaceable(target)
-    if (target / runs.MANIFEST).exists() and not overwrite:
+    if target.is_file() or runs.foreign_files(target):
+        raise InputError(
+            f"{target} holds files that are not a run's. Choose a new or empty folder."
+        )
+    if (replaced := _manifest_in(target)) and not overwrite:
         raise InputError(f"{target} holds another run. Choose another folder, or use --overwrite.")
     files.sweep(target.parent, shared=True)
-    with files.staged(target) as folder:
+    with files.unfinished(target) as folder:
         folder.mkdir()
         run = compute(request, replace(context.part(0, 0.97), folder=folder))
         context.part(0.97, 1, "Saving")
         runs.write_run(run, folder)
         # Windows cannot rename a folder while its arrays are mapped.
         del run
-        # A file may have been saved there while the analysis ran.
-        _require_replaceable(target)
-        files.remove(target)
+        if not (_put_in_place(folder, target, replaced) or is_stored(request, target)):
+            beside = target.with_name(f"{target.name}_{request.id[:6]}")
+            if not is_stored(request, beside):
+                folder.rename(beside)
+            raise InputError(
+                f"Something else was saved in {target} meanwhile, so this run is in {beside}."
+            )
     return runs.open_run(target)
+
+
+def _put_in_place(folder: Path, target: Path, replaced: bytes) -> bool:
+    """False if another command or the user has saved something there since the run began."""
+    if replaced and _manifest_in(target) == replaced and not runs.foreign_files(target):
+        files.remove(target)
+    with suppress(OSError):
+        target.rmdir()
+    # Renaming onto a folder that holds anything fails, so of two commands only one succeeds.
+    with suppress(OSError):
+        folder.rename(target)
+    return not folder.exists()
+
+
+def _manifest_in(folder: Path) -> bytes:
+    return path.read_bytes() if (path := folder / runs.MANIFEST).is_file() else b""
 
 
 def is_stored(request: Request, folder: Path) -> bool:
@@ -147,20 +192,3 @@ def is_stored(request: Request, folder: Path) -> bool:
         return runs.open_run(folder).id == request.id
     except StorageError:
         return False
-
-
-def _require_replaceable(target: Path) -> None:
-    if target.is_file() or runs.foreign_files(target):
-        raise InputError(
-            f"{target} holds files that are not a run's. Choose a new or empty folder."
-        )
-
-
-@functools.cache
-def _code_digest(package: str) -> str:
-    """Part of a run's identity, so that a corrected algorithm never reuses an earlier result."""
-    root = Path(grn_dash.__file__).parent
-    # Analyses match samples and open complexes with code from `data`.
-    patterns = (f"{package}/**/*.py", "core/*.py", "data/*.py")
-    sources = sorted(source for pattern in patterns for source in root.glob(pattern))
-    return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()

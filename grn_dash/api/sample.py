@@ -6,10 +6,15 @@ from grn_dash.api import tasks
 from grn_dash.api.catalogue import ANALYSES
 from grn_dash.core.context import Context
 from grn_dash.core.resources import SAMPLE_EXPERIMENT, SAMPLE_STUDY
-from grn_dash.workspace.datasets import File
+from grn_dash.workspace.edits import Add
+from grn_dash.workspace.originals import File
 from grn_dash.workspace.store import Workspace
 
 SAMPLE_ID, EXPERIMENT_ID = "sample", "experiment"
+_SAMPLES = {
+    SAMPLE_ID: ("Sample study (simulated)", SAMPLE_STUDY),
+    EXPERIMENT_ID: ("Sample experiment (simulated)", SAMPLE_EXPERIMENT),
+}
 
 
 class _Step(NamedTuple):
@@ -45,36 +50,42 @@ def offer_sample_study(workspace: Workspace) -> None:
 
 def add_sample_study(workspace: Workspace) -> str:
     """Returns the id of the job that reads and analyses it."""
-    if not _is_present(workspace):
-        workspace.create_dataset("Sample study (simulated)", id=SAMPLE_ID)
     workspace.save_document("settings", "sample", {"analysed": False})
-    return workspace.jobs.submit("Sample study", analyse_sample_study)
+    return workspace.jobs.submit("Sample study", analyse_sample_study, dataset_id=SAMPLE_ID)
 
 
-def analyse_sample_study(workspace: Workspace, context: Context) -> tasks.Outcome:
-    files = workspace.dataset(SAMPLE_ID).files or [File(str(SAMPLE_STUDY))]
+def analyse_sample_study(
+    workspace: Workspace, context: Context, *, dataset_id: str
+) -> tasks.Outcome:
     done = 0.03
-    tasks.read_files(workspace, context.part(0, done), dataset_id=SAMPLE_ID, files=files)
+    read_sample(workspace, context.part(0, done), dataset_id=dataset_id)
     made: tasks.Outcome = {}
     for step in _STEPS:
         made |= tasks.analyse(
             workspace,
             context.part(done, done := done + step.share),
-            dataset_id=SAMPLE_ID,
+            dataset_id=dataset_id,
             analysis=step.analysis,
             options=ANALYSES[step.analysis].options(**step.options),
             earlier={name: [str(made[analysis])] for name, analysis in step.earlier.items()},
         )
     workspace.save_document("settings", "sample", {"analysed": True})
-    return {"dataset": SAMPLE_ID}
+    return {"dataset": dataset_id}
 
 
-def add_sample_experiment(workspace: Workspace) -> str:
-    """Returns the id of the job that reads it. Its analysis is left to the user."""
-    if not _is_present(workspace, EXPERIMENT_ID):
-        workspace.create_dataset("Sample experiment (simulated)", id=EXPERIMENT_ID)
-    reading = {"dataset_id": EXPERIMENT_ID, "files": [File(str(SAMPLE_EXPERIMENT))]}
-    return workspace.jobs.submit("Sample experiment", tasks.read_files, **reading)
+def add_sample(workspace: Workspace, dataset_id: str) -> str:
+    """Returns the id of the job that reads the study or the experiment, and analyses nothing."""
+    return workspace.jobs.submit("Reading", read_sample, dataset_id=dataset_id)
+
+
+def read_sample(workspace: Workspace, context: Context, *, dataset_id: str) -> tasks.Outcome:
+    name, folder = _SAMPLES[dataset_id]
+    if not _is_present(workspace, dataset_id):
+        with workspace.new_dataset(name, id=dataset_id) as dataset:
+            dataset.edit(Add([File(str(folder))]), context)
+    elif not (dataset := workspace.dataset(dataset_id)).hashes:
+        dataset.edit(Add([File(str(folder))]), context)
+    return {"dataset": dataset_id}
 
 
 def _is_present(workspace: Workspace, dataset_id: str = SAMPLE_ID) -> bool:

@@ -5,21 +5,20 @@ from collections.abc import Mapping, Sequence
 from grn_dash.api.catalogue import ANALYSES
 from grn_dash.api.command import command_for
 from grn_dash.api.inputs import leave_out
+from grn_dash.api.provenance import lineage, staleness
 from grn_dash.api.runner import Request, is_stored, run_or_reuse
+from grn_dash.api.script import study_paths
 from grn_dash.core.context import Context
 from grn_dash.core.options import Options
-from grn_dash.workspace.datasets import Dataset, File
+from grn_dash.workspace.edits import Edit
 from grn_dash.workspace.files import remove
 from grn_dash.workspace.store import Workspace
 
 Outcome = dict[str, str | None]
 
 
-def read_files(
-    workspace: Workspace, context: Context, *, dataset_id: str, files: Sequence[File]
-) -> Outcome:
-    """Make these the dataset's files, and read them."""
-    workspace.dataset(dataset_id).read(files, context)
+def edit_dataset(workspace: Workspace, context: Context, *, dataset_id: str, edit: Edit) -> Outcome:
+    workspace.dataset(dataset_id).edit(edit, context)
     return {"dataset": dataset_id}
 
 
@@ -42,7 +41,7 @@ def dataset_request(
         name: [str(dataset.folder if key in parts else workspace.run_folder(key)) for key in keys]
         for name, keys in earlier.items()
     }
-    flags |= {"study": _study_paths(dataset), "without": list(without)}
+    flags |= {"study": study_paths(dataset, dataset.hashes), "without": list(without)}
     return Request(
         ANALYSES[analysis],
         options,
@@ -77,9 +76,26 @@ def analyse(
     return shown
 
 
-def _study_paths(dataset: Dataset) -> list[str]:
-    """The user's own files where reading them anew gives this dataset, else its stored folder."""
-    corrected = any(file.role or file.choices for file in dataset.files)
-    if dataset.derived or corrected or not dataset.is_complete:
-        return [str(dataset.folder)]
-    return [file.path for file in dataset.files]
+def run_again(workspace: Workspace, context: Context, *, dataset_id: str, run_id: str) -> Outcome:
+    """Repeat a run on the dataset as it is now, after any outdated run that it was made from."""
+    dataset = workspace.dataset(dataset_id)
+    own = [run for run in lineage([workspace.run(run_id)]) if run.id in dataset.run_ids()]
+    outdated = [run for run in own if run.id == run_id or staleness(run, dataset)]
+    # For each earlier input, what stands for it now: a part's role, or a new run's id.
+    now = {key: role for version in dataset.versions for role, key in version.hashes.items()}
+    shown: Outcome = {}
+    for number, run in enumerate(outdated):
+        analysis = ANALYSES[run.analysis]
+        known = {p.name for p in analysis.parameters} & run.parameters.keys()
+        of_runs = [wanted.name for wanted in analysis.inputs if wanted.runs]
+        shown |= analyse(
+            workspace,
+            context.part(number / len(outdated), (number + 1) / len(outdated)),
+            dataset_id=dataset_id,
+            analysis=run.analysis,
+            options=analysis.options(**{name: run.parameters[name] for name in known}),
+            earlier={n: [now.get(key, key) for key in run.inputs.get(n, ())] for n in of_runs},
+            without=[w.name for w in analysis.inputs if w.name not in (*run.inputs, *of_runs)],
+        )
+        now[run.id] = str(shown[run.analysis])
+    return shown | {"run": now[run_id]}

@@ -34,7 +34,11 @@ class Analysis:
 
     `function` is "module:name" of `compute(options, context, **inputs) -> Result`, imported when
     first run. Inputs that were not given are not passed; a `many` input is passed as a list.
-    `methods` is "module:name" of `describe(run) -> str`, a methods paragraph with citations.
+    `methods` is "module:name" of `describe(run) -> str`, a methods paragraph with citations. Any
+    further paragraph is left out where the run only served as an input.
+
+    `version` is that of the algorithm, and part of a run's identity. Raise it whenever the same
+    inputs would give another result; `tests/api/reference/` notices.
     """
 
     name: str
@@ -44,6 +48,7 @@ class Analysis:
     options: type[Options]
     function: str
     methods: str
+    version: int = 1
 
     @property
     def parameters(self) -> tuple[Parameter, ...]:

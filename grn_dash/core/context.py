@@ -1,4 +1,4 @@
-"""What a running analysis is lent: a progress report, threads and room for large arrays."""
+"""Progress, threads and array storage for one run."""
 
 import functools
 import importlib
@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, Self, TypeVar
 
 import numpy as np
+from numpy.lib import format as npy
 from threadpoolctl import ThreadpoolController
 
 Block = TypeVar("Block")
@@ -78,7 +79,12 @@ class Context:
         """Zeros to fill block by block and return under `name`; on disk if the run is stored."""
         if self.folder is None or 0 in shape:
             return np.zeros(shape, dtype)
-        return np.lib.format.open_memmap(self.folder / f"{name}.npy", "w+", dtype, shape)
+        path, zeros = self.folder / f"{name}.npy", np.zeros(shape, dtype)
+        # The zeros are written, since filling a sparse map on a full disk kills the process.
+        with path.open("wb") as file:
+            npy.write_array_header_1_0(file, npy.header_data_from_array_1_0(zeros))
+            file.write(zeros.data)
+        return np.load(path, mmap_mode="r+")
 
     def _overall(self, fraction: float) -> float:
         return self.start + fraction * (self.end - self.start)

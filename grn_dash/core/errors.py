@@ -1,5 +1,6 @@
 """The one family of errors that users are meant to read."""
 
+import errno
 import logging
 
 
@@ -21,6 +22,8 @@ def explain(error: BaseException) -> str | None:
         return str(error)
     if isinstance(error, MemoryError):
         return "There is not enough memory for this. Close other programs or use fewer samples."
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return "The disk is full. Nothing half-written was kept; free some space, and repeat."
     if isinstance(error, OSError):
         reason = error.strerror or str(error)
         return f"{reason}: {error.filename}" if error.filename else reason

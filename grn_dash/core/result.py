@@ -3,10 +3,21 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+
+
+class Caveat(str):
+    """A warning that undermines a result. Its `brief` form is printed on exported figures."""
+
+    brief: str
+
+    def __new__(cls, sentence: str, brief: str = "") -> Self:
+        caveat = super().__new__(cls, sentence)
+        caveat.brief = brief
+        return caveat
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -14,28 +25,33 @@ class Result:
     """Labelled tables, with the arrays that later analyses need.
 
     Tables keep their labels in columns with text names; the index is not stored. `summary` holds
-    plain JSON values, and `warnings` whole sentences.
+    plain JSON values, and `warnings` whole sentences. `parameters` has any that the analysis used
+    in place of those requested.
     """
 
     tables: Mapping[str, pd.DataFrame]
     arrays: Mapping[str, np.ndarray] = field(default_factory=dict)
     summary: Mapping[str, Any] = field(default_factory=dict)
     warnings: Sequence[str] = ()
+    parameters: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Run(Result):
     """A result with its provenance. Runs are equal when their `id` is, so they can key a cache.
 
-    `inputs` maps each input's name to its content hashes; the hash of a run is its id. `notes` says
-    how the input files were read, and `command` remakes the run. Tables of a stored run are shared
-    between readers: copy one before changing it.
+    `inputs` maps each input's name to its content hashes; the hash of a run is its id. `input_runs`
+    has the id of every run among them, with its folder as `command` names it. `caveats` are brief,
+    and include those of the input runs. `notes` says how the input files were read, and `command`
+    remakes the run. Tables of a stored run are shared between readers: copy one before changing it.
     """
 
     id: str
     analysis: str
-    parameters: Mapping[str, Any]
     inputs: Mapping[str, Sequence[str]]
+    input_runs: Mapping[str, str] = field(default_factory=dict)
+    algorithm_version: int = 1
+    caveats: Sequence[str] = ()
     created: str
     seconds: float
     package_version: str

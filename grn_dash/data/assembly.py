@@ -14,7 +14,7 @@ from grn_dash.data.entities import named_entities
 from grn_dash.data.matching import genes_of
 from grn_dash.data.model import Clinical, GeneSets, Network, Part, Pathway, Signature, TimeSeries
 from grn_dash.data.readers.matrix import Known
-from grn_dash.data.readers.table import Table
+from grn_dash.data.readers.table import Table, distinct
 from grn_dash.data.reading import Reading
 from grn_dash.data.roles import ROLES
 from grn_dash.data.sources import Item
@@ -82,14 +82,12 @@ class Assembly:
         items = self.by_role[role]
         if len(items) < 2:
             return
-        names = [item.reading.name for item in items]
+        names = distinct([item.reading.name for item in items])
         asked = next((item for item in items if item.reading.answer("file")), preferred or items[0])
         with asked.blamed():
-            name = asked.reading.choose(
-                "file", names, preferred.reading.name if preferred else None, doubt
-            )
-        chosen = preferred if preferred and preferred.reading.name == name else None
-        chosen = chosen or items[names.index(name)]
+            usual = names[items.index(preferred)] if preferred else None
+            name = asked.reading.choose("file", names, usual, doubt)
+        chosen = items[names.index(name)]
         chosen.reading.choices["file"] = asked.reading.choices.pop("file")
         for item in items:
             if item is not chosen:

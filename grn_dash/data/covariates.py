@@ -1,6 +1,5 @@
 """Clinical columns as a design matrix, and their removal from per-sample values."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,15 +8,11 @@ from scipy.linalg import orth
 
 from grn_dash.core.errors import InputError
 from grn_dash.core.text import examples
-from grn_dash.data.model import MOST_CODES, Clinical
+from grn_dash.data.model import Clinical
 
 MOST_LEVELS = 100
 # Keeps a fit defined for a gene that is missing in a whole batch.
 _RIDGE = 1e-6
-# Whole numbers are codes, whose order means nothing, if they are few or their name says so.
-_CODED = re.compile(
-    r"batch|(?<![a-z])(plate|cent(er|re)|site|lane|slide|run)(id|no)?(?![a-z])", re.I
-)
 
 
 def checked_column(clinical: Clinical | None, column: str) -> Clinical:
@@ -41,15 +36,16 @@ def covariate_design(
     """
     terms = [np.ones((len(samples), 1))]
     for column in columns:
-        values = checked_column(clinical, column).for_samples(samples)[column]
+        clinical = checked_column(clinical, column)
+        values = clinical.for_samples(samples)[column]
         if values.nunique() < 2:
             raise InputError(f"The covariate {column!r} does not vary among the analysed samples.")
-        if _is_measurement(values):
+        if clinical.is_measurement(column):
             scaled = (values - values.mean()) / values.std()
             terms.append(np.column_stack([scaled.fillna(0), values.isna()]))
         elif values.nunique() > MOST_LEVELS:
             raise InputError(
-                f"The covariate {column!r} is text with {values.nunique():,} different values; "
+                f"The covariate {column!r} has {values.nunique():,} different labels; "
                 f"at most {MOST_LEVELS} can be adjusted for."
             )
         else:
@@ -72,10 +68,3 @@ def residuals(values: np.ndarray, design: np.ndarray) -> np.ndarray:
         moments = np.where(is_known, values[partial], 0) @ basis
         slopes[partial] = np.linalg.solve(normal, moments[..., None])[..., 0]
     return values - slopes @ basis.T
-
-
-def _is_measurement(values: pd.Series) -> bool:
-    if not pd.api.types.is_numeric_dtype(values):
-        return False
-    are_codes = values.nunique() <= MOST_CODES or _CODED.search(str(values.name))
-    return not are_codes or (values.dropna() % 1).any()

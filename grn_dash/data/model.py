@@ -5,6 +5,7 @@ a missing value. Every other part is a dataclass of DataFrames, which is all tha
 hashing need to know about it.
 """
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
@@ -18,6 +19,9 @@ from grn_dash.data.samples import is_normal, match_samples, patient_of
 
 # A clinical column of numbers with at most this many values may be codes, such as stages.
 MOST_CODES = 10
+_NAMES_CODES = re.compile(
+    r"batch|(?<![a-z])(plate|cent(er|re)|site|lane|slide|run)(id|no)?(?![a-z])", re.I
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +46,17 @@ class Clinical:
         counts = self.table.nunique()
         names = [name for name in self.table if 2 <= counts[name] <= 40 and name not in skipped]
         return sorted(names, key=lambda name: not any(w in name.lower() for w in ("pam50", "type")))
+
+    def is_measurement(self, column: str) -> bool:
+        """Whether a column enters a model as one slope, rather than as a term for each value.
+
+        Whole numbers are codes if the column's name says so, or if they are few and repeat.
+        """
+        values = self.table[column].dropna()
+        if not pd.api.types.is_numeric_dtype(values):
+            return False
+        are_few = values.nunique() <= min(MOST_CODES, max(len(values) / 2, 2))
+        return bool((values % 1).any() or not (are_few or _NAMES_CODES.search(column)))
 
     def for_samples(self, samples: Sequence[str]) -> pd.DataFrame:
         """One row per given sample, in that order; empty where the table does not have it.

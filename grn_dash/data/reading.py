@@ -30,6 +30,7 @@ CHOICES = {
     "series_column": "Series column",
     "links": "Links act on",
     "serves": "Serves as",
+    "shared_columns": "Columns that another table has",
 }
 # These are made for each survival endpoint, as in pfs_event_value.
 _OF_ENDPOINT = re.compile(r"(\w+)_(event_value|time_unit|long_times)")

@@ -1,7 +1,7 @@
 """Reading a study: every role, in the order in which each helps to read the next."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import partial, reduce
 from typing import Any
 
 import pandas as pd
@@ -244,6 +244,9 @@ def _read_clinical(assembly: Assembly) -> None:
     measured = [part for part in assembly.parts.values() if isinstance(part, pd.DataFrame)]
     samples = {name for layer in measured for name in layer}
     tables = assembly.each("clinical", partial(clinical.read_clinical, samples))
+    answers = [item.reading.answer("shared_columns") for item in assembly.by_role["clinical"]]
+    updates = [table for table, answer in zip(tables, answers, strict=True) if answer == "update"]
+    tables = reduce(clinical.with_update, updates, [t for t in tables if t not in updates])
     for item in [] if tables else assembly.by_role["expression"][:1]:
         with item.blamed():
             tables = clinical.described_in(item.table, samples, item.reading) if item.table else []

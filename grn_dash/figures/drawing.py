@@ -1,5 +1,6 @@
 """A figure together with what a paper needs beside it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -34,6 +35,8 @@ class Drawing:
     export each choose their own. `aspect` is its natural height over its width. With `selects`,
     a click on a point sets that key of the dashboard's view to the point's `customdata[0]`, and a
     lasso sets the key's plural ("link", "links").
+
+    A drawing of a result that is no stored run has that result's `methods` and `warnings`.
     """
 
     title: str
@@ -42,3 +45,5 @@ class Drawing:
     caption: str
     aspect: float = 0.7
     selects: str | None = None
+    methods: str = ""
+    warnings: Sequence[str] = ()

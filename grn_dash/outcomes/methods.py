@@ -1,6 +1,6 @@
 """Methods paragraphs, with each run's real parameters."""
 
-from grn_dash.core.result import Run
+from grn_dash.core.result import Result, Run
 from grn_dash.core.text import counted
 from grn_dash.outcomes.declarations import MOST_AT_ONCE
 
@@ -42,17 +42,18 @@ def describe_cluster(run: Run) -> str:
         f"of each cluster with its best match in {parameters['bootstraps']} bootstrap resamples "
         "(Hennig 2007). Clinical data did not inform the clustering."
     )
-    return f"{text} {describe_survival(run)}" if "tests" in run.tables else text
+    return f"{text}\n\n{describe_survival(run)}" if "tests" in run.tables else text
 
 
-def describe_survival(run: Run) -> str:
+def describe_survival(run: Result) -> str:
     summary = run.summary
     covariates = ", ".join(summary["covariates"])
     is_split = "value" in run.tables["patients"]
     return (
         f"{summary['endpoint_title']}{subset_text(summary['within'], ' of patients')} was "
-        "estimated by the Kaplan–Meier method, with Greenwood intervals on the log scale and one "
-        "sample per patient. "
+        f"estimated for the groups of {'; '.join(run.tables['tests']['grouping'])} by the "
+        "Kaplan–Meier method, with Greenwood intervals on the log scale and one sample per "
+        "patient. "
         + (f"Numbers were grouped by a fixed rule ({SPLITS[summary['split']]}). " * is_split)
         + "Groups were compared by the log-rank test, with Benjamini–Hochberg correction of "
         "pairwise tests. Hazard ratios and Wald intervals are from Cox models with Efron's "

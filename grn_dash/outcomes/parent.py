@@ -8,56 +8,59 @@ import numpy as np
 import pandas as pd
 
 from grn_dash.core.errors import InputError
-from grn_dash.core.result import Result, Run
+from grn_dash.core.result import Run
 from grn_dash.core.text import examples
+from grn_dash.paradigm.stored import view_of
 
 # Activities closer to constant than this differ only by the tolerance of belief propagation.
 LEAST_VARIANCE = 1e-8
 _WRITTEN_LINK = re.compile(r"(.+?)\s*(-[tar][>|?]|->|-\||→|⊣|┤)\s*(.+)")
 
 
-def has_scores(run: Result) -> bool:
+def has_scores(run: Run) -> bool:
     """Whether the activities are a regulators run's scores, which are all on one scale."""
-    return isinstance(run, Run) and run.analysis == "regulators"
+    return run.analysis == "regulators"
 
 
-def has_patients(run: Result) -> bool:
+def has_patients(run: Run) -> bool:
     """The columns of a signature are contrasts, and those of a time course are times."""
     return run.summary.get("question") not in ("signature", "time")
 
 
-def samples(run: Result) -> pd.Index:
+def samples(run: Run) -> pd.Index:
     return activities(run).columns
 
 
-def links(run: Result) -> pd.DataFrame:
+def links(run: Run) -> pd.DataFrame:
     columns = ["link", "parent", "interaction", "child", "per_sample"]
-    return pd.DataFrame(columns=columns) if has_scores(run) else run.tables["links"]
+    return pd.DataFrame(columns=columns) if has_scores(run) else view_of(run).links
 
 
-def activities(run: Result) -> pd.DataFrame:
+def activities(run: Run) -> pd.DataFrame:
     """IPLs, or the scores of regulators and gene sets, as entities × samples."""
     if has_scores(run):
         return _scores(run)
-    return _by_sample(run, "ipl", run.tables["entities"]["name"])
+    view = view_of(run)
+    return pd.DataFrame(view.ipl, view.entities.to_numpy(), view.samples.to_numpy(), copy=False)
 
 
-def link_scores(run: Result) -> pd.DataFrame:
+def link_scores(run: Run) -> pd.DataFrame:
     """Per-sample scores as links × samples, with the labels of `link_names`."""
     if has_scores(run):
         return activities(run)[:0]
-    table = links(run)
-    return _by_sample(run, "link_scores", link_names(table)[table["per_sample"]])
+    view = view_of(run)
+    names = link_names(view.links.loc[view.kept]).to_numpy()
+    return pd.DataFrame(view.link_scores, names, view.samples.to_numpy(), copy=False)
 
 
-def set_label(run: Result, gene_set: str) -> str:
+def set_label(run: Run, gene_set: str) -> str:
     """A gene set's name among the activities, where a regulator may have the same."""
     is_taken = "activity" in run.tables and gene_set in run.tables["activity"]["regulator"].array
     return f"{gene_set} (gene set)" if is_taken else gene_set
 
 
 @functools.lru_cache(maxsize=2)
-def _scores(run: Result) -> pd.DataFrame:
+def _scores(run: Run) -> pd.DataFrame:
     if not has_patients(run):
         raise InputError("This needs a regulators run of samples, not of a signature or a series.")
     tables = [run.tables["activity"].set_index("regulator")] if "activity" in run.tables else []
@@ -65,11 +68,6 @@ def _scores(run: Result) -> pd.DataFrame:
         sets = run.tables["set_activity"].set_index("gene_set")
         tables.append(sets.rename(index=functools.partial(set_label, run)))
     return pd.concat(tables).rename_axis(None)
-
-
-def _by_sample(run: Result, array: str, rows: pd.Series) -> pd.DataFrame:
-    samples = run.tables["samples"]["sample"]
-    return pd.DataFrame(run.arrays[array], rows.to_numpy(), samples.to_numpy(), copy=False)
 
 
 def link_names(links: pd.DataFrame) -> pd.Series:
@@ -92,25 +90,24 @@ def find_link(links: pd.DataFrame, text: str) -> int:
     return int(found.argmax())
 
 
-def link_score(run: Result, text: str) -> pd.Series:
+def link_score(run: Run, text: str) -> pd.Series:
     """One link's score per sample, named after the link."""
     table = links(run)
     row = find_link(table, text)
     name = link_names(table.iloc[[row]]).iat[0]
     if not table["per_sample"].iat[row]:
         raise InputError(f"{name} is untestable, and a run this large keeps no scores for it.")
-    scores = run.arrays["link_scores"][table["per_sample"][:row].sum()]
-    return pd.Series(scores, run.tables["samples"]["sample"].to_numpy(), name=name)
+    return view_of(run).link_score(table["link"].iat[row]).rename(name).rename_axis(None)
 
 
-def activity(run: Result, entity: str) -> pd.Series:
+def activity(run: Run, entity: str) -> pd.Series:
     """One entity's activity per sample."""
     table = activities(run)
     if entity not in table.index:
         similar = difflib.get_close_matches(entity.upper(), table.index)
         hint = f" Similar names are {examples(similar)}." if similar else ""
         raise InputError(f"This run has no entity {entity!r}.{hint}")
-    return table.loc[entity]
+    return table.loc[entity].copy()
 
 
 def most_variable(features: pd.DataFrame, count: int, samples: pd.Index) -> pd.DataFrame:

@@ -23,12 +23,12 @@ from grn_dash.paradigm.declarations import ParadigmOptions
 from grn_dash.paradigm.engine.cohort import Engine
 from grn_dash.paradigm.evidence import Evidence, discretise
 from grn_dash.paradigm.findings import Findings, examine_links
-from grn_dash.paradigm.graph import FactorGraph, build_graph
+from grn_dash.paradigm.graph import TABLE_STARTS, FactorGraph, build_graph, regulation_tables
 from grn_dash.paradigm.learning import Fit, learn
 from grn_dash.paradigm.links import count_table, fitted_statistics, link_counts
 from grn_dash.paradigm.scope import chosen_pathway, chosen_samples, learned_part
 from grn_dash.paradigm.significance import FEWEST_SAMPLES
-from grn_dash.paradigm.states import EXPRESSION, grades, measured, redrawn
+from grn_dash.paradigm.states import EXPRESSION, LAYERS, grades, measured, redrawn
 from grn_dash.paradigm.stored import UNTESTABLE, view_of
 from grn_dash.paradigm.tables import starting_parameters
 
@@ -88,7 +88,7 @@ def compute(
     if is_continuous and options.rounds and not options.as_published:
         narrow, programmes = without_broad_programmes(evidence, whole.to_numpy(), typical)
     curated = starting_parameters(graph, options.model, options.start, options.chain_start)
-    start = np.asarray(learned.arrays["parameters"]) if learned else curated
+    start = view_of(learned).parameters if learned else curated
     fit = learn(engine, narrow, start, options, learning)
 
     by_tertiles = [layer for layer, rule in evidence.rules.items() if rule == "tertiles"]
@@ -119,6 +119,8 @@ def compute(
         "programmes": programmes,
         "graded": graded,
         "typical_expression": typical,
+        "state_layers": LAYERS,
+        "table_starts": TABLE_STARTS,
     }
     arrays = {
         "ipl": activities.ipl,
@@ -130,7 +132,11 @@ def compute(
         **{f"adjusted_{layer}": values for layer, values in cohort.values.items()},
     }
     return Result(
-        tables=tables, arrays=arrays, summary=facts, warnings=summary.warnings(tables, facts)
+        tables=tables,
+        arrays=arrays,
+        summary=facts,
+        warnings=summary.warnings(tables, facts),
+        parameters={name: getattr(options, name) for name in _INHERITED},
     )
 
 
@@ -168,6 +174,7 @@ def _tables(
         "samples": summary.sample_table(evidence, final),
         "rounds": summary.round_table(engine, fit.rounds),
         "shared_tables": summary.shared_table_rows(curated, fit.parameters),
+        "regulation_tables": regulation_tables(graph),
         "coregulators": coregulators.labelled_pairs(triplets, links),
         "baseline": baseline.sign_agreement(links, pairs),
         "gene_pairs": pairs,

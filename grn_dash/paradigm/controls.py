@@ -25,7 +25,7 @@ def compute(options: Options, context: Context, *, run: Run) -> Result:
     )
     start = starting_parameters(view.graph, learning.model, learning.start, learning.chain_start)
     if run.summary["applied"]:
-        start = np.asarray(run.arrays["parameters"])
+        start = view.parameters
     counts, signs = run.tables["counts"].set_index(["count", "kind"]), view.graph.links["sign"]
     for number, scramble in enumerate((shuffled, relabelled)):
         part = context.part(number / 2, (number + 1) / 2, f"Learning on {scramble.__name__} data")

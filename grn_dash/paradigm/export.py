@@ -27,7 +27,7 @@ def factor_graph_text(run: Run, sample: str | None = None) -> str:
         rows = view.graph.genes.get_indexer(view.genes)
         states[:, rows] = view.inferred_from[:, :, view.samples.get_loc(sample)]
     notice = "# Learned from simulated data.\n" if run.simulated else ""
-    return notice + fg_text(view.graph, run.arrays["parameters"], states)
+    return notice + fg_text(view.graph, view.parameters, states)
 
 
 def fg_text(graph: FactorGraph, parameters: np.ndarray, states: np.ndarray) -> str:

@@ -33,6 +33,8 @@ SHARED_TABLES = {
 }
 _STOPS = np.cumsum([3 ** len(axes) for axes in SHARED_TABLES.values()]).tolist()
 SHARED_AT = dict(zip(SHARED_TABLES, [0, *_STOPS], strict=False))
+# In the parameters, the table of each regulation node follows the shared ones.
+TABLE_STARTS = SHARED_AT | {"regulation": _STOPS[-1]}
 
 _STEP_OF = {"t": "transcription", "r": "translation", "a": "activation"}
 
@@ -108,6 +110,23 @@ def build_graph(pathway: Pathway) -> FactorGraph:
             for _, rows in sorted(builder.regulations.items())
         ],
         parameter_count=builder.parameter_count,
+    )
+
+
+def regulation_tables(graph: FactorGraph) -> pd.DataFrame:
+    """Each regulation table's `start` and `size` in the parameters, and a `name` that lasts.
+
+    The name is the node's and its parents', in the order of the axes, and a count of namesakes.
+    """
+    own = [factor for factor in graph.factors if factor.table >= TABLE_STARTS["regulation"]]
+    labels = [" ".join(variable) for variable in graph.variables]
+    names = pd.Series(["\t".join(labels[v] for v in (*f.parents, f.child)) for f in own], dtype=str)
+    return pd.DataFrame(
+        {
+            "name": names + "\t" + names.groupby(names).cumcount().astype(str),
+            "start": np.array([factor.table for factor in own], int),
+            "size": np.array([3 ** (len(factor.parents) + 1) for factor in own], int),
+        }
     )
 
 

@@ -19,17 +19,19 @@ Tables
     gene_pairs     plain expression correlation of linked genes, complexes flattened
     baseline       the sign agreement of that correlation, beside the model's
     shared_tables  the tables that all genes share, as they started and as learned
+    regulation_tables
+                   the name of every other table, and its place in `parameters`
 
 Arrays
     ipl            float32, entities × samples
     joints         float32, kept links × 3 parent states × 3 regulation states × samples
     link_scores    float32, kept links × samples
-    states         int8, layers × genes × samples; see `states.py`
+    states         int8, the summary's `state_layers` × genes × samples; see `states.py`
     expression, copy_number, protein
                    float32, genes × samples, NaN where missing; only the layers that were given
     adjusted_expression, adjusted_protein
                    the same less the traits and covariates, if the tests adjusted for traits
-    parameters     float64, the learned model
+    parameters     float64, the learned tables; the summary's `table_starts` places the shared ones
 
 The kept links are the rows of `links` where `per_sample` is true: all of them, unless their joint
 beliefs would pass 1 GiB, and then the testable ones.
@@ -47,10 +49,16 @@ from grn_dash.core.context import Context
 from grn_dash.core.errors import InputError
 from grn_dash.core.result import Run
 from grn_dash.data.model import Pathway
-from grn_dash.paradigm.graph import FactorGraph, build_graph
+from grn_dash.paradigm.graph import (
+    SHARED_TABLES,
+    TABLE_STARTS,
+    FactorGraph,
+    build_graph,
+    regulation_tables,
+)
 from grn_dash.paradigm.joint_statistics import WPMI_COLUMNS
 from grn_dash.paradigm.states import LAYERS, MISSING, NORMAL, grades, measured, redrawn
-from grn_dash.paradigm.tables import starting_parameters
+from grn_dash.paradigm.tables import shared_table, starting_parameters
 
 if TYPE_CHECKING:
     from grn_dash.paradigm.engine.cohort import Engine
@@ -166,16 +174,40 @@ class ParadigmView:
         """`kept` × `samples`. Twice a row's sum is the link's G."""
         return self.run.arrays["link_scores"]
 
-    @property
+    @cached_property
     def states(self) -> np.ndarray:
-        """`states.LAYERS` × `genes` × `samples`: the evidence."""
-        return self.run.arrays["states"]
+        """`states.LAYERS` × `genes` × `samples`: the evidence, found by the layers' names."""
+        stored = dict(zip(self.run.summary["state_layers"], self.run.arrays["states"], strict=True))
+        absent = np.full((len(self.genes), len(self.samples)), MISSING, np.int8)
+        return np.stack([stored.get(layer, absent) for layer in LAYERS])
+
+    @cached_property
+    def parameters(self) -> np.ndarray:
+        """The learned model as `graph` lays it out, each table found by its name.
+
+        A shared table that the run did not have, such as a later layer's, is as it starts.
+        """
+        stored, starts = self.run.arrays["parameters"], self.run.summary["table_starts"]
+        parameters = starting_parameters(self.graph)
+        for name in SHARED_TABLES.keys() & starts.keys():
+            table = shared_table(parameters, name)
+            table[:] = stored[starts[name] : starts[name] + table.size].reshape(table.shape)
+        wanted = regulation_tables(self.graph)
+        # Format 1 has no names for these, and holds them in the order in which they are built.
+        shift = starts["regulation"] - TABLE_STARTS["regulation"]
+        held = self.run.tables.get(
+            "regulation_tables", wanted.assign(start=wanted["start"] + shift)
+        )
+        sources = held.set_index("name")["start"][wanted["name"]]
+        for start, size, source in zip(wanted["start"], wanted["size"], sources, strict=True):
+            parameters[start : start + size] = stored[source : source + size]
+        return parameters
 
     @cached_property
     def inferred_from(self) -> np.ndarray:
         """`states`, with grades in the layers that gave the activities that finer evidence."""
         graded = {layer: self.values(layer) for layer in self.run.summary.get("graded", ())}
-        return redrawn(np.asarray(self.states), graded, grades)
+        return redrawn(self.states, graded, grades)
 
     def values(self, layer: str) -> np.ndarray:
         """`genes` × `samples` of a layer as it was given."""
@@ -186,14 +218,18 @@ class ParadigmView:
         return self.run.arrays.get(f"adjusted_{layer}", self.values(layer))
 
     def activity(self, entity: str) -> pd.Series:
-        return pd.Series(self.ipl[self.entities.get_loc(entity)], self.samples, name=entity)
+        return pd.Series(
+            np.array(self.ipl[self.entities.get_loc(entity)]), self.samples, name=entity
+        )
 
     def link_joints(self, link: str) -> np.ndarray:
         """One kept link's joint beliefs, `samples` × 3 × 3."""
         return np.moveaxis(self.joints[self.kept.get_loc(link)], -1, 0)
 
     def link_score(self, link: str) -> pd.Series:
-        return pd.Series(self.link_scores[self.kept.get_loc(link)], self.samples, name=link)
+        return pd.Series(
+            np.array(self.link_scores[self.kept.get_loc(link)]), self.samples, name=link
+        )
 
     def measurements(self, gene: str) -> pd.DataFrame:
         """Per sample, `<layer>` and `<layer>_state` (−1, 0, 1) of each layer that has the gene."""

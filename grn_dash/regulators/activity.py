@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from grn_dash.core.result import Result
+from grn_dash.core.result import Run
 from grn_dash.data.programmes import z_scores
 from grn_dash.regulators.learning import Residuals, learned, residual_profiles
 from grn_dash.regulators.paradigm_activity import paradigm_activities
@@ -35,7 +35,7 @@ def score_sets(
     *,
     is_cohort: bool,
     learn: bool = False,
-    paradigm: Result | None = None,
+    paradigm: Run | None = None,
 ) -> Activity:
     """In a cohort the result is in normal scores, so that no outlier decides a small group's test.
 

@@ -6,13 +6,14 @@ import numpy as np
 import pandas as pd
 
 from grn_dash.core.errors import InputError
-from grn_dash.core.result import Result
+from grn_dash.core.result import Run
 from grn_dash.core.text import counted, examples
 from grn_dash.data.doubts import doubts_of
+from grn_dash.paradigm.stored import view_of
 
 
 @functools.lru_cache(maxsize=4)
-def regulating_entities(run: Result) -> pd.Series:
+def regulating_entities(run: Run) -> pd.Series:
     """By gene, the entity through which it regulates transcription.
 
     A pathway gives most of p53's targets to its tetramer and E2F1's to a dimer. Of the entities
@@ -27,9 +28,10 @@ def regulating_entities(run: Result) -> pd.Series:
     return ranked.drop_duplicates("gene").set_index("gene")["entity"].combine_first(own)
 
 
-def paradigm_activities(run: Result, regulators: pd.Index, samples: pd.Index) -> np.ndarray:
+def paradigm_activities(run: Run, regulators: pd.Index, samples: pd.Index) -> np.ndarray:
     """Regulators × samples of IPLs; NaN where the run has none, or flags it as doubtful."""
-    known = pd.Index(run.tables["samples"]["sample"])
+    view = view_of(run)
+    known = view.samples
     if len(lacking := samples.difference(known)):
         raise InputError(
             f"The PARADIGM run lacks {counted(len(lacking), 'sample')} of the expression matrix: "
@@ -37,7 +39,7 @@ def paradigm_activities(run: Result, regulators: pd.Index, samples: pd.Index) ->
         )
     entities = regulating_entities(run).reindex(regulators)
     entities = entities.mask(entities.isin(doubts_of(run)))
-    rows = pd.Index(run.tables["entities"]["name"]).get_indexer(entities)
+    rows = view.entities.get_indexer(entities)
     activities = np.full((len(regulators), len(samples)), np.nan)
-    activities[rows >= 0] = run.arrays["ipl"][rows[rows >= 0]][:, known.get_indexer(samples)]
+    activities[rows >= 0] = view.ipl[rows[rows >= 0]][:, known.get_indexer(samples)]
     return activities

@@ -1,7 +1,6 @@
 """The server's half of the export dialog, for one figure or the whole board."""
 
 import io
-import shlex
 import zipfile
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,7 +10,7 @@ import flask
 import orjson
 
 from grn_dash.api.board import Board, Pin, Snapshot
-from grn_dash.api.provenance import lineage, methods_of
+from grn_dash.api.script import checked
 from grn_dash.core.errors import GrnDashError, InputError
 from grn_dash.figures import theme
 from grn_dash.figures.drawing import Figure
@@ -19,10 +18,10 @@ from grn_dash.figures.export.files import export
 from grn_dash.figures.export.sheet import COLUMNS, Box, PrintOptions, Sheet, Slot, lay_out
 from grn_dash.figures.link_points import LINK_POINTS
 from grn_dash.figures.margins import guessed_margins
-from grn_dash.figures.tables import to_tsv
 from grn_dash.ui.components.figure import DRAWINGS
-from grn_dash.ui.components.transfer import attachment, file_stem, is_simulated
+from grn_dash.ui.components.transfer import attachment, file_stem
 from grn_dash.ui.panels import Reply, action
+from grn_dash.ui.snapshots import snapshot_of
 from grn_dash.ui.view import View
 
 routes = flask.Blueprint("export", __name__)
@@ -47,38 +46,17 @@ class _Figure:
             for letter, labels, panel in zip(letters, self.labels, self.panels, strict=True)
         ]
         methods = dict.fromkeys(text for panel in self.panels for text in panel.methods)
-        commands = dict.fromkeys(text for panel in self.panels for text in panel.commands)
+        warnings = [
+            letter + text
+            for letter, panel in zip(letters, self.panels, strict=True)
+            for text in panel.warnings
+        ]
         return {
-            "caption": " ".join(captions) + (" Simulated data." if self.sheet.footer else ""),
+            "caption": " ".join([*captions, *(f"{remark}." for remark in self.sheet.remarks)]),
+            "warnings": "\n".join(warnings),
             "methods": "\n\n".join(methods),
-            "command": "\n".join(commands),
+            "command": checked([line for panel in self.panels for line in panel.commands]),
         }
-
-
-def snapshot_of(view: View, name: str, screen: dict[str, Any]) -> Snapshot:
-    """The named drawing, with the zoom and the hidden series that `screen` reports."""
-    drawing = DRAWINGS[name](view)
-    figure = drawing.figure.to_dict()
-    for axis, shown in screen.get("ranges", {}).items():
-        figure["layout"].setdefault(axis, {}).update(range=shown, autorange=False)
-    for trace in screen.get("hidden", []):
-        figure["data"][trace]["visible"] = False
-    runs = lineage(view.workspace, view.used_runs.values())
-    return Snapshot(
-        title=drawing.title,
-        figure=figure,
-        aspect=drawing.aspect,
-        data=to_tsv(drawing.data).decode(),
-        caption=drawing.caption,
-        methods=[methods_of(run) for run in runs],
-        commands=[shlex.join(run.command) for run in runs],
-        simulated=is_simulated(view),
-        runs=[run.id for run in runs],
-        name=name,
-        view=view.query,
-        screen=screen,
-        extra=dict(view.extra),
-    )
 
 
 @action("pin")
@@ -124,7 +102,7 @@ def _file() -> flask.Response:
     request = flask.request.get_json()
     _, figure = _requested()
     title = figure.labels[0]["title"] if len(figure.panels) == 1 else ""
-    stem = file_stem(title, simulated=bool(figure.sheet.footer))
+    stem = file_stem(title, simulated=any(panel.simulated for panel in figure.panels))
     name = f"{stem}.{figure.options.format}"
     content = export(figure.sheet, request["svgs"], figure.options)
     if not request.get("bundle"):
@@ -135,7 +113,8 @@ def _file() -> flask.Response:
         for box, panel in zip(figure.sheet.boxes, figure.panels, strict=True):
             archive.writestr(f"{stem}{box.letter and '_' + box.letter}_data.tsv", panel.data)
         for kind, text in figure.texts.items():
-            archive.writestr(f"{kind}.txt", text + "\n")
+            if text:
+                archive.writestr(f"{kind}.txt", text + "\n")
     return attachment(f"{stem}.zip", bundle.getvalue())
 
 
@@ -157,7 +136,7 @@ def _requested() -> tuple[list[Pin], _Figure]:
         for pinned, panel in zip(pins, panels, strict=True)
     ]
     slots = [
-        Slot(texts["title"], panel.aspect, pinned.span if len(pins) > 1 else COLUMNS)
+        Slot(texts["title"], panel.aspect, pinned.span if len(pins) > 1 else COLUMNS, panel.caveats)
         for pinned, panel, texts in zip(pins, panels, labels, strict=True)
     ]
     sheet = lay_out(slots, options, simulated=any(panel.simulated for panel in panels))

@@ -20,13 +20,7 @@ BUSY_POLL_MS, IDLE_POLL_MS = 300, 2000
 @action("cancel-job")
 def cancel(view: View, job: str) -> Reply:
     view.workspace.jobs.cancel(job)
-    view.workspace.sweep()
-    return Reply(message="Cancelled.")
-
-
-@action("dismiss-job")
-def dismiss(view: View, job: str) -> Reply:
-    view.workspace.jobs.update(job, state="cancelled")
+    view.workspace.tidy()
     return Reply()
 
 
@@ -43,8 +37,8 @@ def register(app: Dash) -> None:
     def poll(_ticks: int | None, _reply: Any, before: dict[str, Any]) -> tuple[Any, ...]:
         workspace = View("").workspace
         jobs = workspace.jobs.all()
-        listed = [job for job in jobs if job.active or job.state == "failed"]
-        busy = any(job.active for job in jobs)
+        active = [job for job in jobs if job.active]
+        failed, busy = [job for job in jobs if job.state == "failed"], bool(active)
         status = {
             "revisions": workspace.revisions(),
             "jobs": {job.id: [job.state, job.title, job.outcome] for job in jobs},
@@ -53,11 +47,15 @@ def register(app: Dash) -> None:
         }
         if status == before and not busy:
             return no_update, no_update, no_update
-        return [_entry(job) for job in listed], status, BUSY_POLL_MS if busy else IDLE_POLL_MS
+        names = {dataset.id: dataset.name for dataset in workspace.datasets()} if failed else {}
+        notices = [_failure(job, names.get(job.dataset_id or "")) for job in failed]
+        entries = [*map(_entry, active), html.Div(notices, className="failures", key="failures")]
+        return entries, status, BUSY_POLL_MS if busy else IDLE_POLL_MS
 
     app.clientside_callback(
         "status => { grn.polled(status); }", Input("status", "data"), prevent_initial_call=False
     )
+    app.server.add_url_rule("/alive", "alive", lambda: ("", 204))
     root = str(app.server.config["WORKSPACE"].root)
 
     # It has no output and is triggered only when there is no worker: a second trigger would kill
@@ -68,11 +66,14 @@ def register(app: Dash) -> None:
         drain(Path(root), IDLE_SECONDS, ["lifelines", *functions])
 
 
+def _failure(job: Job, dataset: str | None) -> Content:
+    where = f" in “{dataset}”" if dataset else ""
+    text = [html.Strong(f"{job.title} failed{where}"), html.P(job.error)]
+    close = button("Dismiss", cancel, style="quiet", job=job.id)
+    return html.Div([html.Div(text), close], className="job failed", role="alert", key=job.id)
+
+
 def _entry(job: Job) -> Content:
-    if job.state == "failed":
-        text = [html.Strong(f"{job.title} failed"), html.P(job.error)]
-        close = button("Dismiss", dismiss, style="quiet", job=job.id)
-        return html.Div([html.Div(text), close], className="job failed", role="alert", key=job.id)
     detail = "Queued" if job.state == "queued" else f"{job.stage} · {job.fraction:.0%}"
     if (left := job.seconds_left) is not None:
         detail += f" · about {left / 60:.0f} min left" if left > 90 else f" · {left:.0f} s left"

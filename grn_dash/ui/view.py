@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import parse_qs
 
 import flask
@@ -33,6 +33,14 @@ class Missing(GrnDashError):
         self.changes = changes or {}
 
 
+class Setting(NamedTuple):
+    """A control's value, as the URL would hold it and as it is shown."""
+
+    values: list[str]
+    label: str
+    text: str
+
+
 class View:
     """The URL's keys, as one panel sees them.
 
@@ -48,7 +56,9 @@ class View:
         self.reads: dict[str, list[str]] = {}
         # The latest dataset and runs go into the URL, so that newer ones do not displace them.
         self.pins: dict[str, str] = {}
+        # What an export records: the runs that were used, and the controls that were set.
         self.used_runs: dict[str, Run] = {}
+        self.settings: dict[str, Setting] = {}
         self._values = parse_qs(query, keep_blank_values=True)
 
     def peek(self, key: str) -> list[str]:
@@ -130,7 +140,10 @@ class View:
         return self._runs(analysis, parent)
 
     def run(self, analysis: str, parent: Run | None = None) -> Run | None:
-        """The run that the key named after the analysis chooses, or else the latest."""
+        """The run that the key named after the analysis chooses, or else the latest.
+
+        It enters the record of whatever is drawn. To learn only if there is one, use `runs`.
+        """
         runs, wanted = self._runs(analysis, parent), self.get(analysis)
         chosen = next((run for run in runs if run.id == wanted), None)
         if chosen is None:

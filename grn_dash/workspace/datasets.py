@@ -1,4 +1,4 @@
-"""A dataset: a study as it was read, the files that it came from, and the runs made on it."""
+"""A dataset: a study as it was read, its earlier versions, and the runs made on it."""
 
 import functools
 import secrets
@@ -11,40 +11,46 @@ import pandas as pd
 
 from grn_dash.core.context import Context
 from grn_dash.core.errors import InputError, StorageError
+from grn_dash.data.changes import described_change
 from grn_dash.data.model import Part, Study
 from grn_dash.data.overview import Overview, overview_of
 from grn_dash.data.reading import Choice, FileReport
+from grn_dash.data.roles import ROLES
+from grn_dash.workspace.edits import Edit, Offer, Origin
 from grn_dash.workspace.files import Lazy, child, read_manifest, reading, remove, write_manifest
+from grn_dash.workspace.migration import upgraded_dataset
+from grn_dash.workspace.originals import File
 from grn_dash.workspace.parts import part_hash, read_part, write_part
 
 MANIFEST = "dataset.json"
 
 
 @dataclass(frozen=True)
-class File:
-    """A file, folder or archive of a dataset, with the user's corrections to how it is read."""
+class Version:
+    """`hashes` names the content of each role, and `changes` says what made this version.
 
-    path: str
-    role: str | None = None
-    choices: Mapping[str, str] = field(default_factory=dict)
+    `files` is empty unless reading just those, with no correction, gives the version.
+    """
+
+    hashes: Mapping[str, str]
+    changes: Sequence[str]
+    files: Sequence[File] = field(default_factory=list)
+
+    def has(self, hashes: Mapping[str, str]) -> bool:
+        return hashes.items() <= self.hashes.items()
 
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """`hashes` names the content of each role.
-
-    `derived` does so for parts that came from another dataset, by filtering or combining, and so
-    cannot be read from `files` again.
-    """
+    """`study` and `hashes` are of the latest version. `is_named` once the user has typed a name."""
 
     folder: Path
     name: str
+    is_named: bool
     study: Study
     hashes: Mapping[str, str]
-    files: Sequence[File]
-    derived: Mapping[str, str]
-    # False while a file has a problem, so that the study is not all that `files` describe.
-    is_complete: bool
+    origin: Origin
+    versions: Sequence[Version]
     details: str
 
     @property
@@ -63,48 +69,80 @@ class Dataset:
 
     def detach(self, run_id: str) -> None:
         child(self.folder / "runs", run_id).unlink(missing_ok=True)
+        self.name_run(run_id, "")
 
-    def rename(self, name: str) -> None:
-        write_manifest(
-            self.folder / MANIFEST, read_manifest(self.folder / MANIFEST) | {"name": name}
-        )
+    def name_run(self, run_id: str, name: str) -> None:
+        if name != (names := self.run_names()).get(run_id, ""):
+            kept = {key: text for key, text in (names | {run_id: name}).items() if text}
+            write_manifest(self.folder / "names.json", {"runs": kept})
 
-    def add(self, files: Sequence[File], context: Context) -> None:
-        paths = {file.path for file in files}
-        self.read([*(file for file in self.files if file.path not in paths), *files], context)
+    def run_names(self) -> dict[str, str]:
+        return read_manifest(path)["runs"] if (path := self.folder / "names.json").exists() else {}
 
-    def read(self, files: Sequence[File], context: Context) -> None:
-        """Read the dataset anew from these files; `reports` says why any was left out."""
+    def rename(self, name: str, *, by_user: bool = True) -> None:
+        if by_user or not _manifest(self.folder)["is_named"]:
+            self._update({"name": name, "is_named": by_user})
+
+    def version_with(self, hashes: Mapping[str, str]) -> int | None:
+        """The number of the first version that had this content."""
+        return next((n for n, old in enumerate(self.versions, 1) if old.has(hashes)), None)
+
+    def study_with(self, hashes: Mapping[str, str]) -> Study:
+        """The study with the stored parts whose hashes begin so, of whichever version."""
+        keys = dict(self.hashes)
+        for role, start in hashes.items():
+            found = [p.name for p in self.folder.glob("parts/*") if p.name.startswith(start)]
+            if not found:
+                wanted = ROLES[role].label.lower()
+                raise InputError(f"That version of the {wanted} is gone from {self.folder}.")
+            keys[role] = found[0]
+        return replace(self.study, parts=_parts(self.folder, keys))
+
+    def edit(self, edit: Edit, context: Context) -> None:
+        """Apply an edit and read the files anew; `reports` then says why any was left out."""
         from grn_dash.data.inspection import review
         from grn_dash.data.sources import Source
 
-        self._require_originals(files)
-        sources = [Source(Path(file.path), file.role, file.choices) for file in files]
-        base = Study({role: _stored_part(self.folder, key) for role, key in self.derived.items()})
-        study, reports = review([*sources, Source(base)], context.part(0, 0.9, "Reading"))
+        origin, done = edit.applied(self.origin, self.reports)
+        if not done:
+            self._update({"offers": origin.offers})
+            return
+        self._require_originals(origin.files)
+        origin = replace(origin, files=[file.hashed() for file in origin.files])
+        base = Source(Study(dict(_parts(self.folder, origin.derived))))
+        sources = [*(file.source for file in origin.files), base]
+        study, reports = review(sources, context.part(0, 0.9, "Reading"))
         context.part(0.9, 1, "Saving")
-        # The name is read again because the user may have changed it meanwhile.
-        kept = read_manifest(self.folder / MANIFEST)
         study = replace(
             study,
-            notes=[*kept["origin"], *study.notes],
-            simulated=study.simulated or (bool(self.derived) and self.study.simulated),
+            notes=[*_manifest(self.folder)["origin"], *study.notes],
+            simulated=study.simulated or (bool(origin.derived) and self.study.simulated),
         )
-        changes = _store(study, reports, self.folder)
-        write_manifest(self.folder / MANIFEST, kept | changes | {"files": list(files)})
-        in_use = {*changes["hashes"].values(), *self.derived.values(), changes["details"]}
-        for part in [*self.folder.glob("parts/*"), *self.folder.glob("details/*")]:
-            if part.name not in in_use:
-                remove(part)
+        stored = _store(study, reports, self.folder)
+        corrected = any(file.role or file.choices for file in origin.files)
+        is_plain = not (origin.derived or corrected or any(report.problem for report in reports))
+        changes = [done, *self._changes(study, stored["hashes"])]
+        version = Version(stored["hashes"], changes, origin.files if is_plain else [])
+        self._update(stored | vars(origin) | {"versions": [*self.versions, version]})
+
+    def _changes(self, study: Study, hashes: Mapping[str, str]) -> list[str]:
+        changed = [role for role in ROLES if hashes.get(role) != self.hashes.get(role)]
+        return [
+            described_change(role, _if_readable(self.study, role), study.parts.get(role))
+            for role in changed
+        ] or ["The data did not change."]
+
+    def _update(self, changes: Mapping[str, Any]) -> None:
+        write_manifest(self.folder / MANIFEST, _manifest(self.folder) | dict(changes))
 
     def _require_originals(self, files: Sequence[File]) -> None:
         """Reading anew drops what came from a file that has gone, which may be the only copy."""
-        gone = [file.path for file in self.files if not Path(file.path).expanduser().exists()]
+        gone = [file.path for file in self.origin.files if not file.exists]
         is_giving_one_up = not set(gone) <= {file.path for file in files}
         if gone and not is_giving_one_up:
             raise InputError(
                 f"The dataset was left as it is, because {gone[0]} is no longer there to be read "
-                "again. Put it back, or remove it from the dataset."
+                "again. Put it back, load it from its new place, or remove it from the dataset."
             )
 
     @property
@@ -118,21 +156,45 @@ class Dataset:
 
 def write_dataset(folder: Path, name: str, study: Study) -> None:
     stored = _store(study, [], folder)
-    own = {"name": name, "files": [], "derived": stored["hashes"], "origin": stored["notes"]}
-    write_manifest(folder / MANIFEST, stored | own)
+    versions = [Version(stored["hashes"], [])] if study.parts else []
+    own = {"name": name, "is_named": False, "origin": stored["notes"], "versions": versions}
+    write_manifest(folder / MANIFEST, stored | own | vars(Origin(derived=stored["hashes"])))
 
 
 def open_dataset(folder: Path) -> Dataset:
+    manifest = _manifest(folder)
+    with reading(folder / MANIFEST):
+        facts = {key: manifest[key] for key in ("notes", "sources", "simulated")}
+        offers = [Offer(File(**offer["file"]), offer["roles"]) for offer in manifest["offers"]]
+        return Dataset(
+            folder=folder,
+            study=Study(_parts(folder, manifest["hashes"]), **facts),
+            origin=Origin(_files(manifest), manifest["derived"], offers),
+            versions=[Version(**old | {"files": _files(old)}) for old in manifest["versions"]],
+            **{key: manifest[key] for key in ("name", "is_named", "hashes", "details")},
+        )
+
+
+def _manifest(folder: Path) -> dict[str, Any]:
     manifest = read_manifest(folder / MANIFEST)
     with reading(folder / MANIFEST):
-        hashes = manifest["hashes"]
-        parts = Lazy(hashes, lambda role: _stored_part(folder, hashes[role]))
-        study = Study(
-            parts=parts, **{key: manifest[key] for key in ("notes", "sources", "simulated")}
-        )
-        files = [File(**file) for file in manifest["files"]]
-        rest = (manifest[key] for key in ("derived", "is_complete", "details"))
-        return Dataset(folder, manifest["name"], study, hashes, files, *rest)
+        return upgraded_dataset(manifest)
+
+
+def _files(holder: Mapping[str, Any]) -> list[File]:
+    return [File(**file) for file in holder["files"]]
+
+
+def _parts(folder: Path, hashes: Mapping[str, str]) -> Mapping[str, Part]:
+    return Lazy(hashes, lambda role: _stored_part(folder, hashes[role]))
+
+
+def _if_readable(study: Study, role: str) -> Part | None:
+    """Reading again must be able to mend a damaged part."""
+    try:
+        return study.parts.get(role)
+    except StorageError:
+        return None
 
 
 # Parts are named by their content, so a cached one is never out of date.
@@ -169,6 +231,5 @@ def _store(study: Study, reports: Sequence[FileReport], folder: Path) -> dict[st
         "notes": list(study.notes),
         "sources": {role: list(names) for role, names in study.sources.items()},
         "simulated": study.simulated,
-        "is_complete": not any(report.problem for report in reports),
         "details": details,
     }

@@ -18,7 +18,7 @@ from grn_dash.core.errors import StorageError
 
 T = TypeVar("T")
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _JSON_STYLE = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS | orjson.OPT_INDENT_2
 _UNFINISHED = re.compile(r"\.([0-9a-f]+)-(\d+)-[0-9a-f]{8}\.partial")
 
@@ -42,11 +42,18 @@ def child(folder: Path, name: str) -> Path:
 @contextmanager
 def staged(target: Path) -> Iterator[Path]:
     """A temporary name beside `target`, to which the file or folder is renamed once whole."""
+    with unfinished(target) as temporary:
+        yield temporary
+        temporary.replace(target)
+
+
+@contextmanager
+def unfinished(target: Path) -> Iterator[Path]:
+    """A temporary name beside `target`. Whatever still has it in the end is deleted."""
     target.parent.mkdir(parents=True, exist_ok=True)
     temporary = _temporary_name(target)
     try:
         yield temporary
-        temporary.replace(target)
     finally:
         _delete(temporary)
 
@@ -54,7 +61,7 @@ def staged(target: Path) -> Iterator[Path]:
 def scratch_folder(parent: Path) -> Path:
     """A folder for this process's temporary files, which `sweep` deletes once it has ended."""
     folder = _temporary_name(parent / "scratch")
-    folder.mkdir()
+    folder.mkdir(parents=True)
     return folder
 
 
@@ -81,7 +88,7 @@ def sweep(folder: Path, *, shared: bool = False) -> None:
 
 def write_manifest(path: Path, content: Mapping[str, Any]) -> None:
     with staged(path) as temporary, temporary.open("wb") as file:
-        file.write(to_json({"format_version": FORMAT_VERSION, **content}))
+        file.write(to_json({**content, "format_version": FORMAT_VERSION}))
         file.flush()
         os.fsync(file.fileno())
 
@@ -89,7 +96,7 @@ def write_manifest(path: Path, content: Mapping[str, Any]) -> None:
 def read_manifest(path: Path) -> dict[str, Any]:
     with reading(path):
         content = orjson.loads(path.read_bytes())
-        if content.pop("format_version") > FORMAT_VERSION:
+        if content["format_version"] > FORMAT_VERSION:
             raise StorageError(
                 f"{path.parent} was saved by a newer release of GRN Dash. Upgrade to open it."
             )
@@ -108,19 +115,16 @@ def reading(path: Path) -> Iterator[None]:
 
 
 class Lazy(Mapping[str, T]):
-    """A mapping that loads each value when it is first asked for."""
+    """A mapping that loads a value whenever it is asked for."""
 
     def __init__(self, names: Iterable[str], load: Callable[[str], T]) -> None:
         self._names = tuple(names)
         self._load = load
-        self._loaded: dict[str, T] = {}
 
     def __getitem__(self, name: str) -> T:
         if name not in self._names:
             raise KeyError(name)
-        if name not in self._loaded:
-            self._loaded[name] = self._load(name)
-        return self._loaded[name]
+        return self._load(name)
 
     def __contains__(self, name: object) -> bool:
         return name in self._names

@@ -3,8 +3,8 @@
 import pickle
 import secrets
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -44,11 +44,16 @@ class Worker:
 
 @dataclass
 class Job:
-    """`outcome` is what the job's function returned: the view that shows its result."""
+    """`outcome` is what the job's function returned: the view that shows its result.
+
+    `dataset_id` and `paths` are its arguments of those names: what it works on, and what it reads.
+    """
 
     id: str
     title: str
     call: bytes
+    dataset_id: str | None = None
+    paths: Sequence[Path] = ()
     state: State = "queued"
     stage: str = "Waiting"
     fraction: float = 0.0
@@ -88,12 +93,19 @@ class JobQueue:
         return self._opened[1]
 
     def submit(self, title: str, function: Callable[..., Any], /, **arguments: Any) -> str:
-        """Queue `function(workspace, context, **arguments)`, unless that very call is pending."""
+        """Queue `function(workspace, context, **arguments)`, unless that call was just queued.
+
+        It takes the place of any failed job of the same title and dataset.
+        """
         call = pickle.dumps((function, arguments))
+        subject = arguments.get("dataset_id"), arguments.get("paths", ())
         with self._editing() as jobs:
-            pending = [job for job in jobs.values() if job.active and job.call == call]
-            job = pending[0] if pending else Job(secrets.token_hex(4), title, call)
+            # A repeat of an earlier call than the last may be meant to undo those between.
+            last = [job for job in jobs.values() if job.active][-1:]
+            is_repeat = last and last[0].call == call
+            job = last[0] if is_repeat else Job(secrets.token_hex(4), title, call, *subject)
             jobs[job.id] = job
+            _dismiss_failures_like(job, jobs)
             for old in [job for job in jobs.values() if not job.active][:-JOBS_KEPT]:
                 del jobs[old.id]
         return job.id
@@ -109,19 +121,31 @@ class JobQueue:
             return list(current.values())
 
     def cancel(self, job_id: str) -> None:
+        """Stop a job, or dismiss its failure."""
         # The worker cannot move on to another job while this transaction is open.
         with self._editing() as jobs:
             job = jobs.get(job_id)
-            if job and job.active:
-                job.state = "cancelled"
-                if job.worker and (process := job.worker.process()):
+            if job and job.state != "done":
+                if job.state == "running" and job.worker and (process := job.worker.process()):
                     process.kill()
                     psutil.wait_procs([process], timeout=2)
+                job.state, job.call = "cancelled", b""
 
     def update(self, job_id: str, **changes: Any) -> None:
         with self._editing() as jobs:
             if job_id in jobs:
                 vars(jobs[job_id]).update(changes)
+
+    def finish(self, job_id: str, **changes: Any) -> None:
+        """Record the end of a job, and forget its arguments, which may name patients."""
+        with self._editing() as jobs:
+            if job := jobs.get(job_id):
+                _dismiss_failures_like(job, jobs)
+                vars(job).update(changes, call=b"")
+
+    def paused(self) -> AbstractContextManager[None]:
+        """For as long as the block lasts, no other process queues, begins or ends a job."""
+        return self.cache.transact()
 
     def has_worker(self) -> bool:
         worker = self.cache.get("worker")
@@ -155,6 +179,12 @@ class JobQueue:
             jobs = cache.get("jobs", {})
             yield jobs
             cache.set("jobs", jobs)
+
+
+def _dismiss_failures_like(job: Job, jobs: dict[str, Job]) -> None:
+    for other in jobs.values():
+        if (other.state, other.title, other.dataset_id) == ("failed", job.title, job.dataset_id):
+            other.state = "cancelled"
 
 
 def _has_crashed(job: Job) -> bool:

@@ -4,6 +4,8 @@ import dataclasses
 import functools
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,6 +13,7 @@ import pandas as pd
 from grn_dash.core.errors import StorageError
 from grn_dash.core.result import Run
 from grn_dash.workspace.files import Lazy, child, read_manifest, reading, staged, write_manifest
+from grn_dash.workspace.migration import upgraded_run
 
 MANIFEST = "run.json"
 _PROVENANCE = [
@@ -30,7 +33,8 @@ def write_run(run: Run, folder: Path) -> None:
         files.append(folder / f"{name}.npy")
         if not _fills_file(array, files[-1]):
             with staged(files[-1]) as temporary, temporary.open("wb") as file:
-                np.save(file, array, allow_pickle=False)
+                # NumPy's own way of writing to a file would hide why it failed.
+                np.save(SimpleNamespace(write=file.write), array, allow_pickle=False)
     for scratch in set(folder.iterdir()) - set(files):
         scratch.unlink()
     write_manifest(
@@ -44,23 +48,39 @@ def write_run(run: Run, folder: Path) -> None:
 
 
 def open_run(folder: str | Path) -> Run:
-    """Open a run's folder. Tables are read when first used, and arrays are memory-mapped."""
+    """Open a run's folder. Tables are read when first used.
+
+    Arrays are mapped anew on each use, since Windows cannot rename a folder with an open map.
+    """
     folder = Path(folder).expanduser().resolve()
     if not (folder / MANIFEST).is_file():
         raise StorageError(f"{folder} is not a run: it has no {MANIFEST}.")
     manifest = read_manifest(folder / MANIFEST)
     with reading(folder / MANIFEST):
+        manifest = upgraded_run(manifest)
         files = {child(folder, name): size for name, size in manifest["files"].items()}
         provenance = {name: manifest[name] for name in _PROVENANCE}
     for file, size in files.items():
         if not file.is_file() or file.stat().st_size != size:
             raise StorageError(f"{file} is missing or cut short. Run the analysis again.")
+    load = functools.partial(_load, folder, manifest["id"])
     return Run(
-        tables=Lazy(_stems(files, ".parquet"), functools.partial(_read_table, folder)),
-        arrays=Lazy(_stems(files, ".npy"), functools.partial(_read_array, folder)),
+        tables=Lazy(_stems(files, ".parquet"), functools.cache(lambda n: load(f"{n}.parquet"))),
+        arrays=Lazy(_stems(files, ".npy"), lambda name: load(f"{name}.npy")),
         folder=folder,
         **provenance,
     )
+
+
+def shared_run(folder: Path) -> Run:
+    """`open_run`, remembered, so that a second click finds the tables already read."""
+    with reading(folder):
+        return _opened(folder, folder.stat().st_mtime_ns)
+
+
+@functools.lru_cache(maxsize=64)
+def _opened(folder: Path, _modified: int) -> Run:
+    return open_run(folder)
 
 
 def copy_run(source: Path, target: Path) -> None:
@@ -96,11 +116,8 @@ def _stems(files: dict[Path, int], suffix: str) -> list[str]:
     return [file.stem for file in files if file.suffix == suffix]
 
 
-def _read_table(folder: Path, name: str) -> pd.DataFrame:
-    with reading(file := folder / f"{name}.parquet"):
-        return pd.read_parquet(file)
-
-
-def _read_array(folder: Path, name: str) -> np.ndarray:
-    with reading(file := folder / f"{name}.npy"):
-        return np.load(file, mmap_mode="r", allow_pickle=False)
+def _load(folder: Path, run_id: str, name: str) -> Any:
+    with reading(file := folder / name):
+        if read_manifest(folder / MANIFEST)["id"] != run_id:
+            raise StorageError(f"The run in {folder} has been replaced by another. Open it again.")
+        return pd.read_parquet(file) if file.suffix == ".parquet" else np.load(file, mmap_mode="r")

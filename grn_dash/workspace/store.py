@@ -1,9 +1,9 @@
 """The per-user folder that keeps datasets, runs, uploads, saved views and the job queue."""
 
-import functools
+import math
 import secrets
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -14,15 +14,17 @@ from grn_dash.core.result import Run
 from grn_dash.data.model import Study
 from grn_dash.workspace import datasets, files, runs
 from grn_dash.workspace.datasets import Dataset
-from grn_dash.workspace.jobs import JobQueue
+from grn_dash.workspace.jobs import Job, JobQueue
 
 T = TypeVar("T")
 
 _WATCHED = {
-    "datasets": "datasets/[!.]*/dataset.json",
-    "runs": "datasets/[!.]*/runs/*",
-    "board": "board/*.json",
+    "datasets": ("datasets/[!.]*/dataset.json",),
+    "runs": ("datasets/[!.]*/runs/*", "datasets/[!.]*/names.json"),
+    "board": ("board/*.json",),
 }
+# Some file systems round a file's time down by this much.
+_CLOCK_STEP_SECONDS = 2
 
 
 class Workspace:
@@ -42,22 +44,27 @@ class Workspace:
         return sorted(found, key=lambda dataset: dataset.name.casefold())
 
     def create_dataset(self, name: str, study: Study | None = None, *, id: str = "") -> Dataset:
-        """An empty dataset to `read` files into, or one that holds a derived study."""
+        """An empty dataset, or one that holds a derived study."""
         id = id or secrets.token_hex(4)
-        with files.staged(self.root / "datasets" / id) as folder:
-            datasets.write_dataset(folder, name, study or Study({}))
+        with self.new_dataset(name, study, id=id):
+            pass
         return self.dataset(id)
 
+    @contextmanager
+    def new_dataset(self, name: str, study: Study | None = None, *, id: str) -> Iterator[Dataset]:
+        """A dataset to fill, which appears only if the block ends well."""
+        with files.staged(self.root / "datasets" / id) as folder:
+            datasets.write_dataset(folder, name, study or Study({}))
+            yield datasets.open_dataset(folder)
+
     def delete_dataset(self, dataset_id: str) -> None:
-        """Delete a dataset with the runs and uploaded files that no other dataset has."""
-        dataset = self.dataset(dataset_id)
-        run_ids, uploads = set(dataset.run_ids()), self._uploads_of(dataset)
-        files.remove(dataset.folder)
-        for other in self.datasets():
-            run_ids -= set(other.run_ids())
-            uploads -= self._uploads_of(other)
-        for folder in [*map(self.run_folder, run_ids), *uploads]:
-            files.remove(folder)
+        """Delete a dataset with its jobs, and the runs and uploads that no other dataset has."""
+        folder = self.dataset(dataset_id).folder
+        for job in self.jobs.all():
+            if job.dataset_id == dataset_id:
+                self.jobs.cancel(job.id)
+        files.remove(folder)
+        self.tidy()
 
     def run_folder(self, run_id: str) -> Path:
         return files.child(self.root / "runs", run_id)
@@ -66,35 +73,34 @@ class Workspace:
         folder = self.run_folder(run_id)
         if not folder.is_dir():
             raise StorageError("That run is no longer in this workspace.")
-        return _open_run(folder, folder.stat().st_mtime_ns)
+        return runs.shared_run(folder)
 
     def runs(self, dataset: Dataset) -> list[Run]:
         """A dataset's runs that open, the most recently requested first."""
         return _readable(self.run, dataset.run_ids())
 
-    def import_run(self, run: Run) -> Dataset:
-        """Copy in a run that was stored elsewhere; it joins its relatives' dataset or a new one."""
-        source, target = Path(str(run.folder)), self.run_folder(run.id)
-        if not target.exists():
-            with files.staged(target) as folder:
-                runs.copy_run(source, folder)
-        related = [d for d in self.datasets() if {run.id, run.parent} & set(d.run_ids())]
-        if run.parent and not related:
-            files.remove(target)
-            raise StorageError("This run was made from another run. Open that one first.")
-        study = Study({}, simulated=run.simulated)
-        dataset = related[0] if related else self.create_dataset(source.name, study)
-        dataset.attach(run.id)
-        return dataset
+    def add_run(self, dataset: Dataset, run: Run) -> None:
+        """Copy in a run that is stored elsewhere."""
+        target = self.run_folder(run.id)
+        with files.unfinished(target) as folder:
+            if is_new := not target.exists():
+                runs.copy_run(Path(str(run.folder)), folder)
+            with self.jobs.paused():
+                if is_new:
+                    folder.rename(target)
+                dataset.attach(run.id)
+
+    def made_from(self, dataset: Dataset, run_id: str) -> list[Run]:
+        """The dataset's runs that took this one as an input, directly or through others."""
+        children = [run for run in self.runs(dataset) if run_id in run.input_runs]
+        later = [run for child in children for run in self.made_from(dataset, child.id)]
+        return list(dict.fromkeys(children + later))
 
     def delete_run(self, dataset: Dataset, run_id: str) -> None:
-        """Take a run and its descendants off a dataset, and delete those that no other has."""
-        for run in self.runs(dataset):
-            if run.parent == run_id:
-                self.delete_run(dataset, run.id)
-        dataset.detach(run_id)
-        if not any(run_id in other.run_ids() for other in self.datasets()):
-            files.remove(self.run_folder(run_id))
+        """Take a run and those made from it off a dataset, and delete those that no other has."""
+        for doomed in [*(run.id for run in self.made_from(dataset, run_id)), run_id]:
+            dataset.detach(doomed)
+        self.tidy()
 
     def problems(self) -> list[str]:
         """Why each stored dataset or run that does not open is missing from the lists."""
@@ -120,28 +126,51 @@ class Workspace:
 
     def revisions(self) -> dict[str, str]:
         """For each kind of content, text that changes whenever that content does."""
-        return {kind: _stamp(self.root.glob(pattern)) for kind, pattern in _WATCHED.items()}
+        return {
+            kind: _stamp(path for pattern in patterns for path in self.root.glob(pattern))
+            for kind, patterns in _WATCHED.items()
+        }
 
-    def sweep(self) -> None:
-        """Free the space that cancelled and killed jobs had filled."""
+    def tidy(self) -> None:
+        """Delete all that no dataset or job needs, and what killed processes left unfinished.
+
+        Whatever cannot go now, as Windows refuses while a file is open, goes the next time.
+        """
+        with self.jobs.paused():
+            jobs = [job for job in self.jobs.all() if job.active]
+            since = min((job.started for job in jobs if job.state == "running"), default=math.inf)
+            for path in list(self._unneeded(jobs)):
+                with suppress(OSError):
+                    if path.stat().st_mtime < since - _CLOCK_STEP_SECONDS:
+                        files.remove(path)
         files.sweep(self.root)
-        for pattern in ("datasets", "datasets/*/parts", "runs", "uploads/*", "downloads"):
-            for folder in self.root.glob(pattern):
+        for pattern in ("datasets", "datasets/*", "datasets/*/*", "runs", "uploads", "downloads"):
+            for folder in self.root.glob(f"{pattern}/"):
                 files.sweep(folder)
+
+    def _unneeded(self, jobs: Sequence[Job]) -> Iterator[Path]:
+        attached = {mark.name for mark in self.root.glob(_WATCHED["runs"][0])}
+        yield from map(self.run_folder, set(self._ids("runs")) - attached)
+        paths, opened = [path for job in jobs for path in job.paths], self.datasets()
+        for dataset in opened:
+            origin = dataset.origin
+            paths += [Path(file.path) for file in (*origin.files, *(o.file for o in origin.offers))]
+            read = (
+                key for run in self.runs(dataset) for keys in run.inputs.values() for key in keys
+            )
+            used = {*dataset.hashes.values(), *origin.derived.values(), *read, dataset.details}
+            for kind in ("parts", "details"):
+                yield from (p for p in dataset.folder.glob(f"{kind}/[!.]*") if p.name not in used)
+        # A dataset that does not open may be the one that needs an upload.
+        if len(opened) == len(self._ids("datasets")):
+            # By name, since the workspace may have been moved.
+            yield from map(
+                self.uploads.joinpath,
+                set(self._ids("uploads")) - {name for path in paths for name in path.parts},
+            )
 
     def _ids(self, kind: str) -> list[str]:
         return [folder.name for folder in self.root.glob(f"{kind}/[!.]*")]
-
-    def _uploads_of(self, dataset: Dataset) -> set[Path]:
-        paths = [Path(file.path) for file in dataset.files]
-        inside = [path.relative_to(self.uploads) for path in paths if self.uploads in path.parents]
-        return {self.uploads / path.parts[0] for path in inside}
-
-
-# An open run keeps the tables that it has read, which is what makes a second click quick.
-@functools.lru_cache(maxsize=64)
-def _open_run(folder: Path, _modified: int) -> Run:
-    return runs.open_run(folder)
 
 
 def _readable(open_: Callable[[str], T], ids: Iterable[str]) -> list[T]:

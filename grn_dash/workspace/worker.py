@@ -9,6 +9,7 @@ import threading
 import time
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import multiprocess
 
@@ -32,7 +33,7 @@ def drain(root: Path, idle_seconds: float, preload: Sequence[str] = ()) -> None:
     # Ctrl-C reaches every process of a terminal; this one follows the server instead.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_server, daemon=True).start()
-    workspace.sweep()
+    workspace.tidy()
     # Unpacked archives are patient data too, and a killed job cannot delete them itself.
     tempfile.tempdir = str(scratch_folder(workspace.root))
     last_busy = time.monotonic()
@@ -59,13 +60,16 @@ def perform(workspace: Workspace, job: Job) -> None:
             last_stage, last_time = stage, time.monotonic()
             workspace.jobs.update(job.id, stage=stage, fraction=float(fraction))
 
+    ending: dict[str, Any]
     try:
         function, arguments = pickle.loads(job.call)
         outcome = function(workspace, Context(report), **arguments)
     except Exception as error:
-        workspace.jobs.update(job.id, state="failed", error=message_for(error))
+        ending = {"state": "failed", "error": message_for(error)}
     else:
-        workspace.jobs.update(job.id, state="done", fraction=1.0, outcome=outcome or {})
+        ending = {"state": "done", "fraction": 1.0, "outcome": outcome or {}}
+    workspace.jobs.finish(job.id, **ending)
+    workspace.tidy()
 
 
 def _exit_with_server() -> None:

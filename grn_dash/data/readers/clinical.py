@@ -202,6 +202,17 @@ def join_clinical(tables: Sequence[Clinical], reading: Reading) -> Clinical:
     return reduce(lambda first, second: _join(first, second, reading), ordered)
 
 
+def with_update(tables: Sequence[Clinical], newer: Clinical) -> list[Clinical]:
+    """The tables and a newer one, which alone speaks for its cells, even where they are blank."""
+    blanked = []
+    for older in tables:
+        table, described = older.table.copy(), newer.rows_of(list(older.table.index))
+        shared = table.columns.intersection(newer.table.columns).drop("patient")
+        table[shared] = table[shared].mask(table.index.to_series().isin(described), axis=0)
+        blanked.append(Clinical(table))
+    return [*blanked, newer]
+
+
 def _join(first: Clinical, second: Clinical, reading: Reading) -> Clinical:
     left = first.table
     rows = second.rows_of(list(left.index))

@@ -53,9 +53,9 @@ def _composed(sheet: Sheet, panels: Sequence[str]) -> Element:
             )
         for number, line in enumerate(box.title):
             _write(root, line, box.title_x, baseline + number * LINE_PX, {})
-    if sheet.footer:
+    for number, line in enumerate(reversed(sheet.footer)):
         style = {"text-anchor": "end", "fill": NEUTRAL}
-        _write(root, sheet.footer, sheet.width - 3, sheet.height - 4, style)
+        _write(root, line, sheet.width - 3, sheet.height - 4 - number * LINE_PX, style)
     return root
 
 

@@ -6,6 +6,7 @@ markers and margins keep their proportion to the text at any printed size.
 
 import string
 import textwrap
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -44,6 +45,7 @@ class Slot:
     title: str
     aspect: float
     span: int = COLUMNS
+    caveats: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -65,12 +67,15 @@ class Box:
 
 @dataclass(frozen=True)
 class Sheet:
+    """`remarks` must stay with the picture, and `footer` has them in lines that fit."""
+
     width: float
     height: float
     width_mm: float
     height_mm: float
     boxes: list[Box]
-    footer: str
+    remarks: list[str]
+    footer: list[str]
 
 
 def lay_out(slots: Sequence[Slot], options: PrintOptions, *, simulated: bool) -> Sheet:
@@ -89,7 +94,9 @@ def lay_out(slots: Sequence[Slot], options: PrintOptions, *, simulated: bool) ->
 
     heads = [LINE_PX * max(lettered, *(len(title_of(slot)) for slot in row)) for row in rows]
     natural = [max(slot.aspect * width_of(slot) for slot in row) for row in rows]
-    fixed = sum(heads) + _GAP_PX * (len(rows) - 1) + LINE_PX * simulated
+    remarks = _caveats(slots) + ["Simulated data"] * simulated
+    footer = textwrap.wrap(". ".join(remarks), max(int(width / _CHARACTER_PX), 8))
+    fixed = sum(heads) + _GAP_PX * (len(rows) - 1) + LINE_PX * len(footer)
     tallest = max(TALLEST_AUTOMATIC_MM, options.width * 0.9)
     height_mm = options.height or min(round((fixed + sum(natural)) / px_per_mm), tallest)
     stretch = (height_mm * px_per_mm - fixed) / sum(natural)
@@ -106,8 +113,19 @@ def lay_out(slots: Sequence[Slot], options: PrintOptions, *, simulated: bool) ->
             boxes.append(Box(x, top + head, *size, top, letter, title_of(slot)))
             x += slot.span * column
         top += head + height * stretch + _GAP_PX
-    footer = "Simulated data" if simulated else ""
-    return Sheet(width, height_mm * px_per_mm, options.width, height_mm, boxes, footer)
+    return Sheet(width, height_mm * px_per_mm, options.width, height_mm, boxes, remarks, footer)
+
+
+def _caveats(slots: Sequence[Slot]) -> list[str]:
+    """Each once, with the letters of its panels unless it concerns them all."""
+    letters = defaultdict(list)
+    for letter, slot in zip(string.ascii_lowercase, slots, strict=False):
+        for caveat in slot.caveats:
+            letters[caveat].append(letter)
+    return [
+        caveat if len(own) == len(slots) else f"{caveat} ({', '.join(own)})"
+        for caveat, own in letters.items()
+    ]
 
 
 def _rows(slots: Sequence[Slot]) -> list[list[Slot]]:

@@ -9,6 +9,7 @@ from grn_dash.figures import theme
 from grn_dash.figures.drawing import Drawing, Figure
 from grn_dash.figures.patients.wording import level_colours, rows_of, short_name, split_text
 from grn_dash.figures.rows import row_axis, rows_aspect, vertical_line
+from grn_dash.outcomes.methods import subset_text
 
 LABEL_CHARACTERS = 24
 _TICKS = np.outer(10.0 ** np.arange(-4, 5), [1, 2, 5]).ravel()
@@ -58,8 +59,9 @@ def forest(result: Result, grouping: str | None = None) -> Drawing:
     trend = " The ratio per SD is from a model of the unsplit values."
     caption = (
         f"Hazard ratios for {result.summary['endpoint_title'].lower()} with 95% Wald intervals, "
-        f"from a Cox model of {counted(test['cox_patients'], 'patient')} by "
-        f"{split_text(result, name)}{f', adjusted for {covariates}' if covariates else ''}. "
+        f"from a Cox model of {counted(test['cox_patients'], 'patient')}"
+        f"{subset_text(result.summary['within'])} by {split_text(result, name)}"
+        f"{f', adjusted for {covariates}' if covariates else ''}. "
         f"Reference groups: {'; '.join(references.values()) or 'none'}. "
         f"Likelihood-ratio test of the groups: {p_text(test['cox_p'])}; test of proportional "
         f"hazards: {p_text(test['proportional_hazards_p'])}. Neither is corrected for multiple "

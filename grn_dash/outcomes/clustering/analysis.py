@@ -21,7 +21,6 @@ from grn_dash.outcomes.survival.analysis import cluster_labels, grouping_name
 from grn_dash.outcomes.survival.comparison import compare_survival
 from grn_dash.outcomes.survival.patients import (
     chosen_endpoint,
-    is_measurement,
     levels_of,
     require_shared_samples,
 )
@@ -142,7 +141,7 @@ def _unstable(jaccard: np.ndarray) -> list[str]:
 
 def _tracks(samples: pd.DataFrame, clinical: Clinical, seed: int) -> Result:
     names = list(samples["sample"])
-    columns = [c for c in clinical.groupings if c != CLUSTER and not is_measurement(clinical, c)]
+    columns = [c for c in clinical.groupings if c != CLUSTER and not clinical.is_measurement(c)]
     tracks = pd.DataFrame({c: clinical.labels(c, names) for c in columns}, index=names)
     found = description.associations(tracks, samples["cluster"].to_numpy(), seed)
     long = [

@@ -4,7 +4,8 @@ The kernels use scalar loops and leave allocation to NumPy, which keeps compilat
 """
 
 import numpy as np
-from numba import njit
+
+from grn_dash.core.kernels import cached_kernel
 
 
 def partitions(distances: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray]:
@@ -32,7 +33,7 @@ def medoid(distances: np.ndarray, members: np.ndarray) -> int:
     return int(members[distances[np.ix_(members, members)].sum(axis=0).argmin()])
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@cached_kernel(error_model="numpy")
 def _partitions(
     distances: np.ndarray,
     medoids: np.ndarray,
@@ -50,7 +51,7 @@ def _partitions(
         _silhouettes(distances, labels[row], count, widths[row], sums, sizes)
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@cached_kernel(error_model="numpy")
 def _best_addition(distances: np.ndarray, nearest: np.ndarray) -> int:
     best, best_gain = 0, -1.0
     for candidate in range(len(distances)):
@@ -63,7 +64,7 @@ def _best_addition(distances: np.ndarray, nearest: np.ndarray) -> int:
     return best
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@cached_kernel(error_model="numpy")
 def _swap_until_best(
     distances: np.ndarray,
     medoids: np.ndarray,
@@ -100,7 +101,7 @@ def _swap_until_best(
         candidate = candidate + 1 if candidate + 1 < size else 0
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@cached_kernel(error_model="numpy")
 def _assign(
     distances: np.ndarray,
     medoids: np.ndarray,
@@ -121,7 +122,7 @@ def _assign(
                 second[point] = distance
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@cached_kernel(error_model="numpy")
 def _silhouettes(
     distances: np.ndarray,
     labels: np.ndarray,

@@ -9,7 +9,7 @@ import pandas as pd
 from grn_dash.core.context import Context
 from grn_dash.core.errors import InputError
 from grn_dash.core.memory import require_memory
-from grn_dash.core.result import Result, Run
+from grn_dash.core.result import Caveat, Result, Run
 from grn_dash.core.statistics import SIGNIFICANCE
 from grn_dash.core.text import counted, p_text
 from grn_dash.data.doubts import checks_of
@@ -140,17 +140,19 @@ def _permutation_p(observed: float, null: pd.Series) -> float:
 
 
 def _cautions(c_index: float, p: float, permutations: int) -> list[str]:
-    cautions = []
+    cautions: list[str] = []
     if p >= SIGNIFICANCE:
-        cautions.append(
+        sentence = (
             f"This model predicts no better than chance (C = {c_index:.2f}, {p_text(p)}). Its "
             "features are not evidence of a prognostic signature."
         )
+        cautions.append(Caveat(sentence, "The lasso predicts no better than chance"))
     if abs(p - SIGNIFICANCE) < 2 * math.sqrt(p * (1 - p) / permutations):
-        cautions.append(
+        sentence = (
             f"With {permutations:,} permutations, {p_text(p)} could fall on either side of "
             f"{SIGNIFICANCE} under another seed. More permutations would settle it."
         )
+        cautions.append(Caveat(sentence, "The lasso's p is borderline"))
     return cautions
 
 

@@ -6,7 +6,8 @@ every subset together.
 """
 
 import numpy as np
-from numba import njit
+
+from grn_dash.core.kernels import cached_kernel
 
 MOST_ROUNDS = 2000
 MOST_SWEEPS = 20
@@ -75,10 +76,10 @@ class Paths:
         self.gradients[fits] = self._residuals[fits] @ self.features.T
 
 
-_FAST = {"cache": True, "nogil": True, "error_model": "numpy", "fastmath": {"reassoc", "contract"}}
+_kernel = cached_kernel(error_model="numpy", fastmath={"reassoc", "contract"})
 
 
-@njit(**_FAST)
+@_kernel
 def _descend(
     features: np.ndarray,
     chosen: np.ndarray,
@@ -108,7 +109,7 @@ def _descend(
             break
 
 
-@njit(**_FAST)
+@_kernel
 def _linearise(
     weights: np.ndarray,
     event: np.ndarray,
@@ -135,7 +136,7 @@ def _linearise(
         residuals[patient] = weights[patient] * event[patient] - expected[patient]
 
 
-@njit(**_FAST)
+@_kernel
 def _sweep(
     features: np.ndarray,
     chosen: np.ndarray,

@@ -85,6 +85,10 @@ def clustering_groupings(clusterings: Sequence[Run]) -> Groupings:
     groupings: Groupings = {}
     for position, clustering in enumerate(distinct, 1):
         name = clustering_name(clustering) if len(distinct) > 1 else grouping_name(clustering)
+        namesakes = [other for other in distinct if clustering_name(other) == name]
+        for key, value in clustering.parameters.items():
+            if any(other.parameters.get(key) != value for other in namesakes):
+                name += f", {key.replace('_', ' ')} {'default' if value is None else value}"
         unique = f"{name} ({position})" if name in groupings else name
         groupings[unique] = cluster_labels(clustering.tables["samples"])
     return groupings

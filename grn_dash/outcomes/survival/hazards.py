@@ -9,10 +9,11 @@ import pandas as pd
 from grn_dash.core.errors import InputError
 from grn_dash.core.statistics import SIGNIFICANCE, two_sided_p
 from grn_dash.core.text import counted, examples, p_text
+from grn_dash.data.covariates import MOST_LEVELS
 from grn_dash.data.model import Clinical
 from grn_dash.outcomes.survival.cox import CoxFit, fit_cox
 from grn_dash.outcomes.survival.estimates import Z_95, chi_squared_p
-from grn_dash.outcomes.survival.patients import MOST_GROUPS, covariate_values, levels_of
+from grn_dash.outcomes.survival.patients import covariate_values
 
 EVENTS_PER_TERM = 5
 _TERM = ["kind", "variable", "level", "reference"]
@@ -94,12 +95,10 @@ def _adjustments(known: pd.DataFrame, patients: pd.DataFrame) -> Terms:
             unit = _unit(values.std())
             terms["covariate", column, f"per {unit:g}", ""] = values.to_numpy() / unit
             continue
-        levels = levels_of(values)
-        if len(levels) > MOST_GROUPS:
-            raise InputError(f"{column} has {len(levels):,} values, too many for a covariate.")
-        labels = values.astype(pd.CategoricalDtype(levels))
-        reference = _largest_with_events(labels, patients["event"])
-        terms |= _indicators("covariate", column, labels, reference)
+        if (levels := values.nunique()) > MOST_LEVELS:
+            raise InputError(f"{column} has {levels:,} values, too many for a covariate.")
+        reference = _largest_with_events(values, patients["event"])
+        terms |= _indicators("covariate", column, values, reference)
     return terms
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from grn_dash.core.errors import InputError
 from grn_dash.core.text import counted, examples, sorted_levels
-from grn_dash.data.model import MOST_CODES, Clinical
+from grn_dash.data.model import Clinical
 from grn_dash.outcomes.declarations import Split
 
 MOST_GROUPS = 40
@@ -89,11 +89,6 @@ def follow_up(
     return patients.rename_axis("sample"), notes
 
 
-def is_measurement(clinical: Clinical, column: str) -> bool:
-    values = clinical.table[column]
-    return pd.api.types.is_numeric_dtype(values) and values.nunique() > MOST_CODES
-
-
 def clinical_values(clinical: Clinical, column: str, samples: Sequence[str]) -> pd.Series:
     """A column as group labels, or as numbers if it is a measurement such as age.
 
@@ -101,7 +96,7 @@ def clinical_values(clinical: Clinical, column: str, samples: Sequence[str]) -> 
     """
     require_shared_samples(clinical, samples)
     levels = levels_of(clinical.labels(column))
-    if is_measurement(clinical, column):
+    if clinical.is_measurement(column):
         return clinical.for_samples(samples)[column]
     return clinical.labels(column, samples).astype(pd.CategoricalDtype(levels))
 
@@ -109,11 +104,12 @@ def clinical_values(clinical: Clinical, column: str, samples: Sequence[str]) -> 
 def covariate_values(
     clinical: Clinical, columns: Sequence[str], samples: Sequence[str]
 ) -> pd.DataFrame:
-    """The samples that have a value in every column."""
+    """`clinical_values` of the samples that have one in every column."""
     for column in columns:
         if len(levels_of(clinical.labels(column, samples))) < 2:
             raise InputError(f"The covariate {column} does not vary among these patients.")
-    return clinical.for_samples(samples)[list(dict.fromkeys(columns))].dropna()
+    values = {column: clinical_values(clinical, column, samples) for column in columns}
+    return pd.DataFrame(values, pd.Index(samples)).dropna()
 
 
 def levels_of(labels: pd.Series) -> list[str]:

@@ -16,6 +16,8 @@ from numba import njit, types
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
+from grn_dash.core.kernels import cached_kernel
+
 LANES = 16
 ALL_LANES = 2**LANES - 1
 
@@ -23,7 +25,7 @@ Lanes = Any
 Triple = tuple[Lanes, Lanes, Lanes]
 
 # Kernels allocate nothing, so they can do without numba's costly reference counts.
-kernel = njit(cache=True, nogil=True, error_model="numpy", _nrt=False)
+kernel = cached_kernel(error_model="numpy", _nrt=False)
 inlined = njit(
     error_model="numpy",
     _nrt=False,

@@ -76,7 +76,7 @@ def comparable_evidence(
 
 def _observed(view: ParadigmView, group: Group) -> tuple[np.ndarray, dict[int, np.ndarray]]:
     """The run's states without the genes that are off or flat in the group, and its residuals."""
-    states, values = np.asarray(view.states).take(group.members, axis=2), {}
+    states, values = view.states.take(group.members, axis=2), {}
     for layer in ("expression", "protein"):
         if layer in view.run.arrays:
             given = np.asarray(view.values(layer)).take(group.members, axis=1)

@@ -13,7 +13,7 @@ from typing import Any, Literal
 from dash import MATCH, Dash, Input, Output, State, dcc, html
 
 from grn_dash.ui.panels import Content, sets
-from grn_dash.ui.view import View, number_or
+from grn_dash.ui.view import Setting, View, number_or
 
 
 @dataclass
@@ -28,7 +28,19 @@ class Control(ABC):
 
     @property
     def value(self) -> Any:
-        return self._parsed(self.view.raw(self.key))
+        value = self._parsed(raw := self.view.raw(self.key))
+        if raw or self._is_telling(value):
+            self.view.settings[self.key] = self._setting(value)
+        return value
+
+    def _is_telling(self, value: Any) -> bool:
+        """Whether a default must be recorded, since other stored runs may have decided it."""
+        return False
+
+    def _setting(self, value: Any) -> Setting:
+        return Setting(
+            [str(value)], self.label, f"{value:g}" if isinstance(value, float) else str(value)
+        )
 
     def field(self) -> Content:
         shown = self._parsed(self.view.peek(self.key))
@@ -70,6 +82,12 @@ class Select(Control):
         group = html.Div(buttons, className=style, role="group", **{"aria-label": self.label})
         return group if style == "tabs" else html.Div([self._caption(), group], className="field")
 
+    def _is_telling(self, value: str) -> bool:
+        return value != next(iter(self.options), "")
+
+    def _setting(self, value: str) -> Setting:
+        return Setting([value], self.label, _labelled(self.options).get(value, ""))
+
     def _parsed(self, raw: list[str]) -> str:
         known = _labelled(self.options)
         return next((value for value in (*raw, self.default, *known) if value in known), "") or ""
@@ -86,6 +104,14 @@ class MultiSelect(Control):
     options: Mapping[str, str] | Sequence[str]
     default: Sequence[str] = ()
     placeholder: str = "None"
+
+    def _is_telling(self, value: list[str]) -> bool:
+        return bool(value)
+
+    def _setting(self, value: list[str]) -> Setting:
+        return Setting(
+            value or [""], self.label, ", ".join(_labelled(self.options)[v] for v in value)
+        )
 
     def _parsed(self, raw: list[str]) -> list[str]:
         known = _labelled(self.options)
@@ -119,6 +145,9 @@ class Toggle(Control):
         on = self.value
         state = {"aria-checked": flag(on), **sets({self.key: "0" if on else "1"})}
         return html.Div([self._component({}, state), hint(self.help)], className="field toggle")
+
+    def _setting(self, value: bool) -> Setting:
+        return Setting([str(int(value))], self.label, "yes" if value else "no")
 
     def _parsed(self, raw: list[str]) -> bool:
         return raw == ["1"] if raw else self.default

@@ -9,7 +9,7 @@ from dash import html
 
 from grn_dash.api import tasks
 from grn_dash.api.catalogue import ANALYSES
-from grn_dash.api.provenance import outdated_inputs, run_label, warnings_of
+from grn_dash.api.provenance import run_labels
 from grn_dash.api.runner import is_stored
 from grn_dash.core.analysis import Analysis, Input
 from grn_dash.core.options import Parameter
@@ -17,7 +17,8 @@ from grn_dash.core.result import Run
 from grn_dash.data.model import Clinical
 from grn_dash.data.roles import ROLES
 from grn_dash.ui.components.controls import Control, MultiSelect, Select, Text, Toggle, flag
-from grn_dash.ui.components.layout import button, folded, notices, toolbar
+from grn_dash.ui.components.layout import button, folded, toolbar
+from grn_dash.ui.components.outdated import run_notices
 from grn_dash.ui.panels import Content, Reply, action, panel, sets
 from grn_dash.ui.view import View
 
@@ -75,20 +76,16 @@ class RunForm:
             title = [html.H2(self.analysis.title), html.P(self.analysis.help, className="note")]
             return html.Section([*title, self._form(view)], className="card run")
         is_open = view.get(f"{self.name}.open") == "1"
-        labels = {run.id: run_label(run) for run in runs}
+        labels = run_labels(runs, view.dataset)
         chooser = Select(
             view, self.analysis.name, self.analysis.title, labels, help=self.analysis.help
         )
         changes = sets({f"{self.name}.open": None if is_open else "1"})
         opener = html.Button("New run…", **changes, **{"aria-expanded": flag(is_open)})
-        changed = [
-            f"The dataset's {ROLES[role].label.lower()} has changed since this run was made."
-            for role in outdated_inputs(shown, view.dataset.hashes)
-        ]
         content = [
             html.Div([chooser.field(), opener], className="toolbar chooser"),
             self._form(view) if is_open else None,
-            notices([*changed, *warnings_of(shown)]),
+            run_notices(view, shown),
         ]
         return html.Section(content, className="card run")
 
@@ -181,11 +178,10 @@ def _run_control(view: View, key: str, wanted: Input, setup: Setup) -> Control |
     offered: dict[str, str] = {}
     for dataset in sorted(view.workspace.datasets(), key=lambda dataset: dataset.id != own.id):
         prefix = "" if dataset.id == own.id else f"{dataset.name}: "
-        for run in view.workspace.runs(dataset):
-            if run.analysis in wanted.runs:
-                offered.setdefault(
-                    run.id, f"{prefix}{ANALYSES[run.analysis].title}, {run_label(run)}"
-                )
+        runs = [run for run in view.workspace.runs(dataset) if run.analysis in wanted.runs]
+        labels = run_labels(runs, dataset)
+        for run in runs:
+            offered.setdefault(run.id, f"{prefix}{ANALYSES[run.analysis].title}, {labels[run.id]}")
     if wanted.or_role and wanted.or_role in own.hashes:
         offered[wanted.or_role] = ROLES[wanted.or_role].label
     label = wanted.name.replace("_", " ").capitalize()

@@ -1,5 +1,6 @@
 """Files between the browser and the server: downloads, and uploads streamed to disk."""
 
+import functools
 import io
 import re
 import shutil
@@ -14,7 +15,7 @@ from grn_dash.core.errors import InputError
 from grn_dash.figures.tables import to_tsv, to_xlsx
 from grn_dash.ui.panels import Action, Content
 from grn_dash.ui.view import View
-from grn_dash.workspace.files import child, staged
+from grn_dash.workspace.files import child, scratch_folder, staged
 
 # Given the view, a file's name and its bytes.
 Download = Callable[[View], tuple[str, bytes]]
@@ -74,8 +75,16 @@ def dropzone(text: str, action: Action) -> Content:
 
 
 def uploaded(view: View, batch: str) -> list[Path]:
-    """The files and folders of one drop, under the names that they had."""
-    return sorted(child(view.workspace.uploads, batch).glob("[!.]*"))
+    """Move one drop into the workspace; its files and folders have the names that they had."""
+    folder = child(view.workspace.uploads, batch)
+    child(_arrivals(view.workspace.uploads), batch).rename(folder)
+    return sorted(folder.glob("[!.]*"))
+
+
+@functools.cache
+def _arrivals(uploads: Path) -> Path:
+    """Where drops lie until they are whole. Those that never are go when this server has gone."""
+    return scratch_folder(uploads)
 
 
 @routes.post("/download/<name>")
@@ -90,7 +99,7 @@ def _upload(batch: str) -> tuple[str, int]:
     name = PureWindowsPath(flask.request.args["name"].replace(":", "_"))
     if name.anchor or not name.parts or ".." in name.parts or "\0" in str(name):
         raise InputError(f"{flask.request.args['name']!r} cannot be the name of a file.")
-    target = child(View("").workspace.uploads, batch).joinpath(*name.parts)
+    target = child(_arrivals(View("").workspace.uploads), batch).joinpath(*name.parts)
     with staged(target) as temporary, temporary.open("wb") as file:
         shutil.copyfileobj(flask.request.stream, file, 1 << 20)
     return "", 204

@@ -15,6 +15,7 @@ from grn_dash.paradigm.stored import view_of
 from grn_dash.ui.components.figure import figure_panel
 from grn_dash.ui.components.layout import link, notices
 from grn_dash.ui.inspector.parts import paradigm_run
+from grn_dash.ui.pages.patients.shared import of_result
 from grn_dash.ui.panels import Content
 from grn_dash.ui.view import View
 
@@ -43,7 +44,7 @@ def _result(view: View) -> Result:
 
 @figure_panel("inspector-survival", lambda view: notices(_result(view).warnings))
 def _curves(view: View) -> Drawing:
-    return kaplan_meier(_result(view))
+    return of_result(kaplan_meier(_result(view)), _result(view))
 
 
 def survival(view: View) -> Content:

@@ -3,23 +3,21 @@
 import json
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from dash import html
 
-from grn_dash.api.tasks import read_files
-from grn_dash.core.errors import InputError
 from grn_dash.core.text import counted, shortened
 from grn_dash.data.reading import CENSORED, EVENT, IGNORE, UNKNOWN, Choice, FileReport
 from grn_dash.data.roles import ROLES, SKIP
 from grn_dash.ui.components.controls import flag
 from grn_dash.ui.components.layout import button, card, folded, link, note, toolbar
-from grn_dash.ui.pages.data.current import open_dataset
+from grn_dash.ui.pages.data.current import open_dataset, queue_edit
 from grn_dash.ui.panels import Content, Reply, action, panel
 from grn_dash.ui.view import View
-from grn_dash.workspace.datasets import Dataset, File
+from grn_dash.workspace.datasets import Dataset
+from grn_dash.workspace.edits import Correct, ReadAgain, Remove
+from grn_dash.workspace.files import digest
 
 MOST_LISTED = 25
 # More files of one role than this, from one folder, are shown as one.
@@ -62,31 +60,30 @@ _OPTION_NAMES = {
 _TREATMENTS = {"linear": ", logged"} | dict.fromkeys(
     ("counts", "log counts", "unnormalised"), ", normalised"
 )
-# Answers that were about another column, once one of these choices is changed.
-_OUTDATED_BY = {"event_column": ("event_value",), "time_column": ("time_unit", "long_times")}
 _ROLE_NAMES = {role: declared.label for role, declared in ROLES.items()} | {SKIP: "Not used"}
 
 
 @panel("data-files")
 def file_list(view: View) -> Content:
     dataset = open_dataset(view)
-    if dataset is None or not (dataset.files or dataset.derived):
+    if dataset is None or not (dataset.origin.files or dataset.origin.derived):
         return None
     groups = _grouped(dataset.reports)
     used = [group for group in groups if group[0].role or group[0].problem]
     skipped = [group for group in groups if group not in used]
-    chosen = view.get("data.file")
+    chosen, paths = view.get("data.file"), [file.path for file in dataset.origin.files]
     unused = folded(
         f"{counted(sum(map(len, skipped)), 'file')} not used",
         *(_file(dataset, group, chosen) for group in skipped[:MOST_LISTED]),
-        open=not used or any(_key(group[0]) == chosen for group in skipped),
+        open=not used
+        or any(_key(paths[first.source], first.name) == chosen for first, *_ in skipped),
     )
     origin = folded("How it was made", html.Ul([html.Li(text) for text in dataset.study.notes]))
     return card(
         "Files",
         html.Div([_file(dataset, group, chosen) for group in used[: 4 * MOST_LISTED]]),
         unused if skipped else None,
-        origin if dataset.derived else None,
+        origin if dataset.origin.derived else None,
         help="Open a file to see its first rows and all that was inferred, merged or left out.",
     )
 
@@ -104,17 +101,18 @@ def _grouped(reports: Sequence[FileReport]) -> list[list[FileReport]]:
     return sorted(groups, key=lambda g: (not g[0].problem, order.index(g[0].role or SKIP)))
 
 
-def _key(report: FileReport) -> str:
-    return f"{report.source}:{report.name}"
+def _key(path: str, name: str) -> str:
+    return digest([path, name])[:8]
 
 
 def _file(dataset: Dataset, group: list[FileReport], chosen: str) -> Content:
     first, many = group[0], len(group) > 1
-    is_open = _key(first) == chosen or bool(first.problem)
-    target = {"source": first.source, "names": [report.name for report in group]}
-    whole = Path(dataset.files[first.source].path).name
+    file = dataset.origin.files[first.source]
+    key, whole = _key(file.path, first.name), file.name
+    is_open = key == chosen or bool(first.problem)
+    target = {"path": file.path, "names": [report.name for report in group]}
     name = f"{whole}: {counted(len(group), 'file')}" if many else first.name
-    toggle = link("Hide" if is_open else "Details", {"data.file": None if is_open else _key(first)})
+    toggle = link("Hide" if is_open else "Details", {"data.file": None if is_open else key})
     line = [
         html.Strong(name, className="name"),
         _menu("Role of " + name, "role", first.role or SKIP, _ROLE_NAMES, target),
@@ -161,7 +159,7 @@ def _details(group: list[FileReport], target: dict[str, Any], whole: str) -> Con
         html.Ul([html.Li(text) for text in notes[:MOST_LISTED]]),
         toolbar(
             button("Read again", read_again, style="quiet"),
-            button(removal, remove, style="quiet", confirm=question, **target),
+            button(removal, remove, style="quiet", confirm=question, path=target["path"]),
         ),
     ]
     return html.Div(content, className="stack details")
@@ -207,7 +205,7 @@ def _statuses(
     request = json.dumps({"name": correct.name, "payload": {"key": choice.key, **target}})
     return html.Form(
         html.Fieldset([legend, toolbar(*menus, apply, None if choice.value == IGNORE else ignore)]),
-        key=f"{target['source']} {target['names'][0]} {choice.column} {choice.value}",
+        key=f"{target['path']} {target['names'][0]} {choice.column} {choice.value}",
         **{"data-statuses": request},
     )
 
@@ -223,60 +221,23 @@ def _menu(
     request = json.dumps({"name": correct.name, "payload": {"key": key, **target}})
     return html.Select(
         [html.Option(present), *listed],
-        key=f"{target['source']} {target['names'][0]} {key} {value}",
+        key=f"{target['path']} {target['names'][0]} {key} {value}",
         **{"data-correct": request, "aria-label": label},
     )
 
 
-def _reread(view: View, files: list[File], shown: str | None = None) -> Reply:
-    dataset = view.dataset
-    job = view.workspace.jobs.submit(
-        f"Reading {shortened(dataset.name)}", read_files, dataset_id=dataset.id, files=files
-    )
-    return Reply({"data.file": shown} if shown else {}, job=job)
-
-
-def _files_with(view: View, source: int, name: str) -> list[File]:
-    """The dataset's files, provided that the one clicked is still where the page showed it."""
-    dataset = view.dataset
-    if not any((report.source, report.name) == (source, name) for report in dataset.reports):
-        raise InputError("The dataset's files have changed meanwhile. Look again, and repeat.")
-    return list(dataset.files)
-
-
-def _without(files: list[File], ending: str) -> list[File]:
-    return [
-        replace(file, choices={k: v for k, v in file.choices.items() if not k.endswith(ending)})
-        for file in files
-    ]
-
-
 @action("correct-file")
-def correct(view: View, source: int, names: list[str], key: str, value: str) -> Reply:
-    files = _files_with(view, source, names[0])
-    # An earlier choice among files may name one that is no longer on offer.
-    if key in ("role", "file"):
-        files = _without(files, ":file")
-    choices = dict(files[source].choices)
-    for name in names:
-        if key == "role":
-            choices = {k: v for k, v in choices.items() if not k.startswith(f"{name}:")}
-        for kind in _OUTDATED_BY.get(key, ()):
-            choices.pop(f"{name}:{kind}", None)
-            choices.pop(f"{name}:os_{kind}", None)
-        choices[f"{name}:{key}"] = value
-    files[source] = replace(files[source], choices=choices)
+def correct(view: View, path: str, names: list[str], key: str, value: str) -> Reply:
     # The details stay open after an answer, to show what it gave.
-    return _reread(view, files, None if key == "role" else f"{source}:{names[0]}")
+    shown = {} if key == "role" else {"data.file": _key(path, names[0])}
+    return queue_edit(view, Correct(path, names, key, value), shown)
 
 
 @action("read-again")
 def read_again(view: View) -> Reply:
-    return _reread(view, list(view.dataset.files))
+    return queue_edit(view, ReadAgain())
 
 
 @action("remove-file")
-def remove(view: View, source: int, names: list[str]) -> Reply:
-    files = _without(_files_with(view, source, names[0]), ":file")
-    del files[source]
-    return _reread(view, files)
+def remove(view: View, path: str) -> Reply:
+    return queue_edit(view, Remove(path))

@@ -5,7 +5,7 @@ from pathlib import Path
 from dash import html
 
 from grn_dash.api.loading import load_files
-from grn_dash.api.sample import EXPERIMENT_ID, SAMPLE_ID, add_sample_experiment, add_sample_study
+from grn_dash.api.sample import EXPERIMENT_ID, SAMPLE_ID, add_sample, add_sample_study
 from grn_dash.core.errors import InputError
 from grn_dash.core.text import shortened
 from grn_dash.ui.components.controls import Select, Text
@@ -65,8 +65,8 @@ def _target(view: View) -> Select:
         "new": "A new dataset",
     }
     about = (
-        "Automatic: files join the open dataset, but a second expression matrix or time series "
-        "starts a new one."
+        "Automatic: files join the open dataset, but expression of other samples or another time "
+        "series starts a new one."
     )
     return Select(view, "data.into", "Add files to", options, help=about)
 
@@ -79,15 +79,18 @@ def _load(view: View, paths: list[Path]) -> Reply:
         paths=paths,
         dataset_id=dataset.id if dataset and target != "new" else None,
         only_if_they_fit=target == "fit",
+        after=view.get("~following").split() if target == "fit" else [],
     )
     return Reply({"data.path": None, "data.into": None}, job=job)
 
 
 @action("load-upload")
 def load_upload(view: View, batch: str) -> Reply:
-    if not (paths := uploaded(view, batch)):
-        raise InputError("Nothing was read, because those are hidden files.")
-    return _load(view, paths)
+    # Once in the workspace, files that no job is waiting for would be tidied away.
+    with view.workspace.jobs.paused():
+        if not (paths := uploaded(view, batch)):
+            raise InputError("Nothing was read, because those are hidden files.")
+        return _load(view, paths)
 
 
 @action("load-path")
@@ -97,9 +100,11 @@ def load_path(view: View) -> Reply:
 
 @action("load-experiment")
 def load_experiment(view: View) -> Reply:
-    return Reply({"dataset": EXPERIMENT_ID}, job=add_sample_experiment(view.workspace))
+    return Reply(job=add_sample(view.workspace, EXPERIMENT_ID))
 
 
 @action("restore-sample")
 def restore_sample(view: View) -> Reply:
-    return Reply({"dataset": SAMPLE_ID}, job=add_sample_study(view.workspace))
+    reading = add_sample(view.workspace, SAMPLE_ID)
+    add_sample_study(view.workspace)
+    return Reply(job=reading)

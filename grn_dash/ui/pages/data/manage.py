@@ -29,7 +29,14 @@ def summary(view: View) -> Content:
     if dataset is None:
         return None
     chosen = view.get("data.tool")
-    question = f"Delete “{dataset.name}” with its runs? Files loaded by path are not deleted."
+    question = (
+        f"Delete “{dataset.name}” with its runs and uploaded files? Files loaded by path, and "
+        "pinned figures, are not deleted."
+    )
+    only_runs = note(
+        "This holds runs that were made elsewhere. They can be explored and built on; add their "
+        "files above to see the data, or to compare groups and survival."
+    )
     tools = [
         link(name, {"data.tool": None if chosen == key else key}, "quiet")
         for key, name in _TOOLS.items()
@@ -40,7 +47,7 @@ def summary(view: View) -> Content:
         html.Span([dataset.name, " ", mark]),
         html.Div(forms[chosen](view), className="data-tool") if chosen in forms else None,
         notices(_warnings(dataset)),
-        readiness(view),
+        readiness(view) if dataset.hashes or not dataset.run_ids() else only_runs,
         tools=[*tools, button("Delete", delete, style="quiet", confirm=question)],
     )
 

@@ -13,7 +13,6 @@ from grn_dash.outcomes import parent
 from grn_dash.outcomes.declarations import SurvivalOptions
 from grn_dash.outcomes.methods import SPLITS
 from grn_dash.outcomes.survival import analysis
-from grn_dash.outcomes.survival.patients import is_measurement
 from grn_dash.ui.components.controls import MultiSelect, Select
 from grn_dash.ui.components.figure import figure_panel
 from grn_dash.ui.components.layout import button, card, columns, note, notices, stack, toolbar
@@ -36,7 +35,7 @@ def controls(view: View) -> Content:
     source = _source(view)
     by_column = source.value == "column"
     is_number = source.value == "selection" or (
-        by_column and is_measurement(shared.clinical_with_survival(view), _column(view).value)
+        by_column and shared.clinical_with_survival(view).is_measurement(_column(view).value)
     )
     first = [
         source.buttons(),
@@ -69,14 +68,14 @@ def results(view: View) -> Content:
 
 def _source(view: View) -> Select:
     run = shared.activity_run(view)
-    default = "clusters" if run and view.run("cluster", run) else "column"
+    default = "clusters" if run and view.runs("cluster", run) else "column"
     return Select(view, "survival.by", "Group patients by", _SOURCES, default)
 
 
 @functools.lru_cache(maxsize=4)
 def _usable_columns(clinical: Clinical) -> list[str]:
     survival = {f"{name}_{part}" for name in clinical.endpoints for part in ("days", "event")}
-    measured = [column for column in clinical.table if is_measurement(clinical, column)]
+    measured = [column for column in clinical.table if clinical.is_measurement(column)]
     return [c for c in dict.fromkeys([*clinical.groupings, *measured]) if c not in survival]
 
 
@@ -142,7 +141,8 @@ def _result(view: View) -> Result:
 
 @figure_panel("survival-curves", lambda view: shared.bands(view, _result(view)).field())
 def curves(view: View) -> Drawing:
-    drawing = kaplan_meier(_result(view), bands=shared.bands(view, _result(view)).value)
+    result = _result(view)
+    drawing = shared.of_result(kaplan_meier(result, bands=shared.bands(view, result).value), result)
     return shared.with_tally(view, drawing) if _source(view).value == "clusters" else drawing
 
 
@@ -162,7 +162,8 @@ def _with_reference(view: View) -> tuple[SurvivalOptions, Run | None, tuple[Run,
 
 @figure_panel("survival-ratios", lambda view: _reference(view).field())
 def ratios(view: View) -> Drawing:
-    return forest(compared(*_with_reference(view), shared.clinical_with_survival(view)))
+    result = compared(*_with_reference(view), shared.clinical_with_survival(view))
+    return shared.of_result(forest(result), result)
 
 
 @table_panel("survival-groups")

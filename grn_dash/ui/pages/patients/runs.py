@@ -58,7 +58,7 @@ def _request(view: View) -> tuple[SurvivalOptions, None, tuple[Run, ...]]:
 @figure_panel("clusterings-curves")
 def curves(view: View) -> Drawing:
     result = compared(*_request(view), view.require_part("clinical"))
-    return shared.with_tally(view, side_by_side(result))
+    return shared.with_tally(view, shared.of_result(side_by_side(result), result))
 
 
 @table_panel("clusterings-table")

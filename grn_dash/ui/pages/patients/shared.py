@@ -9,6 +9,7 @@ from grn_dash.core.text import counted, sorted_levels
 from grn_dash.data.model import Clinical
 from grn_dash.figures.drawing import Drawing
 from grn_dash.figures.patients.curves import MOST_BANDS
+from grn_dash.outcomes.methods import describe_survival
 from grn_dash.outcomes.survival.patients import chosen_endpoint, endpoint_title
 from grn_dash.ui.components.controls import Select, Toggle
 from grn_dash.ui.pages.regulators.state import scored_run
@@ -54,6 +55,11 @@ def subset_choices(clinical: Clinical) -> dict[str, str]:
 def bands(view: View, result: Result) -> Toggle:
     few = len(result.tables["groups"]) <= MOST_BANDS
     return Toggle(view, "survival.bands", "95% confidence bands", few)
+
+
+def of_result(drawing: Drawing, result: Result) -> Drawing:
+    """Survival that is compared on a click is no run, so its figure carries its methods."""
+    return replace(drawing, methods=describe_survival(result), warnings=result.warnings)
 
 
 def source(view: View) -> Select:

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from grn_dash.api.provenance import run_label
+from grn_dash.api.provenance import run_labels
 from grn_dash.core.text import sorted_levels
 from grn_dash.figures.drawing import Drawing
 from grn_dash.figures.subtypes.sample_map import sample_map
@@ -41,7 +41,7 @@ def _setup(view: View) -> Setup:
     if clusters is None:
         offer = link("Cluster the patients first", {"page": "patients"})
         return Setup(fixed=unused | {"groups": ()}, extra=toolbar(source.buttons(), offer))
-    labels = {run.id: run_label(run) for run in view.runs("cluster", parent)}
+    labels = run_labels(view.runs("cluster", parent), view.dataset)
     sizes = clusters.tables["samples"]["cluster"].astype(str).value_counts()
     return Setup(
         fixed=unused | {"clusters": [clusters.id]},

@@ -1,14 +1,16 @@
 """Every run of the dataset: its settings, tables and report, and the command that remakes it."""
 
-import shlex
-
 import pandas as pd
 from dash import html
 
 from grn_dash.api.catalogue import ANALYSES
-from grn_dash.api.provenance import methods_of, run_label, warnings_of
+from grn_dash.api.importing import import_run
+from grn_dash.api.provenance import methods_of
+from grn_dash.api.record import Record
 from grn_dash.api.report import report_html
+from grn_dash.api.script import checked
 from grn_dash.core.result import Run
+from grn_dash.core.text import examples
 from grn_dash.ui.components.controls import Select, Text
 from grn_dash.ui.components.layout import (
     button,
@@ -20,10 +22,13 @@ from grn_dash.ui.components.layout import (
     notices,
     toolbar,
 )
+from grn_dash.ui.components.outdated import run_notices
 from grn_dash.ui.components.table import Column, Table, table_panel
 from grn_dash.ui.components.transfer import download, download_button, file_stem
+from grn_dash.ui.pages.runs.pair import side_by_side
+from grn_dash.ui.pages.runs.state import all_runs, as_text, chosen, labels
 from grn_dash.ui.panels import Content, Page, Reply, action, panel
-from grn_dash.ui.view import Missing, View
+from grn_dash.ui.view import View
 from grn_dash.workspace.runs import open_run
 
 
@@ -33,39 +38,27 @@ def layout(view: View) -> Content:
         heading("Runs", question),
         listing(view),
         details(view),
+        side_by_side(view),
         contents(view),
         elsewhere(view),
     ]
 
 
-def _all_runs(view: View) -> list[Run]:
-    view.watch("runs")
-    runs = [run for run in view.workspace.runs(view.dataset) if run.analysis in ANALYSES]
-    if not runs:
-        raise Missing("This dataset has no runs yet.", "Learn its pathway links", {"page": "links"})
-    return runs
-
-
-def _chosen(view: View) -> Run:
-    runs = _all_runs(view)
-    run = next((run for run in runs if run.id == view.get("run")), runs[0])
-    return view.used_runs.setdefault(run.id, run)
-
-
 @table_panel("runs")
 def listing(view: View) -> Table:
+    named = labels(view)
     rows = [
-        (run.id, ANALYSES[run.analysis].title, run_label(run), run.seconds, len(warnings_of(run)))
-        for run in _all_runs(view)
+        (run.id, ANALYSES[run.analysis].title, named[run.id], run.seconds, len(run.warnings))
+        for run in all_runs(view)
     ]
     frame = pd.DataFrame(rows, columns=["run", "analysis", "settings", "seconds", "warnings"])
-    columns = [
+    shown = [
         Column("analysis", format=html.Span),
         Column("settings"),
         Column("seconds", help="How long the computation took.", format=".1f"),
         Column("warnings"),
     ]
-    return Table("Runs of this dataset", frame, columns, {"run": "run"})
+    return Table("Runs of this dataset", frame, shown, {"run": "run"})
 
 
 @panel("run-details")
@@ -73,30 +66,40 @@ def details(view: View) -> Content:
     if not view.dataset.run_ids():
         view.watch("runs")
         return None
-    run = _chosen(view)
+    run = chosen(view)
     declared = ANALYSES[run.analysis].parameters
-    settings = {p.label: _setting(run.parameters.get(p.name)) for p in declared}
-    question = "Delete this run, and the runs that were made from it?"
+    settings = {p.label: as_text(run.parameters.get(p.name)) for p in declared}
+    later = [ANALYSES[r.analysis].title for r in view.workspace.made_from(view.dataset, run.id)]
+    question = (
+        "Delete this run" + f", and those made from it ({examples(later)})" * bool(later) + "?"
+    )
     tools = [
         download_button("Report", report, "One HTML file that opens without GRN Dash"),
         button("Delete", delete, style="quiet", confirm=question, run_id=run.id),
     ]
     return card(
-        f"{ANALYSES[run.analysis].title}: {run_label(run)}",
-        notices(warnings_of(run)),
+        f"{ANALYSES[run.analysis].title}: {labels(view)[run.id]}",
+        run_notices(view, run),
+        toolbar(_name(view, run).field(), button("Save", rename, style="primary")),
         html.H3("Methods"),
         html.P(methods_of(run)),
-        html.H3("The command that remakes it"),
-        html.Pre(shlex.join(run.command)),
+        html.H3("The commands that remake it"),
+        html.Pre(checked(Record([run], view.dataset).commands)),
         folded("Every setting", facts(settings, {p.label: p.help for p in declared})),
         folded("How the files were read", html.Ul([html.Li(text) for text in run.notes])),
         tools=tools,
     )
 
 
+def _name(view: View, run: Run) -> Text:
+    name = view.dataset.run_names().get(run.id, "")
+    help = "It stands for the run wherever runs are listed."
+    return Text(view, f"run.name.{run.id}", "Your name for it", name, help=help)
+
+
 @table_panel("run-table")
 def contents(view: View) -> Table:
-    run = _chosen(view)
+    run = chosen(view)
     name = Select(view, "run.table", "Table", list(run.tables))
     return Table(f"Table “{name.value}”", run.tables[name.value], controls=toolbar(name.field()))
 
@@ -116,15 +119,12 @@ def _path(view: View) -> Text:
     return Text(view, "run.path", "Folder of the run", placeholder="/path/to/run")
 
 
-def _setting(value: object) -> str:
-    text = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
-    return "–" if value in (None, "", []) else text
-
-
 @download("report")
 def report(view: View) -> tuple[str, bytes]:
-    run = _chosen(view)
-    return f"{file_stem(f'{run.analysis} report', simulated=run.simulated)}.html", report_html(run)
+    run = chosen(view)
+    return f"{file_stem(f'{run.analysis} report', simulated=run.simulated)}.html", report_html(
+        run, view.dataset
+    )
 
 
 @action("delete-run")
@@ -133,10 +133,17 @@ def delete(view: View, run_id: str) -> Reply:
     return Reply({"run": None}, "Deleted.")
 
 
+@action("name-run")
+def rename(view: View) -> Reply:
+    name = _name(view, run := chosen(view))
+    view.dataset.name_run(run.id, " ".join(name.value.split())[:100])
+    return Reply({name.key: None}, "Saved.")
+
+
 @action("import-run")
 def bring_in(view: View) -> Reply:
     run = open_run(view.typed_path(_path(view).value))
-    dataset = view.workspace.import_run(run)
+    dataset = import_run(view.workspace, run)
     return Reply(
         {"dataset": dataset.id, "run": run.id, run.analysis: run.id}, f"Opened in “{dataset.name}”."
     )

@@ -1,0 +1,83 @@
+"""A figure as it is on screen, with the record of the runs and settings that made it."""
+
+import shlex
+from collections.abc import Iterator
+from typing import Any
+
+from grn_dash.api.board import Snapshot
+from grn_dash.api.command import expect_flag, expectation
+from grn_dash.api.provenance import lineage
+from grn_dash.api.record import Record
+from grn_dash.api.script import folder_name, study_paths
+from grn_dash.figures import theme
+from grn_dash.figures.drawing import Drawing
+from grn_dash.figures.tables import to_tsv
+from grn_dash.ui.components.figure import DRAWINGS
+from grn_dash.ui.view import View
+from grn_dash.workspace.files import digest
+
+
+def snapshot_of(view: View, name: str, screen: dict[str, Any]) -> Snapshot:
+    """The named drawing, with the zoom and the hidden series that `screen` reports."""
+    drawing = DRAWINGS[name](view)
+    figure = drawing.figure.to_dict()
+    for axis, shown in screen.get("ranges", {}).items():
+        figure["layout"].setdefault(axis, {}).update(range=shown, autorange=False)
+    hidden = [figure["data"][trace] for trace in screen.get("hidden", [])]
+    for trace in hidden:
+        trace["visible"] = False
+    names = ", ".join(theme.plain(trace.get("name", "")) for trace in hidden)
+    on_screen = {"hidden": names, "axes": "zoomed" * bool(screen.get("ranges"))}
+    record = record_of(view, drawing, on_screen)
+    return Snapshot(
+        title=drawing.title,
+        figure=figure,
+        aspect=drawing.aspect,
+        data=to_tsv(drawing.data).decode(),
+        caption=drawing.caption,
+        methods=record.methods,
+        warnings=record.warnings,
+        caveats=record.caveats,
+        commands=[*record.commands, shlex.join(_figure_command(view, name))],
+        simulated=record.simulated,
+        runs=[run.id for run in lineage(record.runs)],
+        name=name,
+        view=view.query,
+        screen=screen,
+        extra=dict(view.extra),
+    )
+
+
+def record_of(view: View, drawing: Drawing, on_screen: dict[str, str]) -> Record:
+    """Of a drawing that was just made through this view."""
+    chosen = {
+        setting.label[0].lower() + setting.label[1:]: setting.text
+        for setting in view.settings.values()
+        if not view.used_runs.keys() & set(setting.values)
+    }
+    settings = {label: text for label, text in (chosen | on_screen).items() if text}
+    runs = list(view.used_runs.values())
+    return Record(runs, view.dataset, settings, drawing.methods, drawing.warnings)
+
+
+def _figure_command(view: View, name: str) -> list[str]:
+    dataset = view.dataset
+    runs = [view.used_runs[key] for key in reversed(dataset.run_ids()) if key in view.used_runs]
+    words = ["grn-dash", "figure", name, *map(folder_name, runs)]
+    if dataset.hashes:
+        words += [
+            word for path in study_paths(dataset, dataset.hashes) for word in ("--study", path)
+        ]
+        words += expect_flag(expectation({role: [key] for role, key in dataset.hashes.items()}))
+    words += [f"--set={key}={value}" for key, value in _keys(view)]
+    return [*words, "--out", f"{name}_{digest(words)[:6]}.tsv"]
+
+
+def _keys(view: View) -> Iterator[tuple[str, str]]:
+    """What the figure read of the view, but for the choice of a run that will have no rival."""
+    behind = lineage(view.used_runs.values())
+    analyses = [run.analysis for run in behind]
+    chosen = {key: setting.values for key, setting in view.settings.items()}
+    for key, values in (view.reads | chosen).items():
+        if not key.startswith("~") and key != "dataset" and analyses.count(key) != 1:
+            yield from ((key, value) for value in values)
