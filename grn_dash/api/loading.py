@@ -7,8 +7,8 @@ from grn_dash.api.sample import EXPERIMENT_ID, SAMPLE_ID
 from grn_dash.api.tasks import Outcome
 from grn_dash.core.context import Context
 from grn_dash.data import cohorts
-from grn_dash.data.matching import MEASURED
 from grn_dash.data.readers.table import distinct
+from grn_dash.data.roles import MEASURED
 from grn_dash.workspace.datasets import Dataset, File
 from grn_dash.workspace.store import Workspace
 

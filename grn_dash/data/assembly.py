@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from functools import partial
+from typing import Any
 
 import pandas as pd
 
@@ -11,15 +12,14 @@ from grn_dash.core.context import Context
 from grn_dash.core.errors import InputError
 from grn_dash.core.text import examples
 from grn_dash.data.entities import named_entities
+from grn_dash.data.known import Known
 from grn_dash.data.matching import genes_of
 from grn_dash.data.model import Clinical, GeneSets, Network, Part, Pathway, Signature, TimeSeries
-from grn_dash.data.readers.matrix import Known
+from grn_dash.data.readers.registry import read_table
 from grn_dash.data.readers.table import Table
 from grn_dash.data.reading import Reading
 from grn_dash.data.roles import ROLES
 from grn_dash.data.sources import Item
-
-Value = TypeVar("Value")
 
 
 class Assembly:
@@ -33,9 +33,10 @@ class Assembly:
         # What each role held as it was read, before anything was left out.
         self.counts: dict[str, dict[str, int]] = {}
         self.by_role: dict[str, list[Item]] = defaultdict(list)
-        self.context = self.step = context
+        self.context = context
         self._bytes_read = 0
         for item in items:
+            item.reading.known = self.known
             if item.error and not lenient:
                 raise InputError(f"{item.reading.name}: {item.error}")
             if item.reading.role and not item.error:
@@ -58,12 +59,15 @@ class Assembly:
             if not item.error:
                 item.reading.note("Not used until the problem with another file is settled.")
 
-    def each(self, role: str, read: Callable[[Table, Reading], Value]) -> list[Value]:
+    def each(self, role: str, read: Callable[[Table, Reading], Any] | None = None) -> list[Any]:
+        """Read each of a role's files, by the reader that fits unless another is given."""
+        read = read or partial(read_table, role)
         values = []
         for item in self.by_role[role]:
             start, self._bytes_read = self._bytes_read, self._bytes_read + item.size
             start_share, end_share = (min(n / self._bytes, 1) for n in (start, self._bytes_read))
-            self.step = self.context.part(start_share, end_share, f"Reading {item.reading.name}")
+            stage = f"Reading {item.reading.name}"
+            item.reading.context = self.context.part(start_share, end_share, stage)
             with item.blamed():
                 values.append(read(item.table, item.reading) if item.table else item.ready)
             item.reading.counts = counts_of(values[-1])
@@ -76,6 +80,10 @@ class Assembly:
                 self.parts[role] = part = join(items[0].reading)
             self.counts.setdefault(role, counts_of(part))
             self.known.genes |= {gene.upper() for gene in genes_of(part)}
+            if isinstance(part, pd.DataFrame):
+                self.known.measured |= set(part.columns)
+            if role == "expression":
+                self.known.expression = part
 
     def choose_one(self, role: str, doubt: str = "", preferred: Item | None = None) -> None:
         """Use one of a role's files: the one chosen, else the one preferred, else ask."""

@@ -9,9 +9,8 @@ import pandas as pd
 from grn_dash.core.errors import InputError
 from grn_dash.core.text import counted, examples
 from grn_dash.data.genes import Aliases, match_genes
-from grn_dash.data.matching import CURATED
 from grn_dash.data.model import Clinical, Part, Study
-from grn_dash.data.roles import LAYERS, ROLES
+from grn_dash.data.roles import CURATED, LAYERS, ROLES
 
 COHORT_COLUMN = "cohort"
 # The log2 ratio beyond which a gene counts as gained or lost.
@@ -106,7 +105,7 @@ def _joined_layer(
         raise InputError(f"The cohorts have no gene of {label.lower()} in common: {shown}.")
     layers = [layer.loc[shared] for layer in layers]
     notes.append(f"{label}: kept the {counted(len(shared), 'gene')} that every cohort has.")
-    if role == "copy_number":
+    if LAYERS[role].scale == "copies":
         are_calls = [not np.nan_to_num(layer.to_numpy() % 1).any() for layer in layers]
         if any(are_calls) and not all(are_calls):
             layers = [np.sign(x * (x.abs() > CALL_THRESHOLD)) + 0.0 for x in layers]

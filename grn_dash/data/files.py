@@ -11,7 +11,8 @@ from typing import IO
 
 from grn_dash.core.errors import InputError
 from grn_dash.data import limits
-from grn_dash.data.readers.opening import damage_reported, is_workbook, open_bytes
+from grn_dash.data.readers.opening import is_workbook
+from grn_dash.data.readers.packing import damage_reported, open_bytes
 
 # Folders that accompany a study without being part of it.
 SIDE_FOLDERS = {"truth", "case_lists", "logs", "normals", "aux_info", "libParams", "__MACOSX"}

@@ -13,17 +13,16 @@ from grn_dash.core.errors import InputError
 from grn_dash.data import limits
 from grn_dash.data.files import file_stem
 from grn_dash.data.genes import looks_like_gene
-from grn_dash.data.layers import one_probe_each
 from grn_dash.data.readers.cells import find_column, is_number, number
 from grn_dash.data.readers.layout import ONE_SAMPLE, annotation_columns, find_layout, read_rows
 from grn_dash.data.readers.matrix import (
-    Known,
     are_transcripts,
     long_columns,
     name_genes,
     one_of_each,
     row_names,
 )
+from grn_dash.data.readers.probes import one_probe_each
 from grn_dash.data.readers.segments import is_segments, sample_position
 from grn_dash.data.readers.table import Table, distinct
 from grn_dash.data.readers.units import LARGEST_LOG
@@ -137,14 +136,10 @@ def read_one_sample(table: Table, reading: Reading) -> pd.Series:
 
 
 def gather_samples(
-    columns: Sequence[pd.Series],
-    files: Sequence[str],
-    known: Known,
-    expression: pd.DataFrame | None,
-    reading: Reading,
+    columns: Sequence[pd.Series], files: Sequence[str], reading: Reading
 ) -> pd.DataFrame:
     """Join files of one sample each, named by a sheet of files or else by the files' names."""
-    names = [known.sample_of_file.get(PurePosixPath(file).name, "") for file in files]
+    names = [reading.known.sample_of_file.get(PurePosixPath(file).name, "") for file in files]
     how = "by the sheet that lists the files"
     if not all(names):
         names, how = [str(column.name) for column in columns], "after their files"
@@ -152,9 +147,7 @@ def gather_samples(
     reading.note(f"{len(names):,} files of one sample each were joined, and named {how}.")
     matrix = pd.concat(columns, axis=1).set_axis(names, axis=1)
     matrix = matrix.rename(index=lambda key: key.partition("\t")[0])
-    if reading.role == "methylation":
-        matrix = one_probe_each(matrix, expression, known, reading)
-    return name_genes(matrix, known, reading)
+    return name_genes(one_probe_each(matrix, reading), reading)
 
 
 def _without_common_ending(names: Sequence[str]) -> list[str]:

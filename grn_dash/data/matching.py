@@ -19,11 +19,8 @@ from grn_dash.data.model import (
     TimeSeries,
 )
 from grn_dash.data.reading import Reading
-from grn_dash.data.roles import LAYERS, ROLES
+from grn_dash.data.roles import CURATED, MEASURED, ROLES
 from grn_dash.data.samples import match_samples
-
-MEASURED = ("expression", "series", "copy_number", "methylation", "protein", "signature")
-CURATED = ("pathway", "gold", "gene_sets", "genes")
 
 
 class Mismatch(InputError):
@@ -60,7 +57,7 @@ def with_common_samples(
     """The first layer's names stand; the other layers and the clinical table take them."""
     matched = dict(parts)
     samples: set[str] = set()
-    for role in LAYERS:
+    for role in MEASURED:
         if not isinstance(layer := parts.get(role), pd.DataFrame):
             continue
         names = match_samples(layer.columns, samples)
@@ -91,7 +88,7 @@ def with_common_genes(
     """
     matched = dict(parts)
     genes: set[str] = set()
-    for role in ("pathway", *MEASURED, *CURATED[1:]):
+    for role in dict.fromkeys(("pathway", *MEASURED, *CURATED)):
         if role not in parts:
             continue
         found = match_genes(genes_of(parts[role]), genes, aliases)

@@ -1,11 +1,12 @@
 """Telling normal tissue from tumours, by the samples' names or by their descriptions."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import pandas as pd
 
 from grn_dash.core.text import counted, examples
+from grn_dash.data.known import TissueLabels
 from grn_dash.data.reading import Reading, remaining
 from grn_dash.data.samples import is_normal, match_samples
 
@@ -17,9 +18,6 @@ _NORMAL = re.compile(
 )
 _TUMOUR = re.compile(r"tumou?r|cancer|carcinoma|sarcoma|melanoma|malignan|metasta|^primary$", re.I)
 _KIND_OF_TISSUE = re.compile(r"tissue|source|(sample|specimen).?(type|class)", re.I)
-
-# Given a matrix's samples, the result of `labelled_normal` under the names that match them.
-TissueLabels = Callable[[set[str]], pd.DataFrame]
 
 
 def labelled_normal(records: pd.DataFrame) -> pd.DataFrame:

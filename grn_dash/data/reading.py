@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from grn_dash.core.context import Context
 from grn_dash.core.errors import InputError
 from grn_dash.core.text import counted, examples
+from grn_dash.data.known import Known
 
 EVENT, CENSORED, UNKNOWN, IGNORE = "event", "censored", "unknown", "ignore"
 CHOICES = {
@@ -64,7 +66,10 @@ class Choice:
 
 @dataclass(eq=False)
 class Reading:
-    """`given` holds the user's corrections, under `key` or `role.key`."""
+    """`given` holds the user's corrections, under `key` or `role.key`.
+
+    `known` is shared by the files of a study, and `context` takes this file's progress.
+    """
 
     name: str
     role: str | None = None
@@ -72,6 +77,8 @@ class Reading:
     choices: dict[str, Choice] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     counts: dict[str, int] = field(default_factory=dict)
+    known: Known = field(default_factory=Known)
+    context: Context = field(default_factory=Context)
 
     def answer(self, key: str) -> str | None:
         answer = self.given.get(f"{self.role}.{key}", self.given.get(key))

@@ -14,6 +14,7 @@ from grn_dash.data.readers.units import (
     spaced_genes,
 )
 from grn_dash.data.reading import Reading, remaining
+from grn_dash.data.roles import scale_of
 
 # With fewer genes, a real sample may well be all zeros, or all below 1.
 FEWEST_GENES_TO_JUDGE = 10
@@ -30,7 +31,7 @@ def _without_empty(matrix: pd.DataFrame, role: str, reading: Reading) -> pd.Data
     measured = (values > np.fmin.reduce(values, axis=0)).sum(axis=0)
     usual = np.quantile(measured, 0.9)
     # A flat copy number is a finding, and so are the zeros of a reference among log ratios.
-    if role == "copy_number" or is_centred(values) or usual < FEWEST_GENES_TO_JUDGE - 1:
+    if scale_of(role) == "copies" or is_centred(values) or usual < FEWEST_GENES_TO_JUDGE - 1:
         return matrix
     empty = measured < usual / 10
     reading.count(matrix.columns[empty], "empty sample", "Left out {}")
@@ -40,12 +41,12 @@ def _without_empty(matrix: pd.DataFrame, role: str, reading: Reading) -> pd.Data
 def _without_odd(matrix: pd.DataFrame, role: str, reading: Reading) -> pd.DataFrame:
     """Probabilities beside abundances are left out; any other odd columns are asked about."""
     values = spaced_genes(matrix)
-    if role == "copy_number" or len(values) < FEWEST_GENES_TO_JUDGE:
+    if scale_of(role) == "copies" or len(values) < FEWEST_GENES_TO_JUDGE:
         return matrix
     names, highest = matrix.columns, np.fmax.reduce(np.abs(values), axis=0)
     reasons = {"named after other columns": _named_after_others(list(names))}
     sure = np.zeros(len(names), bool)
-    if role == "methylation":
+    if scale_of(role) == "fraction":
         reasons["on another scale"] = _fewer(highest > 1.5)
     else:
         if (np.fmin.reduce(values, axis=0) >= 0).any() and highest.max() > 5:

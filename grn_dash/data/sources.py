@@ -26,14 +26,15 @@ from grn_dash.data.model import (
     Study,
     TimeSeries,
 )
-from grn_dash.data.readers.opening import Damaged, damage_reported, open_tables
+from grn_dash.data.readers.measurements import layers_named
+from grn_dash.data.readers.packing import Damaged, damage_reported
 from grn_dash.data.readers.pathway import is_paradigm_format
+from grn_dash.data.readers.registry import open_tables
 from grn_dash.data.readers.table import FrameTable, Table
 from grn_dash.data.reading import Reading, require_known_choices
 from grn_dash.data.recognition import (
     cbioportal_roles,
     is_about_data,
-    layers_named,
     recognise,
     why_unusable,
 )
@@ -132,7 +133,7 @@ def _find_sample_tables(items: Sequence[Item]) -> None:
         names = table.column(0)
         has_genes = any(map(looks_like_gene, [*table.header[:100], *names]))
         is_narrow = len(table.header) > 1 and (reading.role is None or len(table.header) < 30)
-        if not is_narrow or has_genes or why_unusable(table, reading.name):
+        if not is_narrow or has_genes or why_unusable(table):
             continue
         if 2 * len(match_samples(names, samples)) > len(names):
             reading.role, reading.notes, item.error = "clinical", [], None
@@ -154,7 +155,7 @@ def _items(source: Source, whole: Item, scratch: Path) -> list[Item]:
     reading, whole.role_is_given = whole.reading, True
     if isinstance(content, pd.DataFrame):
         whole.table = FrameTable(content)
-        reading.role = source.role or recognise(whole.table, "")
+        reading.role = source.role or recognise(whole.table)
     elif type(content) in _READY_ROLES and source.role in (None, _READY_ROLES[type(content)]):
         whole.ready, reading.role = content, _READY_ROLES[type(content)]
     elif source.role == "genes" and pd.api.types.is_list_like(content):
@@ -204,10 +205,7 @@ def _other_sheets(first: Item, sheets: Mapping[str, Table], source: Source) -> I
     """A workbook may hold a whole study: one sheet is taken for each further role."""
     wanted = {*LAYERS, "clinical"} - {first.reading.role}
     for sheet, table in sheets.items():
-        if (
-            table is not first.table
-            and (role := _role_of(table, first.reading.name, sheet)) in wanted
-        ):
+        if table is not first.table and (role := recognise(table)) in wanted:
             wanted.remove(role)
             name = f"{first.reading.name} ({sheet})"
             given = _choices_for(name, source)
@@ -266,8 +264,10 @@ def _open(
         return {}
     try:
         with damage_reported():
-            tables = open_tables(path)
-            roles = {sheet: _role_of(table, reading.name, sheet) for sheet, table in tables.items()}
+            tables = open_tables(path, reading)
+            for sheet, table in tables.items():
+                table.name = sheet if layers_named(sheet) else reading.name
+            roles = {sheet: recognise(table) for sheet, table in tables.items()}
             wanted = reading.role or described.get(path.name)
             fitting = sorted(roles, key=lambda n: (roles[n] != wanted or not wanted, not roles[n]))
             sheet = fitting[0]
@@ -280,7 +280,7 @@ def _open(
             _note_doubt(roles[sheet], reading)
         if reading.role is None:
             raise InputError(
-                why_unusable(item.table, reading.name)
+                why_unusable(item.table)
                 or "It is not a matrix, clinical table, time series, pathway, network or gene list "
                 f"that could be recognised; it begins {examples(item.table.header, 4)[:120]}."
             )
@@ -291,11 +291,6 @@ def _open(
             item.skip(f"{str(error)[0].lower()}{str(error)[1:]}")
         return {}
     return tables
-
-
-def _role_of(table: Table, file: str, sheet: str) -> str | None:
-    """A sheet's own name counts for more than its workbook's, if it names a layer."""
-    return recognise(table, sheet if layers_named(sheet) else file)
 
 
 def _note_doubt(recognised: str | None, reading: Reading) -> None:

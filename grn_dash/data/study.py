@@ -14,8 +14,9 @@ from grn_dash.data.files import file_stem
 from grn_dash.data.genes import Aliases
 from grn_dash.data.matching import Mismatch, genes_of, with_common_genes, with_common_samples
 from grn_dash.data.model import Part, Study, TimeSeries
-from grn_dash.data.readers import annotations, clinical, edges, lists, pathway, series, signature
+from grn_dash.data.readers import clinical, edges, lists, pathway, series, signature
 from grn_dash.data.readers.matrix import name_genes
+from grn_dash.data.readers.registry import read_table
 from grn_dash.data.readers.table import Table
 from grn_dash.data.readers.units import to_standard_units
 from grn_dash.data.reading import Reading
@@ -52,8 +53,11 @@ def assemble(assembly: Assembly) -> Study:
         **{role: partial(_read_layer, role=role) for role in LAYERS},
         "series": _read_series,
         "signature": _read_signature,
-        "clinical": _read_clinical,
     }
+    others = [role for role in ROLES if role not in (*steps, "clinical", "samples")]
+    steps |= {role: partial(_read_one_file, role=role) for role in others}
+    # Its column of samples is found by the names that all the rest have.
+    steps["clinical"] = _read_clinical
     _peek_at_samples(assembly)
     for role, step in steps.items():
         with assembly.attempt(role):
@@ -94,9 +98,16 @@ def _peek_at_samples(assembly: Assembly) -> None:
         assembly.known.samples |= {name.upper() for name in names}
 
 
+def _read_one_file(assembly: Assembly, role: str) -> None:
+    """For a role with no rule of its own for joining files."""
+    assembly.choose_one(role, f"Which file is to be used as {ROLES[role].label.lower()}?")
+    found = assembly.each(role)
+    assembly.keep(role, lambda _: found[0])
+
+
 def _read_aliases(assembly: Assembly) -> None:
     known = assembly.known
-    for aliases in assembly.each("aliases", annotations.read_aliases):
+    for aliases in assembly.each("aliases"):
         known.aliases = Aliases(
             {**aliases.identifiers, **known.aliases.identifiers},
             {**aliases.symbols, **known.aliases.symbols},
@@ -105,18 +116,18 @@ def _read_aliases(assembly: Assembly) -> None:
 
 
 def _read_probe_maps(assembly: Assembly) -> None:
-    for probes in assembly.each("probe_map", annotations.read_probe_map):
+    for probes in assembly.each("probe_map"):
         assembly.known.probes |= probes
 
 
 def _read_coordinates(assembly: Assembly) -> None:
     assembly.choose_one("gene_coordinates", "Which file has the genes' coordinates?")
-    for coordinates in assembly.each("gene_coordinates", annotations.read_coordinates):
+    for coordinates in assembly.each("gene_coordinates"):
         assembly.known.coordinates = coordinates
 
 
 def _read_pathway(assembly: Assembly) -> None:
-    pieces = assembly.each("pathway", pathway.read_pathway)
+    pieces = assembly.each("pathway")
     if len(pieces) > 1:
         files = [(item.reading.name, item.path) for item in assembly.by_role["pathway"]]
         pieces = pathway.with_names(pieces, files)
@@ -126,30 +137,22 @@ def _read_pathway(assembly: Assembly) -> None:
 def _read_gold(assembly: Assembly) -> None:
     if not all(item.role_is_given for item in assembly.by_role["gold"]):
         assembly.choose_one("gold", "There are several known networks. Which is to be used?")
-    networks = [network.edges for network in assembly.each("gold", edges.read_network)]
+    networks = [network.edges for network in assembly.each("gold")]
     assembly.keep("gold", lambda reading: edges.merged_network(pd.concat(networks), reading))
 
 
 def _read_gene_sets(assembly: Assembly) -> None:
-    sets = [found.members for found in assembly.each("gene_sets", lists.read_gene_sets)]
+    sets = [found.members for found in assembly.each("gene_sets")]
     assembly.keep("gene_sets", lambda _: lists.merged_sets(pd.concat(sets)))
 
 
 def _read_genes(assembly: Assembly) -> None:
-    genes = [
-        gene for part in assembly.each("genes", lists.read_gene_list) for gene in genes_of(part)
-    ]
+    genes = [gene for part in assembly.each("genes") for gene in genes_of(part)]
     assembly.keep("genes", lambda reading: lists.gene_list(genes, reading))
-
-
-def _read_matrix(assembly: Assembly, table: Table, reading: Reading) -> pd.DataFrame:
-    expression: Any = assembly.parts.get("expression")
-    return layers.read_layer_file(table, assembly.known, expression, reading, assembly.step)
 
 
 def _read_layer(assembly: Assembly, role: str) -> None:
     items = assembly.by_role[role]
-    expression: Any = assembly.parts.get("expression")
     if is_by_sample := len(items) > 1 and all(map(joining.holds_one_sample, items)):
         items = assembly.by_role[role] = joining.of_one_kind(items)
     if len(items) > 1 and is_by_sample:
@@ -158,7 +161,7 @@ def _read_layer(assembly: Assembly, role: str) -> None:
         if not joining.are_batches(items):
             assembly.choose_one(role, preferred=min(items, key=joining.preference, default=None))
         items = assembly.by_role[role]
-        found = assembly.each(role, partial(_read_matrix, assembly))
+        found = assembly.each(role)
 
     def finished(reading: Reading) -> pd.DataFrame:
         matrix = found[0]
@@ -166,7 +169,7 @@ def _read_layer(assembly: Assembly, role: str) -> None:
             matrix = joining.join_batches(found, reading)
         elif len(items) > 1:
             files = [item.reading.name for item in items]
-            matrix = joining.gather_samples(found, files, assembly.known, expression, reading)
+            matrix = joining.gather_samples(found, files, reading)
         if items[0].table:
             matrix = screened(matrix, role, reading)
         assembly.counts[role] = counts_of(matrix)
@@ -175,7 +178,7 @@ def _read_layer(assembly: Assembly, role: str) -> None:
         assembly.known.samples |= {name.upper() for name in matrix}
         if items[0].table is None:
             return matrix
-        return layers.prepared(matrix, role, assembly.known, reading)
+        return layers.prepared(matrix, role, reading)
 
     assembly.keep(role, finished)
 
@@ -220,8 +223,8 @@ def _expression_as_series(assembly: Assembly) -> None:
 def _read_series_file(assembly: Assembly, table: Table, reading: Reading) -> TimeSeries:
     if series.time_column(table) or reading.answer("time_column"):
         matrix, design = series.read_rows_in_time(table, reading)
-        return series.series_from(name_genes(matrix, assembly.known, reading), design, reading)
-    matrix = _read_matrix(assembly, table, reading)
+        return series.series_from(name_genes(matrix, reading), design, reading)
+    matrix = read_table("expression", table, reading)
     if assembly.by_role["samples"]:
         return series.series_from(matrix, _sample_sheet(assembly, matrix), reading)
     return series.series_from(matrix, series.implied_design(matrix, table, reading), reading)
@@ -236,14 +239,12 @@ def _sample_sheet(assembly: Assembly, matrix: pd.DataFrame) -> pd.DataFrame:
 
 
 def _read_signature(assembly: Assembly) -> None:
-    found = assembly.each("signature", partial(signature.read_signature, assembly.known))
+    found = assembly.each("signature")
     assembly.keep("signature", lambda _: signature.merged_signatures(found))
 
 
 def _read_clinical(assembly: Assembly) -> None:
-    measured = [part for part in assembly.parts.values() if isinstance(part, pd.DataFrame)]
-    samples = {name for layer in measured for name in layer}
-    tables = assembly.each("clinical", partial(clinical.read_clinical, samples))
+    samples, tables = assembly.known.measured, assembly.each("clinical")
     for item in [] if tables else assembly.by_role["expression"][:1]:
         with item.blamed():
             tables = clinical.described_in(item.table, samples, item.reading) if item.table else []

@@ -5,13 +5,12 @@ from typing import Literal
 
 from grn_dash.core.analysis import Analysis, Input
 from grn_dash.core.options import Options, option
+from grn_dash.data.roles import GENOMIC_LAYERS as GENOMIC_LAYERS
 
 Layer = Literal["methylation", "copy_number", "expression"]
 GeneChoice = Literal["automatic", "variance", "pathway", "GATA3", "BRCA", "FOXA1"]
 PriorSetting = Literal["each", "mean", "methylation", "copy_number", "none"]
 Sparsity = Literal["learned", "fixed", "none"]
-
-GENOMIC_LAYERS = ("methylation", "copy_number")
 
 WITHOUT_SERIES = (
     "A time series would add the DBN, which tests whether a regulator's changes come before its "

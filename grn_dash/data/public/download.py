@@ -15,7 +15,7 @@ from grn_dash.core.context import Context
 from grn_dash.core.errors import GrnDashError, InputError
 from grn_dash.data import limits
 from grn_dash.data.public.catalogue import Entry, Remote
-from grn_dash.data.readers.opening import damage_reported
+from grn_dash.data.readers.packing import damage_reported
 
 # If set, https://HOST/PATH is fetched from $GRN_DASH_MIRROR/HOST/PATH instead.
 MIRROR_VARIABLE = "GRN_DASH_MIRROR"

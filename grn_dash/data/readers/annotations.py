@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 
+import numpy as np
 import pandas as pd
 
 from grn_dash.core.errors import InputError
@@ -10,9 +11,12 @@ from grn_dash.core.text import examples
 from grn_dash.data.genes import Aliases, plain_symbol, transcript_of
 from grn_dash.data.readers.cells import find_column, is_missing, number
 from grn_dash.data.readers.columns import numbers_of
-from grn_dash.data.readers.layout import ENTREZ, SYMBOL
+from grn_dash.data.readers.layout import ENTREZ, ONE_SAMPLE, SYMBOL, first_numbers, numeric_columns
+from grn_dash.data.readers.matrix import are_transcripts
+from grn_dash.data.readers.registry import Reader
 from grn_dash.data.readers.table import Table, as_text
 from grn_dash.data.reading import Reading
+from grn_dash.data.samples import barcode
 
 PREVIOUS = "(prev(ious)?|old)(symbols?|names?)"
 ALIAS = "alias(es)?(symbols?)?|(gene)?synonyms?|mouse(gene)?(symbol|name)"
@@ -154,3 +158,38 @@ def _identifiers(cell: str) -> list[str]:
 def _split(cell: str) -> list[str]:
     names = (name.strip() for name in re.split(r"///|[,;|]", cell)) if cell else ()
     return [name for name in names if not is_missing(name) and name != "---"]
+
+
+def _annotation_role(table: Table) -> str | None:
+    header = table.header
+    if is_bed(table):
+        return "gene_coordinates"
+    if any(cells[0] == "!platform_table_begin" for cells in table.preamble):
+        return "probe_map"
+    if len(header) in (2, 3) and are_transcripts(table.column(0)) and not numeric_columns(table):
+        return "probe_map"
+    gene = find_column(header, *APPROVED)
+    if gene is None or len(header) > 80 or find_column(header, *ONE_SAMPLE):
+        return None
+    if find_column(header, PREVIOUS, ALIAS, HUMAN):
+        return "aliases"
+    measured = [i for i in numeric_columns(table) if not find_column([header[i]], ".*(pos|tss).*")]
+    if len(measured) > 1 or any(barcode(name) for name in header):
+        return None
+    start, end = find_column(header, START), find_column(header, END)
+    if start and end and find_column(header, CHROMOSOME):
+        lengths = np.subtract(*(first_numbers(table, header.index(name)) for name in (end, start)))
+        if (lengths > 200).any() or not find_column(header, *PROBE):
+            return "gene_coordinates"
+    if measured and not find_column(header, "probe.*|ilmnid"):
+        return None
+    if find_column(header, *PROBE):
+        return "probe_map"
+    others = [name for name in header if name != gene]
+    return "aliases" if find_column(others, IDENTIFIER) else None
+
+
+ANNOTATION = Reader(
+    _annotation_role,
+    {"aliases": read_aliases, "probe_map": read_probe_map, "gene_coordinates": read_coordinates},
+)

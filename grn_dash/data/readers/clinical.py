@@ -10,8 +10,9 @@ import pandas as pd
 
 from grn_dash.core.errors import InputError
 from grn_dash.core.text import counted, examples
+from grn_dash.data.known import TissueLabels
 from grn_dash.data.model import Clinical
-from grn_dash.data.normals import TissueLabels, labelled_normal, surely_normal
+from grn_dash.data.normals import labelled_normal, surely_normal
 from grn_dash.data.readers.cells import find_column, is_missing
 from grn_dash.data.readers.layout import find_layout, gct_size
 from grn_dash.data.readers.survival import read_survival
@@ -30,8 +31,8 @@ PATIENT_COLUMN = (
 )
 
 
-def read_clinical(known_samples: set[str], table: Table, reading: Reading) -> Clinical:
-    return clinical_from(_records(table, reading), table, known_samples, reading)
+def read_clinical(table: Table, reading: Reading) -> Clinical:
+    return clinical_from(_records(table, reading), table, reading.known.measured, reading)
 
 
 def _records(table: Table, reading: Reading) -> pd.DataFrame:

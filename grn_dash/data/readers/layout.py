@@ -9,7 +9,7 @@ import pandas as pd
 
 from grn_dash.core.errors import InputError
 from grn_dash.data.genes import looks_like_gene
-from grn_dash.data.readers.cells import find_column, is_missing, is_number, mostly_numbers
+from grn_dash.data.readers.cells import find_column, is_missing, is_number, mostly_numbers, number
 from grn_dash.data.readers.table import TOTALS, Table
 from grn_dash.data.reading import Reading
 from grn_dash.data.samples import INTENSITIES, MEASURES
@@ -292,3 +292,19 @@ def _one_measure_per_sample(
         return numbers
     reading.note(f"Each sample has several columns; “{measure}” was read.")
     return [index for index in numbers if kinds.get(index) == measure]
+
+
+def numeric_columns(table: Table) -> list[int]:
+    """Among the first columns, those of numbers that are not a gene's annotation."""
+    described = annotation_columns(table.header[:200])
+    return [
+        index
+        for index in range(min(len(table.header), 200))
+        if any(map(is_number, cells := table.column(index)[:40]))
+        and mostly_numbers(cells[1:] or cells)
+        and index not in described
+    ]
+
+
+def first_numbers(table: Table, index: int) -> np.ndarray:
+    return np.array([number(cell.replace(",", ".")) for cell in table.column(index)[:40]], float)

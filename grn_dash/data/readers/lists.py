@@ -7,14 +7,17 @@ import numpy as np
 import pandas as pd
 
 from grn_dash.core.errors import InputError
-from grn_dash.data.genes import is_date, plain_symbol
+from grn_dash.data.gene_names import known_genes
+from grn_dash.data.genes import is_date, looks_like_gene, plain_symbol
 from grn_dash.data.model import GeneList, GeneSets
 from grn_dash.data.readers.cells import find_column, is_number, mostly_numbers
 from grn_dash.data.readers.columns import numbers_of
 from grn_dash.data.readers.edges import edge_columns
 from grn_dash.data.readers.layout import ENTREZ, SYMBOL
+from grn_dash.data.readers.registry import Reader
 from grn_dash.data.readers.table import Table, trimmed
 from grn_dash.data.reading import Reading
+from grn_dash.data.samples import barcode
 
 SET_COLUMN = "(gene)?set(name)?|gsname|pathway(name)?|term|signature"
 WEIGHT = "weight|coef(ficient)?|mor"
@@ -114,3 +117,26 @@ def _symbols(names: Iterable[str], reading: Reading) -> dict[str, str]:
     dates = set(filter(is_date, names))
     reading.count(dates, "gene", "Left out {} that a spreadsheet has turned into dates")
     return {name: plain_symbol(name) for name in names - dates}
+
+
+def _named_sets_role(table: Table) -> str | None:
+    return "gene_sets" if ".gmt" in table.name.lower() or set_columns(table) else None
+
+
+def _list_role(table: Table) -> str | None:
+    rows = [trimmed(row.cells) for row in table.head[table.titles :]]
+    cells = [cell for cells in rows for cell in cells]
+    if 5 * sum(" " in cell for cell in cells) > len(cells) or any(map(barcode, cells)):
+        return None
+    are_capitals = all(map(str.isupper, cells[len(table.header) :])) and len(table.header) < 3
+    if not (are_capitals or any(map(looks_like_gene, cells)) or known_genes(cells)):
+        return None
+    if len(rows) > 1 and all(len(cells) == 2 for cells in rows):
+        return "gold"
+    return "genes" if len(rows) == 1 or len(table.header) == 1 else None
+
+
+_SETS = {"gene_sets": read_gene_sets}
+NAMED_SETS = Reader(_named_sets_role, _SETS)
+GMT = Reader(lambda table: "gene_sets" if is_gmt(table) else None, _SETS)
+NAMES = Reader(_list_role, {"genes": read_gene_list})

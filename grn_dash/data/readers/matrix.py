@@ -2,18 +2,15 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 
-from grn_dash.core.context import Context
 from grn_dash.core.errors import InputError
 from grn_dash.core.memory import require_memory
 from grn_dash.data import limits
 from grn_dash.data.gene_names import identifier_symbols
-from grn_dash.data.genes import Aliases, is_date, looks_like_gene, plain_symbol, transcript_of
-from grn_dash.data.normals import TissueLabels
+from grn_dash.data.genes import is_date, looks_like_gene, plain_symbol, transcript_of
 from grn_dash.data.readers.cells import find_column, is_missing
 from grn_dash.data.readers.columns import numbers_of
 from grn_dash.data.readers.layout import ENTREZ, SAMPLE, SYMBOL, Layout, Rows, read_rows
@@ -32,27 +29,14 @@ _SAMPLE_NAME = re.compile(
 )
 
 
-@dataclass
-class Known:
-    """What the files read so far say about names. Genes are in upper case."""
-
-    genes: set[str] = field(default_factory=set)
-    samples: set[str] = field(default_factory=set)
-    aliases: Aliases = field(default_factory=Aliases)
-    probes: dict[str, list[str]] = field(default_factory=dict)
-    coordinates: pd.DataFrame | None = None
-    sample_of_file: dict[str, str] = field(default_factory=dict)
-    tissues: list[TissueLabels] = field(default_factory=list)
-
-
 def genes_are_in_rows(
-    rows: Sequence[str], columns: Sequence[str], corner: str, known: Known, reading: Reading
+    rows: Sequence[str], columns: Sequence[str], corner: str, reading: Reading
 ) -> bool:
     """Settle the orientation by known names first, and by how names look only after that."""
     evidence = [
         (
-            _share(rows, known.genes) + _share(columns, known.samples),
-            _share(columns, known.genes) + _share(rows, known.samples),
+            _share(rows, reading.known.genes) + _share(columns, reading.known.samples),
+            _share(columns, reading.known.genes) + _share(rows, reading.known.samples),
             "their names match the other files",
         ),
         (_genes_not_samples(rows), _genes_not_samples(columns), "the names look so"),
@@ -74,9 +58,7 @@ def genes_are_in_rows(
     return chosen == "rows"
 
 
-def read_matrix(
-    table: Table, layout: Layout, known: Known, reading: Reading, context: Context
-) -> pd.DataFrame:
+def read_matrix(table: Table, layout: Layout, reading: Reading) -> pd.DataFrame:
     """Genes × samples, still under the file's own names, which may repeat."""
     blocks: list[Rows] = []
     for block in read_rows(table, layout, reading, limits.MATRIX_VALUES):
@@ -85,7 +67,7 @@ def read_matrix(
             advice = "Use a computer with more, or fewer samples."
             require_memory(3 * block.values.nbytes / max(block.done, 1e-3), "Its values", advice)
         blocks.append(block)
-        context.report(block.done)
+        reading.context.report(block.done)
     rows = [name for block in blocks for name in row_names(block, reading)]
     if not rows:
         raise InputError("No row has a name; the first column should name genes or samples.")
@@ -94,7 +76,7 @@ def read_matrix(
         reading.note(f"Genes are named by the column “{table.header[layout.symbol]}”.")
         return matrix
     corner = table.header[layout.identifier]
-    if len(layout.names) == 1 or genes_are_in_rows(rows, layout.names, corner, known, reading):
+    if len(layout.names) == 1 or genes_are_in_rows(rows, layout.names, corner, reading):
         return matrix
     return matrix.T
 
@@ -142,14 +124,14 @@ def read_long(table: Table, columns: tuple[str, str, str], reading: Reading) -> 
     return records.pivot(index=gene, columns=sample, values="value ")
 
 
-def name_genes(matrix: pd.DataFrame, known: Known, reading: Reading) -> pd.DataFrame:
+def name_genes(matrix: pd.DataFrame, reading: Reading) -> pd.DataFrame:
     """Give every row its symbol, keep one row per gene and one column per sample, and sort."""
     written = list(matrix.index)
     if are_transcripts(written):
-        matrix = _transcripts_as_genes(matrix, known, reading)
-    elif any(name in known.probes for name in written):
-        matrix = _probes_as_genes(matrix, known, reading)
-    names = symbols_of(list(matrix.index), known, reading)
+        matrix = _transcripts_as_genes(matrix, reading)
+    elif any(name in reading.known.probes for name in written):
+        matrix = _probes_as_genes(matrix, reading)
+    names = symbols_of(list(matrix.index), reading)
     is_dated = np.array([is_date(name) for name in names], bool)
     reading.count(
         np.array(names)[is_dated],
@@ -166,7 +148,7 @@ def name_genes(matrix: pd.DataFrame, known: Known, reading: Reading) -> pd.DataF
     return matrix.rename_axis(index="gene", columns=None)
 
 
-def symbols_of(written: Sequence[str], known: Known, reading: Reading) -> list[str]:
+def symbols_of(written: Sequence[str], reading: Reading) -> list[str]:
     plain = [plain_symbol(name) for name in written]
     if reading.role == "protein":
         plain = [_ANTIBODY.sub(r"\1", name) for name in plain]
@@ -174,7 +156,7 @@ def symbols_of(written: Sequence[str], known: Known, reading: Reading) -> list[s
     if changed:
         old, new = max(changed)
         reading.note(f"Shortened {len(changed):,} of the gene names, such as {old} to {new}.")
-    own = known.aliases.identifiers
+    own = reading.known.aliases.identifiers
     names = [own.get(name.upper(), name) for name in plain] if own else plain
     if translated := sum(old != new for old, new in zip(plain, names, strict=True)):
         reading.note(f"The alias table gave symbols to {translated:,} of {len(names):,} genes.")
@@ -219,11 +201,15 @@ def are_transcripts(names: Sequence[str]) -> bool:
     return 2 * sum(transcript_of(name) is not None for name in names[:200]) > len(names[:200])
 
 
-def _transcripts_as_genes(matrix: pd.DataFrame, known: Known, reading: Reading) -> pd.DataFrame:
+def _transcripts_as_genes(matrix: pd.DataFrame, reading: Reading) -> pd.DataFrame:
     """A gene is the sum of its transcripts. GENCODE's own names hold the symbol, sixth of many."""
+    probes = reading.known.probes
     genes = pd.Series(
         [
-            next(iter(name.split("|")[5:6] or known.probes.get(transcript_of(name) or "", [])), "")
+            next(
+                iter(name.split("|")[5:6] or probes.get(transcript_of(name) or "", [])),
+                "",
+            )
             for name in matrix.index
         ]
     )
@@ -241,9 +227,9 @@ def _transcripts_as_genes(matrix: pd.DataFrame, known: Known, reading: Reading) 
     return summed
 
 
-def _probes_as_genes(matrix: pd.DataFrame, known: Known, reading: Reading) -> pd.DataFrame:
-    genes = [known.probes.get(name, []) for name in matrix.index]
-    if sum(name in known.probes for name in matrix.index) * 2 < len(matrix):
+def _probes_as_genes(matrix: pd.DataFrame, reading: Reading) -> pd.DataFrame:
+    genes = [reading.known.probes.get(name, []) for name in matrix.index]
+    if sum(name in reading.known.probes for name in matrix.index) * 2 < len(matrix):
         return matrix
     single = np.array([len(names) == 1 for names in genes])
     reading.note(f"The probe map named the gene of {single.sum():,} of {len(matrix):,} probes.")

@@ -15,8 +15,17 @@ from grn_dash.data.entities import PART_OF, has_both_signs, named_entities
 from grn_dash.data.files import file_stem
 from grn_dash.data.model import Pathway
 from grn_dash.data.readers.cells import find_column
-from grn_dash.data.readers.edges import ARROW, has_edge_header, read_edges, sign_of
-from grn_dash.data.readers.opening import damage_reported, open_tables
+from grn_dash.data.readers.edges import (
+    ARROW,
+    has_edge_header,
+    is_bare_edge_list,
+    read_edges,
+    read_network,
+    relation_position,
+    sign_of,
+)
+from grn_dash.data.readers.packing import damage_reported
+from grn_dash.data.readers.registry import Reader, open_tables
 from grn_dash.data.readers.table import Table, trimmed
 from grn_dash.data.reading import Reading
 
@@ -112,7 +121,7 @@ def _index_in(folder: Path) -> dict[str, str]:
     """The columns `file` and `name` of a folder's index table."""
     for path in folder.glob("index.*"):
         with suppress(InputError, KeyError), damage_reported():
-            records = next(iter(open_tables(path).values())).records(Reading(""))
+            records = next(iter(open_tables(path, Reading("")).values())).records(Reading(""))
             return dict(zip(records["file"], records["name"], strict=True))
     return {}
 
@@ -239,3 +248,19 @@ def _typed_entities(edges: pd.DataFrame) -> pd.DataFrame:
     entities = pd.concat(ends)
     wholes = edges["target"][edges["relation"].isin(PART_OF)]
     return entities[~entities["name"].isin(wholes)]
+
+
+def _edge_role(table: Table) -> str:
+    """Signalling databases are pathways; regulator → target lists are known networks."""
+    is_signalling = find_column(table.header, "entitya|isstimulation|interaction|effect")
+    is_sif = not has_edge_header(table) and relation_position(table) == 1
+    cells = [cell for row in table.head for cell in row.cells[1:12]]
+    # A SIF file is sorted by relation, so its signed ones may all lie further down.
+    signed = any(map(sign_of, cells)) or (is_sif and any(c.endswith("ates") for c in cells))
+    return "pathway" if (is_signalling or is_sif) and signed else "gold"
+
+
+_READS = {"pathway": read_pathway, "gold": read_network}
+PARADIGM_LINES = Reader(lambda table: "pathway" if is_paradigm_format(table) else None, _READS)
+HEADED_LINKS = Reader(lambda table: _edge_role(table) if has_edge_header(table) else None, _READS)
+BARE_LINKS = Reader(lambda table: _edge_role(table) if is_bare_edge_list(table) else None, _READS)

@@ -5,16 +5,16 @@ import re
 import numpy as np
 import pandas as pd
 
-from grn_dash.core.context import Context
 from grn_dash.core.errors import InputError
 from grn_dash.core.text import examples
 from grn_dash.data import limits
 from grn_dash.data.correlation import centred, correlations
+from grn_dash.data.known import Known
 from grn_dash.data.readers.cells import is_missing
 from grn_dash.data.readers.layout import Layout, Rows, read_rows
-from grn_dash.data.readers.matrix import Known
 from grn_dash.data.readers.table import Table
 from grn_dash.data.reading import NeedsCompanion, Reading
+from grn_dash.data.roles import scale_of
 from grn_dash.data.samples import is_normal, match_samples
 
 _PROBE = re.compile(r"cg\d{8}.*|ch\.\w+\.\d+[FR]?|rs\d+")
@@ -25,6 +25,10 @@ def are_probes(names: list[str], known: Known) -> bool:
     return 2 * found > len(names)
 
 
+def are_methylation_probes(names: list[str], reading: Reading) -> bool:
+    return scale_of(reading.role) == "fraction" and are_probes(names, reading.known)
+
+
 class BestProbes:
     """Keeps, for each gene, the probe most correlated with its expression, in either direction.
 
@@ -32,10 +36,10 @@ class BestProbes:
     samples ranks below both.
     """
 
-    def __init__(self, samples: list[str], expression: pd.DataFrame | None, known: Known) -> None:
+    def __init__(self, samples: list[str], known: Known) -> None:
         self.known = known
         self.samples = samples
-        self.expression = pd.DataFrame() if expression is None else expression
+        self.expression = pd.DataFrame() if known.expression is None else known.expression
         matches = match_samples(samples, self.expression.columns)
         # Normal tissue differs from tumours in both layers, which would decide the correlation.
         paired = sorted(n for n in matches if not is_normal(n)) or sorted(matches)
@@ -97,22 +101,26 @@ class BestProbes:
         return np.where(share < 0.5, share - 1, merits).round(10)
 
 
-def read_probes(
-    table: Table,
-    layout: Layout,
-    expression: pd.DataFrame | None,
-    known: Known,
-    reading: Reading,
-    context: Context,
-) -> pd.DataFrame:
+def read_probes(table: Table, layout: Layout, reading: Reading) -> pd.DataFrame:
     names = table.column(layout.identifier)
     if layout.symbol is None:
-        require_probe_map(names, known)
-    best = BestProbes(layout.names, expression, known)
+        require_probe_map(names, reading.known)
+    best = BestProbes(layout.names, reading.known)
     for rows in read_rows(table, layout, reading, limits.PROBE_VALUES):
         best.add(rows)
-        context.report(rows.done)
+        reading.context.report(rows.done)
     return best.matrix(names, reading)
+
+
+def one_probe_each(matrix: pd.DataFrame, reading: Reading) -> pd.DataFrame:
+    """For probes that are already in memory; any other matrix is left as it is."""
+    probes = list(matrix.index)
+    if not are_methylation_probes(probes, reading):
+        return matrix
+    require_probe_map(probes, reading.known)
+    best = BestProbes(list(matrix.columns), reading.known)
+    best.add(Rows(np.array(probes, object), np.full(len(probes), ""), matrix.to_numpy(), 1.0))
+    return best.matrix(probes, reading)
 
 
 def require_probe_map(probes: list[str], known: Known) -> None:

@@ -10,8 +10,11 @@ from grn_dash.data.readers.annotations import CHROMOSOME, END, START, read_place
 from grn_dash.data.readers.cells import find_column
 from grn_dash.data.readers.columns import numbers_of
 from grn_dash.data.readers.layout import SAMPLE
+from grn_dash.data.readers.matrix import name_genes
+from grn_dash.data.readers.registry import Reader
 from grn_dash.data.readers.table import Table
-from grn_dash.data.reading import Reading
+from grn_dash.data.reading import NeedsCompanion, Reading
+from grn_dash.data.roles import LAYERS
 
 SEGMENT_VALUE = "seg(ment)?(mean|cn|value)|log2(ratio|copyratio)?|copynumber|mean|value"
 
@@ -25,6 +28,17 @@ def is_segments(table: Table) -> bool:
 def sample_position(table: Table) -> int:
     name = find_column(table.header, SAMPLE, "id|gdcaliquot(id)?")
     return table.header.index(name) if name else 0
+
+
+def read_by_gene(table: Table, reading: Reading) -> pd.DataFrame:
+    if (coordinates := reading.known.coordinates) is None:
+        raise NeedsCompanion(
+            "Segments need gene coordinates of the same genome build: a table of gene, "
+            "chromosome, start and end.",
+            "gene_coordinates",
+        )
+    matrix = gene_copy_number(read_segments(table, reading), coordinates, reading)
+    return name_genes(matrix, reading)
 
 
 def read_segments(table: Table, reading: Reading) -> pd.DataFrame:
@@ -80,3 +94,8 @@ def _mean_over(starts: np.ndarray, ends: np.ndarray, segments: np.ndarray) -> np
         total += share * value
         covered += share
     return total / np.where(covered > 0, covered, np.nan)
+
+
+SEGMENTS = Reader(
+    lambda table: "copy_number" if is_segments(table) else None, dict.fromkeys(LAYERS, read_by_gene)
+)

@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
-from grn_dash.core.context import Context
 from grn_dash.core.errors import InputError
 from grn_dash.core.text import examples
 from grn_dash.data.files import file_stem
@@ -12,8 +11,9 @@ from grn_dash.data.genes import is_date
 from grn_dash.data.model import Signature
 from grn_dash.data.readers.cells import find_column, is_missing
 from grn_dash.data.readers.columns import numbers_of
-from grn_dash.data.readers.layout import ENTREZ, SYMBOL, find_layout
-from grn_dash.data.readers.matrix import Known, name_genes, read_matrix, symbols_of
+from grn_dash.data.readers.layout import ENTREZ, FOLD_CHANGE, SYMBOL, find_layout, numeric_columns
+from grn_dash.data.readers.matrix import name_genes, read_matrix, symbols_of
+from grn_dash.data.readers.registry import Reader
 from grn_dash.data.readers.table import Table
 from grn_dash.data.reading import Reading
 
@@ -37,18 +37,18 @@ def is_result(column: str) -> bool:
     return bool(find_column([column], LOG_FOLD_CHANGE, _STATISTIC, _P, _Q, _CONTRAST, "pct.*"))
 
 
-def read_signature(known: Known, table: Table, reading: Reading) -> Signature:
+def read_signature(table: Table, reading: Reading) -> Signature:
     name = file_stem(reading.name).removesuffix(".rnk") or "contrast"
     if is_test_table(table):
-        signature = _read_tests(table, known, reading, name)
+        signature = _read_tests(table, reading, name)
     elif column := find_column(table.header[:200], _P, _Q, "foldchange|fc"):
         raise InputError(
             f"It has the column “{column}”, but no signed statistic. Add one headed stat, t, "
             "log2FoldChange or logFC."
         )
     else:
-        matrix = read_matrix(table, find_layout(table, reading, name), known, reading, Context())
-        values = name_genes(matrix, known, reading)
+        matrix = read_matrix(table, find_layout(table, reading, name), reading)
+        values = name_genes(matrix, reading)
         signature = Signature(values, pd.DataFrame(index=values.index))
     values = signature.values
     if len(unsigned := values.columns[~(values < 0).any()]) == values.shape[1]:
@@ -69,7 +69,7 @@ def merged_signatures(signatures: list[Signature]) -> Signature:
     return Signature(values, pd.DataFrame(index=values.index))
 
 
-def _read_tests(table: Table, known: Known, reading: Reading, name: str) -> Signature:
+def _read_tests(table: Table, reading: Reading, name: str) -> Signature:
     records = table.records(reading)
     wanted = {"log2_fold_change": LOG_FOLD_CHANGE, "t": _STATISTIC, "p": _P, "q": _Q, "mean": _MEAN}
     columns = {
@@ -83,7 +83,7 @@ def _read_tests(table: Table, known: Known, reading: Reading, name: str) -> Sign
                 f"and this is {tests[key][wrong].iloc[0]:g}."
             )
     tests["t"] = _statistic(tests, columns, reading)
-    tests["gene"] = _genes(records, set(columns.values()), known, reading)
+    tests["gene"] = _genes(records, set(columns.values()), reading)
     labels = find_column(records, _CONTRAST)
     tests["contrast"] = records[labels].replace("", name) if labels else name
     named = tests["gene"] != ""
@@ -120,7 +120,7 @@ def _statistic(tests: pd.DataFrame, columns: dict[str, str], reading: Reading) -
     return np.sign(change) * -ndtri(tests["p"].clip(lower=1e-300) / 2)
 
 
-def _genes(records: pd.DataFrame, numeric: set[str], known: Known, reading: Reading) -> list[str]:
+def _genes(records: pd.DataFrame, numeric: set[str], reading: Reading) -> list[str]:
     """Each row's symbol, or its identifier where that is missing; empty if it has neither."""
     # Entrez ids are whole numbers, and a further statistic is not.
     is_fraction = records[:50].apply(
@@ -134,7 +134,20 @@ def _genes(records: pd.DataFrame, numeric: set[str], known: Known, reading: Read
     names = records[chosen]
     if not first.str.isdecimal().all():
         names = names.mask(names.map(is_missing), first)
-    symbols = symbols_of(list(names), known, reading)
+    symbols = symbols_of(list(names), reading)
     dates = [name for name in symbols if is_date(name)]
     reading.count(dates, "gene", "Left out {} that a spreadsheet has made dates")
     return ["" if is_missing(name) or is_date(name) else name for name in symbols]
+
+
+def _recognise(table: Table) -> str | None:
+    """Results beside each sample's values are a matrix. Seurat and scanpy add a few numbers."""
+    if table.name.lower().removesuffix(".gz").endswith(".rnk"):
+        return "signature"
+    is_test = is_test_table(table) or find_column(table.header[:200], FOLD_CHANGE)
+    samples = [index for index in numeric_columns(table) if index]
+    are_results = all(is_result(table.header[index]) for index in samples)
+    return "signature" if is_test and are_results else None
+
+
+SIGNATURE = Reader(_recognise, {"signature": read_signature})

@@ -37,8 +37,12 @@ class Block(NamedTuple):
 
 
 class Table(ABC):
-    """Rows of stripped text. `preamble` has the comment lines that open the file."""
+    """Rows of stripped text. `preamble` has the comment lines that open the file.
 
+    `name` is that of its file, or of its sheet if that names a layer.
+    """
+
+    name = ""
     delimiter = "\t"
     preamble: Sequence[list[str]] = ()
 

@@ -5,6 +5,7 @@ import pandas as pd
 
 from grn_dash.core.errors import InputError
 from grn_dash.data.reading import Reading
+from grn_dash.data.roles import scale_of
 
 # No log2 expression value comes near this, and most linear scales pass it.
 LARGEST_LOG = 30
@@ -35,9 +36,9 @@ def to_standard_units(matrix: pd.DataFrame, role: str, reading: Reading) -> pd.D
     values = some[~np.isnan(some)]
     if not len(values):
         raise InputError("Every value is missing.")
-    if role == "copy_number":
+    if scale_of(role) == "copies":
         return _copy_number(matrix, values, reading)
-    if role == "methylation":
+    if scale_of(role) == "fraction":
         return _methylation(matrix, values, reading)
     return _abundance(matrix, values, role, reading)
 
