@@ -63,6 +63,7 @@ def build_parser() -> argparse.ArgumentParser:
     download = add("download", "Fetch public data, or list what is on offer.", _download)
     download.add_argument("keys", nargs="*", metavar="KEY", help="from the list")
     download.add_argument("--out", type=Path, metavar="DIR", help="without it, only describe them")
+    download.add_argument("--again", action="store_true", help="even if it is there already")
     for analysis in ANALYSES.values():
         _add_analysis(add(analysis.name, analysis.help, _analyse), analysis)
     table = add("table", "Print a table of a run as TSV, or list its tables.", _table)
@@ -192,7 +193,11 @@ def _download(arguments: argparse.Namespace) -> None:
         facts = f"Size: {entry.size}\nTerms: {entry.terms}\nCite: {entry.citation}"
         print(f"{entry.title}. {entry.about}\n{facts}", file=sys.stderr)
         if arguments.out:
-            print(download(entry.key, arguments.out, Context(_progress_printer())))
+            print(
+                download(
+                    entry.key, arguments.out, Context(_progress_printer()), again=arguments.again
+                )
+            )
 
 
 def _analyse(arguments: argparse.Namespace) -> None:

@@ -52,6 +52,7 @@ def test_an_analysis_and_its_page_each_take_one_file_and_one_line(tmp_path):
     script = f"""
 from pathlib import Path
 import grn_dash, grn_dash.cli
+from grn_dash.api.importing import import_run
 from grn_dash.ui.application import build_app
 from grn_dash.ui.shell import current_page
 from grn_dash.workspace.store import Workspace
@@ -59,7 +60,7 @@ from grn_dash.workspace.store import Workspace
 grn_dash.cli.main(["hubs", "--pathway", {str(SAMPLE_DATA / "pathway.tab")!r}, "--out", "run"])
 grn_dash.write_report("run", "report.html")
 workspace = Workspace(Path("workspace"))
-workspace.import_run(grn_dash.open_run("run"))
+import_run(workspace, grn_dash.open_run("run"))
 with build_app(workspace).server.test_request_context():
     print(current_page.render("page=hubs"))
 """

@@ -3,10 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 from scipy import special
-from scipy.interpolate import CubicSpline
 from scipy.linalg import orth
-from scipy.optimize import brentq
 
 _ROWS_AT_ONCE = 2000
 
@@ -132,7 +131,7 @@ def _variance_prior(
     excess = spread - special.polygamma(1, df / 2).mean()
     if excess <= 1e-8:
         return np.exp(centre) if basis.shape[1] > 1 else floored.mean(keepdims=True), np.inf
-    half = brentq(lambda x: special.polygamma(1, x) - excess, 1e-6, 1e9)
+    half = scipy.optimize.brentq(lambda x: special.polygamma(1, x) - excess, 1e-6, 1e9)
     return np.exp(centre + special.digamma(half) - np.log(half)), 2 * half
 
 
@@ -142,4 +141,4 @@ def _spline_basis(level: np.ndarray) -> np.ndarray:
     knots = np.unique(np.quantile(level, np.linspace(0, 1, count)))
     if len(knots) < 2:
         return np.ones((len(level), 1))
-    return CubicSpline(knots, np.eye(len(knots)), bc_type="natural")(level)
+    return scipy.interpolate.CubicSpline(knots, np.eye(len(knots)), bc_type="natural")(level)

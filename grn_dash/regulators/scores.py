@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy.special import ndtri
-from scipy.stats import rankdata
 
 from grn_dash.data.programmes import z_scores
 from grn_dash.regulators.sets import Sets
@@ -65,7 +65,6 @@ def normal_scores(values: np.ndarray) -> np.ndarray:
     np.put_along_axis(scores, order, ndtri((np.arange(size) + 0.5) / size), axis=1)
     # Ranking is several times slower, and only rows with ties or gaps need it.
     for row in np.flatnonzero(~(np.diff(np.sort(values, axis=1)) > 0).all(axis=1)):
-        known = ~np.isnan(values[row])
-        scores[row] = np.nan
-        scores[row, known] = ndtri((rankdata(values[row, known]) - 0.5) / max(known.sum(), 1))
+        ranks = pd.Series(values[row]).rank()
+        scores[row] = ndtri((ranks - 0.5) / max(ranks.count(), 1))
     return scores

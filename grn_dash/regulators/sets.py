@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
+import scipy
 
 from grn_dash.data.entities import entity_genes
 from grn_dash.data.model import GeneSets, Network, Pathway
@@ -23,7 +23,7 @@ class Sets:
 
     names: pd.Index
     genes: pd.Index
-    weights: csr_array
+    weights: "scipy.sparse.csr_array"
     signs: np.ndarray
 
     @property
@@ -57,7 +57,8 @@ class Sets:
 
     def _with(self, weights: np.ndarray, genes: np.ndarray) -> "Sets":
         # SciPy may sort a matrix's entries in place, so none are shared.
-        matrix = csr_array((weights, genes, self.weights.indptr), self.weights.shape, copy=True)
+        layout = weights, genes, self.weights.indptr
+        matrix = scipy.sparse.csr_array(layout, self.weights.shape, copy=True)
         return replace(self, weights=matrix)
 
 
@@ -70,7 +71,9 @@ def measured_sets(members: pd.DataFrame, genes: pd.Index, fewest: int) -> Sets:
     kept = np.flatnonzero(is_usable & (sizes[rows] >= fewest))
     kept = kept[np.argsort(rows[kept] * len(genes) + columns[kept], kind="stable")]
     names, starts = names[sizes >= fewest], np.r_[0, sizes[sizes >= fewest].cumsum()]
-    matrix = csr_array((weights[kept], columns[kept], starts), (len(names), len(genes)))
+    matrix = scipy.sparse.csr_array(
+        (weights[kept], columns[kept], starts), (len(names), len(genes))
+    )
     return Sets(pd.Index(names, dtype=object), genes, matrix, members["sign"].to_numpy(int)[kept])
 
 

@@ -87,8 +87,10 @@ def sweep(folder: Path, *, shared: bool = False) -> None:
 
 
 def write_manifest(path: Path, content: Mapping[str, Any]) -> None:
+    # It comes first, so that a manifest that is cut short is still known for one.
+    version = {"format_version": FORMAT_VERSION}
     with staged(path) as temporary, temporary.open("wb") as file:
-        file.write(to_json({**content, "format_version": FORMAT_VERSION}))
+        file.write(to_json(version | dict(content) | version))
         file.flush()
         os.fsync(file.fileno())
 

@@ -62,6 +62,9 @@ class Job:
     error: str = ""
     outcome: dict[str, str | None] = field(default_factory=dict)
 
+    def function_and_arguments(self) -> tuple[Callable[..., Any], dict[str, Any]]:
+        return pickle.loads(self.call)
+
     @property
     def active(self) -> bool:
         return self.state in ("queued", "running")

@@ -24,6 +24,7 @@ _TABLE_STARTS = {
 }
 _CAVEATS = {
     "accuracy proves nothing": "Circular: the prior holds the known edges",
+    "the series' own samples": "The prior is from the same samples",
     "no better than chance (C": "The lasso predicts no better than chance",
     "could fall on either side": "The lasso's p is borderline",
 }

@@ -1,7 +1,6 @@
 """The process that drains the job queue."""
 
 import os
-import pickle
 import pkgutil
 import signal
 import tempfile
@@ -62,7 +61,7 @@ def perform(workspace: Workspace, job: Job) -> None:
 
     ending: dict[str, Any]
     try:
-        function, arguments = pickle.loads(job.call)
+        function, arguments = job.function_and_arguments()
         outcome = function(workspace, Context(report), **arguments)
     except Exception as error:
         ending = {"state": "failed", "error": message_for(error)}

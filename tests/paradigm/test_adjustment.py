@@ -85,7 +85,8 @@ def test_a_cell_type_is_scored_only_where_its_markers_move_together():
 
 def test_an_offset_per_sample_makes_neither_links_nor_rewiring():
     offset = np.random.default_rng(1).normal(size=300) * np.where(IS_WORSE, 1.2, 0.2)
-    run = run_on(9 + noise() + offset)
+    # Left as it is by the reader, which would take away an offset this plain.
+    run = run_on(9 + noise() + offset, choices={"expression": {"levels": "keep"}})
     verdicts = run.summary["verdicts"]
     assert verdicts["specific"] + verdicts["associated"] <= 2
     assert verdicts["sample level"] > 80

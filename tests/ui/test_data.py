@@ -11,6 +11,7 @@ from tests.data.files import matrix, tsv, write
 from tests.data.stand_in import path_of, standing_in
 from tests.real_data import REAL_DATA, SAMPLE_DATA, needs_real_data
 from tests.ui.dashboard import serving
+from tests.workspace import toy
 
 
 @pytest.fixture(scope="module")
@@ -32,7 +33,7 @@ def server(browser, host, tmp_path_factory):
             yield process
 
 
-def drop(tab, *paths):
+def drop(tab, *paths, wait=True):
     """Drag files from the desktop onto the page, and wait until they are read."""
     box = tab.page.locator(".dropzone").bounding_box()
     data = {"items": [], "files": list(map(str, paths)), "dragOperationsMask": 1}
@@ -41,7 +42,7 @@ def drop(tab, *paths):
         for kind in ("dragEnter", "dragOver", "drop"):
             event = {"type": kind, "x": box["x"] + 20, "y": box["y"] + 20, "data": data}
             session.send("Input.dispatchDragEvent", event)
-    return tab.finish_jobs()
+    return tab.finish_jobs() if wait else tab.settle()
 
 
 def table_of(tab, server, analysis, name):
@@ -153,3 +154,30 @@ def test_a_cancelled_download_leaves_nothing(tab, server, host):
     tab.click("Cancel")
     expect(tab.page.locator(".job.running")).to_have_count(0)
     assert set(server.workspace.downloads.glob("*")) == before
+
+
+def test_a_corrected_file_replaces_its_namesake_and_the_run_is_offered_again(tab, server, tmp_path):
+    values = pd.read_csv(SAMPLE_DATA / "expression.tsv", sep="\t", comment="#", index_col=0)[:12]
+    old, new = (write(tmp_path / f"{n}/expression.tsv", values.iloc[:, :n]) for n in (40, 39))
+    tab.open("data", **{"data.into": "new"})
+    # The second drop does not wait for the first to be read.
+    server.workspace.jobs.submit("Busy", toy.wait_for, file=tmp_path / "go")
+    drop(tab, old, wait=False).page.wait_for_selector(".job.queued")
+    drop(tab, SAMPLE_DATA / "methylation.tsv", wait=False)
+    (tmp_path / "go").touch()
+    tab.finish_jobs().go("inference").run("cca")
+    dataset = server.workspace.dataset(tab.view("dataset")[0])
+    assert list(dataset.hashes) == ["expression", "methylation"]
+
+    drop(tab.go("data"), new).click("Replace").finish_jobs()
+    changes = tab.panel("data-versions")
+    expect(changes).to_contain_text("Expression: 1 sample removed (SIM-040)")
+    tab.click("Run again").finish_jobs()
+    expect(changes).not_to_contain_text("Run again")
+    assert len(table_of(tab, server, "cca", "samples")) == 39
+
+    tab.go("runs").choose("run.beside", "version 2")
+    expect(tab.panel("run-differences")).to_contain_text("samples3940")
+    tab.page.once("dialog", lambda dialog: dialog.accept())
+    tab.go("data").click("Delete")
+    assert not list(server.workspace.uploads.glob("*/methylation.tsv"))

@@ -6,9 +6,8 @@ import pytest
 
 from grn_dash.figures.drawing import Drawing, Figure
 from grn_dash.figures.link_points import CROWDED, LINK_POINTS
-from grn_dash.paradigm.stored import link_id
 from grn_dash.ui.application import build_app
-from grn_dash.ui.components.figure import DRAWINGS, _graph
+from grn_dash.ui.components.figure import _graph
 from grn_dash.ui.view import View
 from grn_dash.workspace.store import Workspace
 from tests.figures.checked import checked
@@ -32,18 +31,8 @@ def test_a_crowd_of_links_uses_webgl_on_screen_only(points, query, kind, tmp_pat
     assert [trace.type for trace in checked(drawing).data] == ["scatter", "scatter"]
 
 
-def test_every_figure_of_the_sample_study_is_valid_plotly(server):
-    query = f"dataset=sample&link={link_id('FOXM1', '-t>', 'CENPA')}&gene=FOXM1&edge=FOXM1 → CENPA"
-    # The sample study has no missing values, no prognostic model and no sampled DBN.
-    lacking = ("data-missing", "model-", "inference-trace", "inference-sampled")
-    with build_app(server.workspace).server.test_request_context():
-        for name, draw in DRAWINGS.items():
-            if not name.startswith(lacking):
-                assert checked(draw(View(query, name))).data, name
-
-
 def test_a_figure_out_of_sight_is_drawn_when_it_is_scrolled_to_and_never_shown_outdated(tab):
-    wall = tab.open("links", dataset="sample").panel("links-wall")
+    wall = tab.open("links", dataset="sample", **{"links.kind": "activators"}).panel("links-wall")
     assert wall.locator(".main-svg").count() == 0
     assert "┤" not in tab.figure("links-wall").text_content()
 

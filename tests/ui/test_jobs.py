@@ -31,3 +31,21 @@ def test_a_killed_job_is_reported(tab, server, tmp_path):
     expect(failed).to_contain_text("stopped without a result")
     failed.get_by_role("button", name="Dismiss").click()
     expect(failed).to_have_count(0)
+
+
+def test_failures_lie_apart_and_name_their_dataset(tab, server):
+    jobs = [server.workspace.jobs.submit(t, toy.refuse, dataset_id="sample") for t in ("A", "B")]
+    failed = tab.open("runs", dataset="sample").page.locator(".job.failed")
+    expect(failed).to_contain_text(["A failed in “Sample study", "B failed in “Sample study"])
+    upper, lower = (notice.bounding_box() for notice in failed.all())
+    assert upper["y"] + upper["height"] <= lower["y"]
+    for job in jobs:
+        server.workspace.jobs.cancel(job)
+
+
+def test_a_server_that_does_not_answer_is_shown_until_it_does(tab):
+    tab.open("runs", dataset="sample").page.route("**/alive", lambda route: route.abort())
+    expect(tab.page.locator("#stopped")).to_be_visible()
+    tab.page.unroute("**/alive")
+    expect(tab.page.locator("#stopped")).to_be_hidden()
+    tab.problems[:] = [text for text in tab.problems if "ERR_FAILED" not in text]

@@ -73,7 +73,7 @@ def test_every_tab_of_a_links_inspector_on_another_page(tab, links):
     expect(inspector).to_contain_text("CENPA tends to be higher where FOXM1 is more active")
     for name, text in {
         "Groups": "by subtype, on one scale",
-        "Data": "CENPA expression against FOXM1 expression in 300 samples",
+        "Data": "against FOXM1 expression, adjusted in 300 samples",
         "Co-regulators": "regulator",
         "Survival": "Log-rank test",
     }.items():

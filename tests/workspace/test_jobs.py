@@ -1,19 +1,10 @@
 import multiprocess
-import pytest
 
 from grn_dash.workspace import files
 from grn_dash.workspace.jobs import CRASHED
-from grn_dash.workspace.store import Workspace
-from grn_dash.workspace.worker import drain
+from grn_dash.workspace.worker import drain, perform
 from tests.workspace import toy
 from tests.workspace.toy import until
-
-
-@pytest.fixture
-def workspace(tmp_path):
-    yield Workspace(tmp_path / "workspace")
-    for worker in multiprocess.active_children():
-        worker.kill()
 
 
 def start_worker(workspace):
@@ -70,3 +61,11 @@ def test_the_cache_may_be_deleted_at_any_time(workspace, tmp_path):
     workspace.jobs.submit("After", toy.wait_for, file=tmp_path)
     start_worker(workspace).join()
     assert states(workspace) == ["done"] and workspace.dataset(dataset.id).name == "Kept"
+
+
+def test_a_failure_gives_way_to_its_retry_but_not_to_another_datasets(workspace):
+    for dataset_id in ("a", "b"):
+        workspace.jobs.submit("Links", toy.refuse, dataset_id=dataset_id)
+        perform(workspace, workspace.jobs.take(or_retire=False))
+    workspace.jobs.submit("Links", toy.refuse, dataset_id="a")
+    assert states(workspace) == ["cancelled", "failed", "queued"]

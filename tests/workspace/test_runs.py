@@ -10,8 +10,9 @@ import psutil
 import pytest
 
 from grn_dash.core.analysis import Input
+from grn_dash.core.context import Context
 from grn_dash.core.errors import InputError, StorageError, explain
-from grn_dash.workspace.files import staged
+from grn_dash.workspace.files import FORMAT_VERSION, staged
 from grn_dash.workspace.runs import open_run
 from tests.workspace import toy
 
@@ -77,7 +78,7 @@ def test_a_full_disk_is_named_and_loses_nothing(tmp_path, monkeypatch):
     monkeypatch.setattr(pd.DataFrame, "to_parquet", full)
     with pytest.raises(OSError) as caught:
         toy.store(tmp_path / "run", 3, overwrite=True)
-    assert explain(caught.value) == "No space left on device"
+    assert explain(caught.value).startswith("The disk is full.")
     assert open_run(tmp_path / "run") == earlier and len(list(tmp_path.iterdir())) == 1
 
 
@@ -93,7 +94,7 @@ def test_a_truncated_file_is_named_and_the_run_can_be_made_again(tmp_path, name)
 
 def test_a_newer_format_asks_for_an_upgrade(tmp_path):
     toy.store(tmp_path / "run")
-    edit_manifest(tmp_path / "run", format_version=2)
+    edit_manifest(tmp_path / "run", format_version=FORMAT_VERSION + 1)
     with pytest.raises(StorageError, match="newer release"):
         open_run(tmp_path / "run")
 
@@ -125,9 +126,37 @@ def test_another_programs_run_json_is_not_overwritten(tmp_path):
 
 def test_a_file_saved_into_the_folder_during_the_run_survives(tmp_path):
     toy.store(folder := tmp_path / "run")
-    with pytest.raises(InputError, match="Choose a new or empty folder"):
+    with pytest.raises(InputError, match=r"saved in .* meanwhile"):
         toy.store(folder, 3, lambda *_: (folder / "links.tsv").touch(), overwrite=True)
     assert (folder / "links.tsv").exists()
+
+
+@pytest.mark.parametrize("overwrite", [False, True])
+def test_of_two_commands_with_one_folder_the_later_says_so_and_both_runs_are_kept(
+    tmp_path, overwrite
+):
+    rival = lambda stage, _: stage == "Saving" and toy.store(tmp_path / "run", 5)  # noqa: E731
+    with pytest.raises(InputError, match="so this run is in"):
+        toy.store(tmp_path / "run", 3, rival, overwrite)
+    assert [open_run(f).parameters["factor"] for f in sorted(tmp_path.iterdir())] == [5, 3]
+
+
+def test_a_run_that_was_replaced_gives_nothing_of_its_successor(tmp_path):
+    old = toy.store(tmp_path / "run")
+    toy.store(tmp_path / "run", 3, overwrite=True)
+    with pytest.raises(StorageError, match="has been replaced"):
+        old.arrays["scaled"]
+
+
+def test_a_large_array_has_its_room_on_disk_before_it_is_filled(tmp_path):
+    """A sparse map that meets a full disk ends the process with a bus error."""
+    array = Context(folder=tmp_path).array("joints", (2**10, 2**10), np.float32)
+    assert (tmp_path / "joints.npy").stat().st_blocks * 512 >= array.nbytes
+
+
+def test_identity_follows_the_algorithms_version():
+    later = replace(toy.request(), analysis=replace(toy.TOY, version=2))
+    assert later.id != toy.request().id == "8a695480e086b599"
 
 
 def test_another_computers_unfinished_run_on_a_shared_disk_is_left_alone(tmp_path, monkeypatch):

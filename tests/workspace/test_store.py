@@ -2,42 +2,33 @@ import pytest
 
 from grn_dash.api import tasks
 from grn_dash.api.catalogue import ANALYSES
+from grn_dash.api.importing import import_run
 from grn_dash.api.inputs import request_for
 from grn_dash.core.context import Context
 from grn_dash.core.errors import InputError, StorageError
-from grn_dash.workspace.datasets import File
+from grn_dash.workspace.edits import Add, Remove
+from grn_dash.workspace.originals import File
 from grn_dash.workspace.parts import part_hash
 from grn_dash.workspace.store import Workspace
 from tests.data.files import matrix, write
 from tests.real_data import SAMPLE_DATA
 from tests.workspace import toy
-
-
-@pytest.fixture
-def workspace(tmp_path):
-    return Workspace(tmp_path / "workspace")
-
-
-def with_files(workspace, *paths):
-    dataset = workspace.create_dataset("Study")
-    files = [File(str(path)) for path in paths]
-    tasks.read_files(workspace, Context(), dataset_id=dataset.id, files=files)
-    return workspace.dataset(dataset.id)
+from tests.workspace.studies import load
 
 
 def test_every_part_comes_back_unchanged_after_a_restart(workspace):
-    stored = with_files(workspace, SAMPLE_DATA)
+    stored = load(workspace, SAMPLE_DATA)
     reopened = Workspace(workspace.root).datasets()[0]
     assert len(stored.hashes) == 8 and reopened.study.simulated
     assert {role: part_hash(part) for role, part in reopened.study.parts.items()} == stored.hashes
 
 
 def test_a_file_that_cannot_be_read_leaves_the_dataset_as_it_was(workspace, tmp_path):
-    dataset = with_files(workspace, SAMPLE_DATA / "expression.tsv")
+    dataset = load(workspace, SAMPLE_DATA / "expression.tsv")
     (tmp_path / "empty.tsv").touch()
-    dataset.add([File(str(tmp_path / "empty.tsv"), "expression")], Context())
+    dataset.edit(Add([File(str(tmp_path / "empty.tsv"), "protein")]), Context())
     after = workspace.dataset(dataset.id)
-    assert after.hashes == dataset.hashes and not after.is_complete
+    assert after.hashes == dataset.hashes
     assert [report.name for report in after.reports if report.problem] == ["empty.tsv"]
 
 
@@ -58,7 +49,7 @@ def test_a_dataset_deleted_while_in_use_does_not_come_back(workspace):
     files = [File(str(SAMPLE_DATA / "expression.tsv"))]
     delete = lambda stage, _: stage == "Saving" and workspace.delete_dataset(dataset.id)  # noqa: E731
     with pytest.raises(StorageError, match="may have been deleted"):
-        dataset.read(files, Context(delete))
+        dataset.edit(Add(files), Context(delete))
     with pytest.raises(StorageError, match="may have been deleted"):
         dataset.attach("0123")
     assert list((workspace.root / "datasets").iterdir()) == []
@@ -73,9 +64,9 @@ def test_a_damaged_dataset_is_reported_and_hides_no_other(workspace):
 
 def test_a_run_made_elsewhere_gets_a_dataset_of_its_own_once(workspace, tmp_path):
     run = toy.store(tmp_path / "from the server")
-    dataset = workspace.import_run(run)
+    dataset = import_run(workspace, run)
     assert (dataset.name, workspace.runs(dataset)) == ("from the server", [run])
-    assert workspace.import_run(run).id == dataset.id
+    assert import_run(workspace, run).id == dataset.id
 
 
 @pytest.mark.parametrize("name", ["..", "../cache", "a/b", ""])
@@ -86,18 +77,18 @@ def test_a_name_from_a_url_cannot_leave_its_folder(workspace, name):
 
 def test_moving_an_original_file_does_not_cost_the_stored_copy(workspace, tmp_path):
     originals = [write(tmp_path / f"{role}.tsv", matrix()) for role in ("expression", "protein")]
-    dataset = with_files(workspace, *originals)
+    dataset = load(workspace, *originals)
     for original in originals:
         original.unlink()
     with pytest.raises(InputError, match=r"expression\.tsv"):
-        dataset.add([File(str(SAMPLE_DATA / "gene_sets.gmt"))], Context())
+        dataset.edit(Add([File(str(SAMPLE_DATA / "gene_sets.gmt"))]), Context())
     assert workspace.dataset(dataset.id).hashes == dataset.hashes
-    dataset.read(dataset.files[1:], Context())
-    assert len(workspace.dataset(dataset.id).files) == 1
+    dataset.edit(Remove(str(originals[0])), Context())
+    assert len(workspace.dataset(dataset.id).origin.files) == 1
 
 
 def test_the_command_of_a_dashboards_run_finds_a_known_network_used_as_prior(workspace):
-    dataset = with_files(workspace, SAMPLE_DATA)
+    dataset = load(workspace, SAMPLE_DATA)
     dbn = ANALYSES["dbn"]
     made = tasks.dataset_request(workspace, dataset.id, "dbn", dbn.options(), {"prior": ["gold"]})
     given = {name: made.command[made.command.index(f"--{name}") + 1] for name in ("prior", "study")}

@@ -24,7 +24,7 @@ class ToyOptions(Options):
     factor: int = option(2, "What to multiply by.")
 
 
-def compute(options, context, *, expression):
+def compute(options, context, *, expression, prior=None):
     context.part(0, 1, "Multiplying")
     mapped = context.array("scaled", expression.shape, float)
     mapped[:] = expression.to_numpy() * options.factor
@@ -68,7 +68,7 @@ def wait_for(workspace, context, *, file):
     return {"finished": file.name}
 
 
-def refuse(workspace, context):
+def refuse(workspace, context, dataset_id=None):
     raise InputError("The <b>file</b> is empty.")
 
 

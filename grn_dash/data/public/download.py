@@ -1,6 +1,5 @@
 """Fetching a catalogue entry's files."""
 
-import gzip
 import os
 import ssl
 from pathlib import Path
@@ -14,13 +13,19 @@ from requests.adapters import HTTPAdapter
 from grn_dash.core.context import Context
 from grn_dash.core.errors import GrnDashError, InputError
 from grn_dash.data import limits
+from grn_dash.data.assembly import Assembly
 from grn_dash.data.public.catalogue import Entry, Remote
-from grn_dash.data.readers.packing import damage_reported
+from grn_dash.data.readers.table import Table
+from grn_dash.data.reading import NeedsCompanion, Question
+from grn_dash.data.sources import Source, opened
+from grn_dash.data.study import assemble
 
 # If set, https://HOST/PATH is fetched from $GRN_DASH_MIRROR/HOST/PATH instead.
 MIRROR_VARIABLE = "GRN_DASH_MIRROR"
 CHUNK_BYTES = 2**18
-SECONDS_OF_SILENCE = 60
+# Shared among a file's addresses.
+SECONDS_OF_SILENCE = 24
+_FEWEST_NAMES = 20
 
 
 class DownloadError(GrnDashError):
@@ -36,14 +41,14 @@ def fetch(entry: Entry, folder: Path, context: Context) -> None:
 
 
 def _fetch_file(remote: Remote, folder: Path, context: Context) -> None:
-    reasons = []
+    reasons, path = [], folder / remote.name
     for url in remote.urls:
         try:
-            _save(_mirrored(url), folder / remote.name, context)
-            _require_whole(folder / remote.name)
+            _save(_mirrored(url), path, SECONDS_OF_SILENCE / len(remote.urls), context.part(0, 0.8))
+            _require_readable(remote, path, context.part(0.8, 1))
             return
         except (requests.RequestException, InputError) as error:
-            (folder / remote.name).unlink(missing_ok=True)
+            path.unlink(missing_ok=True)
             reasons.append(_reason(error, urlsplit(url).netloc))
     raise DownloadError(
         f"{remote.name} was not downloaded: {reasons[0]} Nothing was kept. Try again, or fetch "
@@ -51,19 +56,27 @@ def _fetch_file(remote: Remote, folder: Path, context: Context) -> None:
     )
 
 
-def _save(url: str, path: Path, context: Context) -> None:
+def _save(url: str, path: Path, patience: float, context: Context) -> None:
     with requests.Session() as session, path.open("wb") as file:
         session.mount("https://", _SystemTrust())
+        # Connecting waits once for each of a host's addresses, of which there are often several.
+        timeout = patience / 4, patience
         response = session.get(
-            url, headers={"User-Agent": "grn-dash"}, timeout=SECONDS_OF_SILENCE, stream=True
+            url, headers={"User-Agent": "grn-dash"}, timeout=timeout, stream=True
         )
         response.raise_for_status()
         total = int(response.headers.get("Content-Length", 0))
+        chunk = b""
         for chunk in response.iter_content(CHUNK_BYTES):
             file.write(chunk)
             limits.require_within(max(total, file.tell()), limits.FILE_BYTES, "size of the file")
             if total:
                 context.report(min(file.tell() / total, 1))
+    # Only its last line tells whether such text is whole; a packed file checks itself.
+    is_unframed = not total and "chunked" not in response.headers.get("Transfer-Encoding", "")
+    is_packed = path.suffix in (".gz", ".tgz", ".zip")
+    if is_unframed and not (is_packed or chunk.endswith(b"\n")):
+        raise requests.RequestException
     context.report(1)
 
 
@@ -72,16 +85,26 @@ def _mirrored(url: str) -> str:
     return f"{mirror.rstrip('/')}/{url.removeprefix('https://')}" if mirror else url
 
 
-def _require_whole(path: Path) -> None:
-    """Public files change, so there is no checksum; but a sign-in page must not be cached."""
+def _require_readable(remote: Remote, path: Path, context: Context) -> None:
+    """Public files change, so there is no checksum: a file must read as what it should be."""
     with path.open("rb") as file:
         start = file.read(200).lstrip().lower()
-    if not start or start.startswith((b"<", b"version https://git-lfs")):
+    if not start or start.startswith((b"<!doctype", b"<html", b"version https://git-lfs")):
         raise InputError("The server sent a web page or nothing, in place of the data.")
-    if start.startswith(b"\x1f\x8b"):
-        with damage_reported(), gzip.open(path) as unpacked:
-            while unpacked.read(2**24):
-                limits.require_within(unpacked.tell(), limits.UNPACKED_BYTES, "unpacked size")
+    with opened([Source(path, remote.role)]) as items:
+        assemble(Assembly(items, context, lenient=True))
+        # A question, or the need for another file, is about the data and so shows that it came.
+        waiting = [item for item in items if isinstance(item.error, Question | NeedsCompanion)]
+        read = [item for item in items if item.reading.role and not item.error]
+        if waiting or any(item.table is None or _is_tabular(item.table) for item in read):
+            return
+        reason = next((str(item.error) for item in items if item.error), "It holds no table.")
+    raise InputError(f"What the server sent is not the data. {reason}")
+
+
+def _is_tabular(table: Table) -> bool:
+    """An error message is no table, yet would pass for a short list of names."""
+    return len(table.head) >= _FEWEST_NAMES or all(len(row.cells) > 1 for row in table.head[-2:])
 
 
 def _reason(error: Exception, host: str) -> str:

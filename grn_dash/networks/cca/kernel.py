@@ -5,9 +5,10 @@ resample as the last axis of every array, so that the innermost loops use vector
 """
 
 import numpy as np
-from numba import njit
 
-kernel = njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract"})
+from grn_dash.core.kernels import cached_kernel
+
+kernel = cached_kernel(error_model="numpy", fastmath={"contract"})
 
 # Added to each variance, so that identical genes share a weight instead of breaking the solve.
 RIDGE = 1e-6

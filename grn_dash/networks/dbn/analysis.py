@@ -7,7 +7,7 @@ import pandas as pd
 
 from grn_dash.core.context import Context
 from grn_dash.core.errors import InputError
-from grn_dash.core.result import Result
+from grn_dash.core.result import Caveat, Result
 from grn_dash.data.model import GeneList, Network, Pathway, TimeSeries
 from grn_dash.networks.dbn.agreement import agreement_sentence, beta_tables
 from grn_dash.networks.dbn.beliefs import gather_priors
@@ -51,7 +51,7 @@ def compute(
     if options.prior_setting != "none" and any(
         is_the_series(scored_expression(run), series) for run in cca_runs
     ):
-        warnings.append(PRIOR_FROM_THE_SERIES)
+        warnings.append(Caveat(PRIOR_FROM_THE_SERIES, "The prior is from the same samples"))
     own = context.part(0, 0.6 if gold else 1)
     exact = own.part(0, 0.2 if options.inference == "mcmc" else 1)
     fit = problem.fit(list(priors.values()), exact.part(0, 0.85))
@@ -109,8 +109,11 @@ def _prior_warnings(
         if known.any() and (((beliefs == 1) & problem.pairs.distinct()) == known).all()
     ]
     return [
-        f"The {name} prior holds the very edges that the result is measured against, so its "
-        "accuracy proves nothing."
+        Caveat(
+            f"The {name} prior holds the very edges that the result is measured against, so its "
+            "accuracy proves nothing.",
+            "Circular: the prior holds the known edges",
+        )
         for name in copies
     ]
 

@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
+from grn_dash.core.kernels import cached_kernel
 from grn_dash.networks.dbn.parent_sets import prefixes
 from grn_dash.networks.dbn.transitions import Transitions
 
@@ -59,7 +59,7 @@ class Contingencies:
         return scores, [np.broadcast_to(rises[:, None], score.shape) for score in scores]
 
 
-@njit(cache=True, nogil=True)
+@cached_kernel()
 def _score_sets(child: np.ndarray, parents: np.ndarray, sets: np.ndarray, out: np.ndarray) -> None:
     """Adds up each transition's predictive probability, whose product is the BDe likelihood."""
     settings = LEVELS ** (sets.shape[1] + 1)

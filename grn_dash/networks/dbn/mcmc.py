@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
 from grn_dash.core.context import Context
+from grn_dash.core.kernels import cached_kernel
 from grn_dash.networks.dbn.parent_sets import sums_by_size
 from grn_dash.networks.dbn.posterior import LARGEST_BETA, Model
 
@@ -107,7 +107,7 @@ def r_hat(means: np.ndarray, variances: np.ndarray) -> np.ndarray:
     return np.sqrt(1 + means.var(axis=0, ddof=1) / np.maximum(variances.mean(axis=0), 1e-6))
 
 
-@njit(cache=True, nogil=True)
+@cached_kernel()
 def _posterior(target: int, members: np.ndarray, weights: np.ndarray, tables: tuple) -> float:
     """One parent set's likelihood times its prior weight; see `Families` for the layout."""
     likelihoods, empty, outside, places, level_starts, binomials = tables
@@ -127,7 +127,7 @@ def _posterior(target: int, members: np.ndarray, weights: np.ndarray, tables: tu
     return value * likelihoods[target, level_starts[size - 1] + rank, last]
 
 
-@njit(cache=True, nogil=True)
+@cached_kernel()
 def _propose(members: np.ndarray, nobody: int, uniforms: np.ndarray, proposed: np.ndarray) -> float:
     """Fill `proposed` and return the Hastings factor, which is 0 if the move is impossible.
 
@@ -171,7 +171,7 @@ def _propose(members: np.ndarray, nobody: int, uniforms: np.ndarray, proposed: n
     return factor
 
 
-@njit(cache=True, nogil=True)
+@cached_kernel()
 def _move_edges(
     parents: np.ndarray,
     weights: np.ndarray,

@@ -5,8 +5,9 @@ import subprocess
 import sys
 
 import pytest
+import requests
 
-from grn_dash.api.public_data import add_public_data, download
+from grn_dash.api.public_data import add_public_data, download, refresh_public_data
 from grn_dash.cli import main
 from grn_dash.core.context import Context
 from grn_dash.core.errors import GrnDashError, InputError
@@ -31,7 +32,8 @@ def test_every_entry_is_read_in_its_role(tmp_path):
     for entry in [*FIXED, find_entry("cbioportal-demo")]:
         made = add_public_data(workspace, Context(), keys=[entry.key], dataset_id=None)
         dataset = workspace.dataset(made["dataset"])
-        assert dataset.is_complete and entry.gives in dataset.study.sources, entry.key
+        assert not any(report.problem for report in dataset.reports), entry.key
+        assert entry.gives in dataset.study.sources, entry.key
         folder = workspace.downloads / entry.key
         assert entry.gives in {
             file["role"] for file in inspect(folder).get("files", [inspect(folder)])
@@ -67,6 +69,45 @@ def test_xenas_second_address_is_tried(tmp_path, host):
     assert inspect(download("genes-hg19", tmp_path, Context()))["kind"] == "gene_coordinates"
 
 
+def cut_short_without_a_length(request):
+    request.send_response(200)
+    request.end_headers()
+    request.wfile.write(b"sample\tOS\tOS.time\nTCGA-ZZ-0001-01\t1\t12")
+
+
+@pytest.mark.parametrize("key", [entry.key for entry in FIXED])
+def test_an_error_text_is_kept_as_no_kind_of_file(tmp_path, host, key):
+    for position in range(len(find_entry(key).files[0].urls)):
+        host.files[path_of(key, 0, position)] = b"Error: too many requests, try again later\n"
+    with pytest.raises(GrnDashError, match="Nothing was kept"):
+        download(key, tmp_path, Context())
+
+
+def test_a_download_is_fetched_again_on_request_and_kept_if_that_fails(tmp_path, host):
+    workspace, path = Workspace(tmp_path), path_of("hallmark")
+    made = add_public_data(workspace, Context(), keys=["hallmark"], dataset_id=None)["dataset"]
+    host.files[path] += b"NEW\tset\tTP53\tMDM2\n"
+    refresh_public_data(workspace, Context(), key="hallmark")
+    assert "NEW" in workspace.dataset(made).study.parts["gene_sets"].members["gene_set"].array
+    host.files[path] = b"Gone\n"
+    with pytest.raises(GrnDashError):
+        refresh_public_data(workspace, Context(), key="hallmark")
+    assert "NEW" in next(workspace.downloads.glob("hallmark/*")).read_text()
+
+
+def test_silent_hosts_share_one_allowance_of_time(tmp_path, host, monkeypatch):
+    waits = []
+
+    def silence(*_, timeout, **__):
+        waits.append(max(timeout))
+        raise requests.Timeout
+
+    monkeypatch.setattr(requests.Session, "get", silence)
+    with pytest.raises(GrnDashError, match="does not answer"):
+        download("genes-hg19", tmp_path, Context())
+    assert len(waits) > 1 and sum(waits) < 30
+
+
 @pytest.mark.parametrize(
     ("answer", "reason"),
     [
@@ -75,6 +116,10 @@ def test_xenas_second_address_is_tried(tmp_path, host):
         (lambda request: request.send(b"sample\tOS\n", 5000), "broke off"),
         (b"<!DOCTYPE html><title>Sign in</title>", "web page"),
         (b"\x1f\x8b\x08\x00", "cut short"),
+        (b"Service temporarily unavailable, please try again later.\n", "not the data"),
+        (b'{"error": "quota exceeded", "code": 429}', "not the data"),
+        (b"<?xml version='1.0'?><Error><Code>AccessDenied</Code></Error>", "not the data"),
+        (cut_short_without_a_length, "broke off"),
     ],
 )
 def test_a_failed_download_leaves_nothing_and_says_what_to_do(tmp_path, host, answer, reason):

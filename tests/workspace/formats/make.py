@@ -15,10 +15,11 @@ from grn_dash.api.board import Board
 from grn_dash.api.catalogue import ANALYSES
 from grn_dash.core.context import Context
 from grn_dash.ui.application import build_app
-from grn_dash.ui.export import snapshot_of
+from grn_dash.ui.snapshots import snapshot_of
 from grn_dash.ui.view import View
-from grn_dash.workspace.datasets import File
+from grn_dash.workspace.edits import Add
 from grn_dash.workspace.files import FORMAT_VERSION
+from grn_dash.workspace.originals import File
 from grn_dash.workspace.store import Workspace
 from tests.real_data import SAMPLE_DATA
 from tests.workspace.formats.contents import contents_of
@@ -60,7 +61,7 @@ def main():
     small_study(root / "study")
     workspace, made = Workspace(root / "workspace"), {}
     dataset = workspace.create_dataset("Small (simulated)", id="small")
-    dataset.read([File(str(root / "study"))], Context())
+    dataset.edit(Add([File(str(root / "study"))]), Context())
     for name, settings in SETTINGS.items():
         analysis = ANALYSES[name]
         is_child = any(wanted.name == "run" for wanted in analysis.inputs)
@@ -76,7 +77,7 @@ def main():
         Board(workspace).add(snapshot_of(View("page=links&dataset=small"), "links-wall", {}))
     workspace.save_document("layouts", "dragged", {"FOXM1": [1.5, -2.0]})
     (workspace.root / "contents.json").write_text(json.dumps(contents_of(workspace)))
-    shutil.rmtree(workspace.root / "cache")
+    shutil.rmtree(workspace.root / "cache", ignore_errors=True)
     shutil.make_archive(Path(__file__).with_name(str(FORMAT_VERSION)), "xztar", workspace.root)
     shutil.rmtree(root)
 

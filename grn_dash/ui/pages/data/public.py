@@ -2,7 +2,7 @@
 
 from dash import html
 
-from grn_dash.api.public_data import add_public_data, is_downloaded
+from grn_dash.api.public_data import add_public_data, is_downloaded, refresh_public_data
 from grn_dash.api.sample import SAMPLE_ID
 from grn_dash.core.errors import InputError
 from grn_dash.data.public.catalogue import (
@@ -54,9 +54,12 @@ def offers(entry: Entry) -> list[Content]:
 
 
 def _row(view: View, entry: Entry, controls: Content, title: str = "") -> Content:
-    kept = badge("Downloaded") if is_downloaded(entry, view.workspace.downloads) else None
+    again = button("Fetch again", fetch_again, style="link", key=entry.key)
+    kept = (
+        [badge("Downloaded"), " ", again] if is_downloaded(entry, view.workspace.downloads) else []
+    )
     text = [
-        html.H3([title or entry.title, " ", kept]),
+        html.H3([title or entry.title, " ", *kept]),
         html.P(entry.about),
         note(f"Size: {entry.size}. Terms: {entry.terms} Cite: {entry.citation}"),
     ]
@@ -107,6 +110,13 @@ def _queue(view: View, keys: list[str], role: str | None) -> Reply:
 @action("fetch-public")
 def fetch(view: View, keys: list[str], role: str | None = None) -> Reply:
     return _queue(view, keys, role)
+
+
+@action("fetch-again")
+def fetch_again(view: View, key: str) -> Reply:
+    return Reply(
+        job=view.workspace.jobs.submit(find_entry(key).title, refresh_public_data, key=key)
+    )
 
 
 @action("fetch-study")

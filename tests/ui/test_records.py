@@ -1,0 +1,124 @@
+"""On one workspace with every analysis: its outputs, and each figure's record and commands."""
+
+import gc
+import json
+import shlex
+from urllib.parse import urlencode
+
+import psutil
+import pytest
+
+from grn_dash.api.catalogue import ANALYSES
+from grn_dash.api.provenance import lineage
+from grn_dash.cli import main
+from grn_dash.core.errors import GrnDashError
+from grn_dash.paradigm.stored import link_id
+from grn_dash.ui.application import build_app
+from grn_dash.ui.components.figure import DRAWINGS
+from grn_dash.ui.shell import PAGES, current_page
+from grn_dash.ui.snapshots import snapshot_of
+from grn_dash.ui.view import View
+from tests.api.reference.make import FILE, changed, outputs_of, versions_of
+from tests.figures.checked import checked
+from tests.small_study import analysed
+
+BY_ESR1 = {
+    "survival.by": "selection",
+    "gene": "ESR1",
+    "survival.endpoint": "pfs",
+    "survival.covariates": "age",
+    "survival.within": ["subtype=LumA", "subtype=LumB"],
+}
+
+
+@pytest.fixture
+def in_dashboard():
+    with build_app(analysed()[0]).server.test_request_context():
+        yield
+
+
+def snapshot(name, **keys):
+    return snapshot_of(View(urlencode(keys, doseq=True)), name, {})
+
+
+def views_of(name):
+    """Views in which a figure may be drawn, with settings that are not the defaults."""
+    runs = analysed()[2]
+    chosen = {"link": link_id("FOXM1", "-t>", "CENPA"), "gene": "FOXM1", "edge": "FOXM1 → CENPA"}
+    chosen |= {"survival.unit": "months", "run.beside": runs["two clusters"].id}
+    for keys in ({}, {"regulators": runs["time course"].id}):
+        yield View(urlencode(chosen | keys), name)
+
+
+def first_drawn(name):
+    errors = []
+    for view in views_of(name):
+        try:
+            checked(DRAWINGS[name](view))
+        except GrnDashError as error:
+            errors.append(error)
+        else:
+            return snapshot_of(view, name, {})
+    raise errors[0]
+
+
+def test_an_analysis_gives_its_recorded_outputs_until_its_version_is_raised():
+    records, runs = json.loads(FILE.read_text()), analysed()[2]
+    assert {run.analysis for run in runs.values()} == set(ANALYSES)
+    advice = "Raise the analysis's version, and run python -m tests.api.reference.make"
+    for name, run in runs.items():
+        assert versions_of(run, runs) == records[name]["versions"], advice
+        assert changed(outputs_of(run), records[name]["outputs"]) == [], f"{name}: {advice}"
+
+
+def test_every_figure_is_valid_plotly_and_its_commands_give_its_numbers(
+    in_dashboard, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    snapshots = [*map(first_drawn, DRAWINGS), snapshot("survival-ratios", **BY_ESR1)]
+    # As a board joins them.
+    lines = list(dict.fromkeys(line for made in snapshots for line in made.commands))
+    assert not any(str(analysed()[0].root) in line for line in lines)
+    assert [line for line in lines if main(shlex.split(line)[1:])] == []
+    files = [tmp_path / made.commands[-1].split()[-1] for made in snapshots]
+    wrong = [s.name for s, file in zip(snapshots, files, strict=True) if file.read_text() != s.data]
+    assert wrong == []
+
+    page = [*shlex.split(snapshots[-1].commands[-1])[1:-1], "figure.html"]
+    assert main(page) == 0 and "adjusted for age" in (tmp_path / "figure.html").read_text()
+
+
+def test_a_figure_of_one_run_names_no_other_but_those_behind_it(in_dashboard):
+    workspace = analysed()[0]
+    several = {}
+    for name in DRAWINGS:
+        runs = [workspace.run(key) for key in first_drawn(name).runs]
+        behind = {made for run in runs for made in lineage([run])[:-1]}
+        if len(shown := [run.analysis for run in runs if run not in behind]) > 1:
+            several[name] = shown
+    assert several == {"clusterings-curves": ["cluster", "cluster"]}
+
+
+@pytest.mark.parametrize("name", ["survival-curves", "survival-ratios"])
+def test_survival_on_a_click_is_described_as_it_was_asked(in_dashboard, name):
+    made = snapshot(name, **BY_ESR1)
+    methods, commands = " ".join(made.methods), " ".join(made.commands)
+    assert "Progression-free survival of patients with subtype=LumA, subtype=LumB" in methods
+    assert "groups of ESR1 activity" in methods and "adjusted for age" in methods
+    assert "HOPACH" not in methods and "Overall" not in methods and " cluster " not in commands
+    assert "subtype=LumA, subtype=LumB" in made.caption
+
+
+def test_clusters_on_another_endpoint_do_not_bring_the_methods_of_their_own(in_dashboard):
+    methods = " ".join(snapshot("survival-curves", **{"survival.endpoint": "pfs"}).methods)
+    assert "HOPACH" in methods and "Progression-free" in methods and "Overall" not in methods
+
+
+def test_no_map_of_a_run_stays_open_after_it_was_shown(in_dashboard):
+    for name in DRAWINGS:
+        first_drawn(name)
+    for name in PAGES:
+        current_page.render(f"page={name}")
+    gc.collect()
+    root = str(analysed()[0].root)
+    assert [m.path for m in psutil.Process().memory_maps() if m.path.startswith(root)] == []
