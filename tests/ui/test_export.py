@@ -41,7 +41,7 @@ def test_the_legibility_check_finds_each_kind_of_flaw(tab):
 
 
 def test_a_circular_roc_says_so_on_the_figure_and_in_its_texts(tab):
-    keys = {"dataset": "sample", "inference.tab": "dbn", "dbn.prior": "gold"}
+    keys = {"dataset": "sample", "inference.method": "dbn", "dbn.prior": "gold"}
     card = tab.open("inference", **keys).run("dbn").panel("inference-roc")
     path = tab.export(card.get_by_role("button", name="Export"), "bundle", format="svg")
     with zipfile.ZipFile(path) as bundle:
