@@ -278,8 +278,13 @@ class ParadigmView:
         return Engine(self.graph, self.genes, measured(self.states))
 
 
-@functools.lru_cache(maxsize=4)
 def view_of(run: Run) -> ParadigmView:
     if run.analysis != "paradigm":
         raise InputError(f"This needs a paradigm run, but run {run.id} is a {run.analysis} run.")
+    return _view(run, run.folder)
+
+
+@functools.lru_cache(maxsize=4)
+def _view(run: Run, _folder: object) -> ParadigmView:
+    """Equal runs may lie in two folders, of which one may have gone."""
     return ParadigmView(run)

@@ -144,7 +144,7 @@ class Workspace:
                     if path.stat().st_mtime < since - _CLOCK_STEP_SECONDS:
                         files.remove(path)
         files.sweep(self.root)
-        for pattern in ("datasets", "datasets/*", "datasets/*/*", "runs", "uploads", "downloads"):
+        for pattern in ("[!.]*", "datasets/[!.]*", "datasets/[!.]*/*"):
             for folder in self.root.glob(f"{pattern}/"):
                 files.sweep(folder)
 

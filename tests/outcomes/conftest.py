@@ -38,6 +38,7 @@ def planted():
     tables = {
         "samples": pd.DataFrame({"sample": samples}),
         "entities": pd.DataFrame({"name": [*genes, "G00/G59", "constant"]}),
+        "edges": links[["parent", "child", "interaction"]],
         "links": links,
         "entity_genes": pd.DataFrame(members, columns=["entity", "gene"]),
         "gene_pairs": pd.DataFrame({"parent": genes[40:50], "child": genes[50:]}),

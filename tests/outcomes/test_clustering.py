@@ -22,7 +22,7 @@ def cluster(run, clinical=None, threads=1, **options):
 
 def with_activities(run, ipl):
     tables = {**run.tables, "samples": run.tables["samples"][: ipl.shape[1]]}
-    return replace(run, tables=tables, arrays={"ipl": ipl})
+    return replace(run, id=str(ipl.sum()), tables=tables, arrays={"ipl": ipl})
 
 
 @pytest.mark.parametrize("method", ["hopach", "consensus", "hierarchical"])

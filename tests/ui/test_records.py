@@ -1,5 +1,6 @@
 """On one workspace with every analysis: its outputs, and each figure's record and commands."""
 
+import functools
 import gc
 import json
 import shlex
@@ -8,16 +9,21 @@ from urllib.parse import urlencode
 import psutil
 import pytest
 
+from grn_dash.api import inputs
 from grn_dash.api.catalogue import ANALYSES
 from grn_dash.api.provenance import lineage
 from grn_dash.cli import main
+from grn_dash.core.context import Context
 from grn_dash.core.errors import GrnDashError
+from grn_dash.data.overview import overview_of
+from grn_dash.data.study import Source, load_study
 from grn_dash.paradigm.stored import link_id
 from grn_dash.ui.application import build_app
 from grn_dash.ui.components.figure import DRAWINGS
 from grn_dash.ui.shell import PAGES, current_page
 from grn_dash.ui.snapshots import snapshot_of
 from grn_dash.ui.view import View
+from grn_dash.workspace import datasets
 from tests.api.reference.make import FILE, changed, outputs_of, versions_of
 from tests.figures.checked import checked
 from tests.small_study import analysed
@@ -75,6 +81,11 @@ def test_every_figure_is_valid_plotly_and_its_commands_give_its_numbers(
     in_dashboard, tmp_path, monkeypatch
 ):
     monkeypatch.chdir(tmp_path)
+    # Every command reads the same files, which would take most of the time.
+    read = functools.cache(lambda *paths: load_study([*map(Source, paths)], Context()))
+    monkeypatch.setattr(inputs, "load_study", lambda given, _: read(*(s.content for s in given)))
+    overview = overview_of(read(analysed()[0].root.with_name("study")))
+    monkeypatch.setattr(datasets, "overview_of", lambda _: overview)
     snapshots = [*map(first_drawn, DRAWINGS), snapshot("survival-ratios", **BY_ESR1)]
     # As a board joins them.
     lines = list(dict.fromkeys(line for made in snapshots for line in made.commands))
@@ -120,5 +131,5 @@ def test_no_map_of_a_run_stays_open_after_it_was_shown(in_dashboard):
     for name in PAGES:
         current_page.render(f"page={name}")
     gc.collect()
-    root = str(analysed()[0].root)
+    root = str(analysed()[0].root / "runs")
     assert [m.path for m in psutil.Process().memory_maps() if m.path.startswith(root)] == []

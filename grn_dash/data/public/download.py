@@ -46,6 +46,7 @@ def _fetch_file(remote: Remote, folder: Path, context: Context) -> None:
         try:
             _save(_mirrored(url), path, SECONDS_OF_SILENCE / len(remote.urls), context.part(0, 0.8))
             _require_readable(remote, path, context.part(0.8, 1))
+            context.report(1)
             return
         except (requests.RequestException, InputError) as error:
             path.unlink(missing_ok=True)
@@ -77,7 +78,6 @@ def _save(url: str, path: Path, patience: float, context: Context) -> None:
     is_packed = path.suffix in (".gz", ".tgz", ".zip")
     if is_unframed and not (is_packed or chunk.endswith(b"\n")):
         raise requests.RequestException
-    context.report(1)
 
 
 def _mirrored(url: str) -> str:
@@ -104,7 +104,8 @@ def _require_readable(remote: Remote, path: Path, context: Context) -> None:
 
 def _is_tabular(table: Table) -> bool:
     """An error message is no table, yet would pass for a short list of names."""
-    return len(table.head) >= _FEWEST_NAMES or all(len(row.cells) > 1 for row in table.head[-2:])
+    widths = [len(row.cells) for row in table.head]
+    return len(widths) >= _FEWEST_NAMES or (len(widths) > 1 and min(widths) > 1)
 
 
 def _reason(error: Exception, host: str) -> str:

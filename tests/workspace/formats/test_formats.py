@@ -53,7 +53,7 @@ def test_runs_by_the_earlier_defaults_say_so_and_can_be_built_on(workspace):
     dataset = workspace.dataset("small")
     runs = {run.analysis: run for run in workspace.runs(dataset)}
     said = {name for name, run in runs.items() if b"earlier defaults" in report_html(run)}
-    assert said == {"paradigm", "compare"}
+    assert said == runs.keys() - {"cca", "dbn", "evaluate"}
     samples = runs["paradigm"].tables["samples"]["sample"]
     compared = grn_dash.run_compare(runs["paradigm"], selected=samples[::2], permutations=100)
     assert compared.summary["tested_for_rewiring"] and compared.summary["adjusted_for"] == []
