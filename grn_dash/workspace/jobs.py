@@ -105,7 +105,7 @@ class JobQueue:
         with self._editing() as jobs:
             # A repeat of an earlier call than the last may be meant to undo those between.
             last = [job for job in jobs.values() if job.active][-1:]
-            is_repeat = last and last[0].call == call
+            is_repeat = last and (last[0].title, last[0].call) == (title, call)
             job = last[0] if is_repeat else Job(secrets.token_hex(4), title, call, *subject)
             jobs[job.id] = job
             _dismiss_failures_like(job, jobs)

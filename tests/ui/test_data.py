@@ -177,7 +177,7 @@ def test_a_corrected_file_replaces_its_namesake_and_the_run_is_offered_again(tab
     assert len(table_of(tab, server, "cca", "samples")) == 39
 
     tab.go("runs").choose("run.beside", "version 2")
-    expect(tab.panel("run-differences")).to_contain_text("samples3940")
+    expect(tab.panel("run-differences")).to_contain_text("3940")
     tab.page.once("dialog", lambda dialog: dialog.accept())
     tab.go("data").click("Delete")
     assert not list(server.workspace.uploads.glob("*/methylation.tsv"))

@@ -19,7 +19,7 @@ def states(workspace):
 
 def test_jobs_run_one_at_a_time_in_order_and_a_failure_stops_no_other(workspace, tmp_path):
     first = workspace.jobs.submit("First", toy.wait_for, file=tmp_path / "go")
-    assert workspace.jobs.submit("Clicked twice", toy.wait_for, file=tmp_path / "go") == first
+    assert workspace.jobs.submit("First", toy.wait_for, file=tmp_path / "go") == first
     workspace.jobs.submit("Second", toy.refuse)
     workspace.jobs.submit("Third", toy.wait_for, file=tmp_path)
     workers = [start_worker(workspace), start_worker(workspace)]

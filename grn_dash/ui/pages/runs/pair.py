@@ -62,11 +62,17 @@ def second_figure(view: View) -> Drawing:
 @table_panel("run-differences")
 def differences(view: View) -> Table:
     pair = chosen(view), chosen(view, _OTHER)
-    first, second = ({**run.summary, **run.parameters} for run in pair)
+    first, second = (
+        pd.json_normalize({**run.summary, **run.parameters}, sep=" ")
+        .astype(object)
+        .iloc[0]
+        .to_dict()
+        for run in pair
+    )
     rows = [
         (name.replace("_", " "), as_text(first.get(name)), as_text(second.get(name)))
         for name in first | second
-        if first.get(name) != second.get(name) and not isinstance(first.get(name), dict)
+        if first.get(name) != second.get(name)
     ]
     frame = pd.DataFrame(rows, columns=["what", "left", "right"])
     return Table("Settings and results that differ", frame, [Column(name) for name in frame])
