@@ -16,6 +16,7 @@ from grn_dash.workspace.originals import File
 
 # Answers that were about another column, once one of these choices is changed.
 _OUTDATED_BY = {"event_column": ("event_value",), "time_column": ("time_unit", "long_times")}
+_AS_UPDATE = {"clinical.shared_columns": "update"}
 
 
 @dataclass(frozen=True)
@@ -50,14 +51,16 @@ class Add:
     def applied(self, origin: Origin, reports: Sequence[FileReport]) -> tuple[Origin, str]:
         taken = {*origin.derived, *(report.role for report in reports)}
         files, offers, done = list(origin.files), list(origin.offers), []
-        for file in (file.hashed() for file in self.files):
+        new = [_with_namesakes_role(file.hashed(), files) for file in self.files]
+        brought = _roles_beside(files, new) if taken else [set() for _ in new]
+        for file, roles in zip(new, brought, strict=True):
             same = [n for n, old in enumerate(origin.files) if _is_same(old, file)]
             if same:
                 old = files[same[0]]
                 path = old.path if old.is_unchanged else file.path
                 files[same[0]] = replace(old, path=path, role=file.role or old.role)
                 done.append(f"Read {old.name} again, as the dataset already had it.")
-            elif taken and (rivals := sorted(roles_in(file) & taken)):
+            elif rivals := sorted(roles & taken):
                 offers = [offer for offer in offers if not _is_same(offer.file, file)]
                 offers.append(Offer(file, rivals))
             else:
@@ -81,7 +84,7 @@ class Accept:
         new, names = [offer.file for offer in offers], examples(o.file.name for o in offers)
         origin = Decline(self.paths).applied(origin, reports)[0]
         if not self.is_replacement:
-            newer = [replace(file, choices={"clinical.shared_columns": "update"}) for file in new]
+            newer = [replace(file, choices={**file.choices, **_AS_UPDATE}) for file in new]
             return replace(origin, files=[*origin.files, *newer]), f"Added {names}."
         roles = {role for offer in offers for role in offer.roles}
         kept = []
@@ -137,6 +140,10 @@ class Correct:
                 choices.pop(f"{name}:{kind}", None)
                 choices.pop(f"{name}:os_{kind}", None)
             choices[f"{name}:{self.key}"] = self.value
+        if self.key == "role" and any(
+            r.role == self.value and r.source < position for r in reports
+        ):
+            choices |= _AS_UPDATE
         files[position] = replace(files[position], choices=choices)
         done = f"Set {self.key.replace('_', ' ')} of {examples(self.names, 2)} to “{self.value}”."
         return replace(origin, files=files), done
@@ -148,11 +155,22 @@ class ReadAgain:
         return origin, "Read the files again."
 
 
-def roles_in(file: File) -> set[str]:
+def _roles_beside(old: Sequence[File], new: Sequence[File]) -> list[set[str]]:
+    """Each new file's roles. A table of samples may be known for one only beside their matrix."""
     from grn_dash.data.sources import opened
 
-    with opened([file.source]) as items:
-        return {item.reading.role for item in items if item.reading.role}
+    roles: list[set[str]] = [set() for _ in (*old, *new)]
+    with opened([file.source for file in (*old, *new)]) as items:
+        for item in items:
+            roles[item.source] |= {item.reading.role} if item.reading.role else set()
+    return roles[len(old) :]
+
+
+def _with_namesakes_role(file: File, old: Sequence[File]) -> File:
+    """A corrected file keeps the role that the user gave to the one of its name."""
+    key = f"{file.name}:role"
+    given = [own.choices[key] for own in old if own.choices.get(key, SKIP) != SKIP]
+    return replace(file, choices={key: given[-1]}) if given else file
 
 
 def _is_same(old: File, new: File) -> bool:

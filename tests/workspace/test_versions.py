@@ -148,3 +148,25 @@ def test_the_details_of_two_files_of_one_name_are_drawn(workspace, corrected):
         key = page.partition('{"data.file": "')[2][:8]
         details = str(current_page.render(f"page=data&dataset={dataset.id}&data.file={key}"))
     assert "expression.tsv (2)" in details and "problem fault" not in details
+
+
+def test_a_sheet_that_is_known_only_beside_its_matrix_is_a_rival_too(workspace, tmp_path):
+    def sheet(folder, last):
+        rows = "s1 | a | x", "s2 | b | x", "s3 | a | y", f"s4 | {last} | y"
+        return write(tmp_path / folder / "key.tsv", tsv("run | dex | line", *rows))
+
+    dataset = load(workspace, write(tmp_path / "values.tsv", matrix()), sheet("old", "a"))
+    dataset = load(workspace, sheet("new", "b"), into=dataset)
+    assert [offer.roles for offer in dataset.origin.offers] == [["clinical"]]
+
+
+def test_a_corrected_file_replaces_the_role_that_the_user_gave_its_namesake(workspace, tmp_path):
+    paths = [write(tmp_path / f"{name}.tsv", matrix(seed=n)) for n, name in enumerate("ab")]
+    dataset = edited(
+        workspace, load(workspace, *paths), Correct(str(paths[1]), ["b.tsv"], "role", "protein")
+    )
+    offer = load(workspace, write(tmp_path / "new/b.tsv", matrix(seed=2)), into=dataset)
+    after = edited(workspace, offer, Accept(offered(offer), is_replacement=True))
+    assert [role for role, key in dataset.hashes.items() if after.hashes[role] != key] == [
+        "protein"
+    ]
