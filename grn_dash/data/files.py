@@ -21,7 +21,7 @@ SIDE_FOLDERS = {"truth", "case_lists", "logs", "normals", "aux_info", "libParams
 def file_stem(name: str) -> str:
     """A file's name without its folder and its format's suffixes."""
     return re.sub(
-        r"(\.(txt|tsv|csv|tab|gz|xlsx?|parquet|zip|tar|tgz|gct|gmt|sif))+$",
+        r"(\.(txt|tsv|csv|tab|gz|xlsx?|parquet|zip|tar|tgz|gct|gmt|sif|gpml|kgml|cx2?|h5ad))+$",
         "",
         PurePosixPath(name).name,
     )

@@ -32,6 +32,11 @@ def identifier_symbols(names: Collection[str]) -> tuple[dict[str, str], bool]:
     )
 
 
+def symbols_by(kind: str, identifiers: Collection[str]) -> dict[str, str]:
+    """Human symbols by "entrez" or "ensembl" id, or by "mouse_entrez" or "mouse_ensembl" id."""
+    return {name: symbol for name, symbol in _look_up(kind, identifiers).items() if symbol}
+
+
 def current_symbols(names: Collection[str]) -> dict[str, str]:
     """The approved human symbol of each name that is an identifier, an alias or a mouse gene."""
     earlier = _look_up("symbol", [name.upper() for name in names])

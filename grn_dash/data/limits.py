@@ -7,6 +7,7 @@ GIGABYTE = 10**9
 FILE_BYTES = 20 * GIGABYTE
 UNPACKED_BYTES = 40 * GIGABYTE
 WORKBOOK_BYTES = 2 * GIGABYTE
+DOCUMENT_BYTES = GIGABYTE // 5
 LINE_CHARACTERS = 50_000_000
 FILES = 20_000
 ROWS = 10_000_000
@@ -23,5 +24,5 @@ class TooLarge(InputError):
 
 def require_within(amount: int, limit: int, what: str) -> None:
     if amount > limit:
-        shown = f"{limit // GIGABYTE} GB" if "size" in what else f"{limit:,}"
+        shown = f"{limit / GIGABYTE:g} GB" if "size" in what else f"{limit:,}"
         raise TooLarge(f"The {what} is above the limit of {shown}.")

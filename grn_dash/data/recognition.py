@@ -8,7 +8,7 @@ from grn_dash.data.readers.clinical import (
     PATIENT_COLUMN,
     SAMPLE_COLUMN,
 )
-from grn_dash.data.readers.registry import role_of
+from grn_dash.data.readers.registry import is_plain_text, role_of
 from grn_dash.data.readers.table import Table
 from grn_dash.data.roles import LAYERS
 from grn_dash.data.samples import barcode
@@ -33,7 +33,7 @@ def recognise(table: Table) -> str | None:
 
 def is_about_data(path: Path) -> bool:
     """A file that describes a study without holding any of it."""
-    return bool(_ABOUT.fullmatch(path.name))
+    return bool(_ABOUT.fullmatch(path.name)) and is_plain_text(path)
 
 
 def cbioportal_roles(folder: Path) -> dict[str, str | None]:

@@ -31,7 +31,7 @@ from grn_dash.data.readers.packing import Damaged, damage_reported
 from grn_dash.data.readers.pathway import is_paradigm_format
 from grn_dash.data.readers.registry import open_tables
 from grn_dash.data.readers.table import FrameTable, Table
-from grn_dash.data.reading import Reading, require_known_choices
+from grn_dash.data.reading import Question, Reading, require_known_choices
 from grn_dash.data.recognition import (
     cbioportal_roles,
     is_about_data,
@@ -285,7 +285,7 @@ def _open(
                 f"that could be recognised; it begins {examples(item.table.header, 4)[:120]}."
             )
     except InputError as error:
-        if must or isinstance(error, Damaged | TooLarge):
+        if must or isinstance(error, Damaged | TooLarge | Question):
             item.error = error
         else:
             item.skip(f"{str(error)[0].lower()}{str(error)[1:]}")

@@ -129,7 +129,10 @@ def _read_coordinates(assembly: Assembly) -> None:
 def _read_pathway(assembly: Assembly) -> None:
     pieces = assembly.each("pathway")
     if len(pieces) > 1:
-        files = [(item.reading.name, item.path) for item in assembly.by_role["pathway"]]
+        files = [
+            (item.reading.name, item.path, item.table.title if item.table else "")
+            for item in assembly.by_role["pathway"]
+        ]
         pieces = pathway.with_names(pieces, files)
     assembly.keep("pathway", lambda reading: pathway.tidy_pathway(pieces, reading))
 

@@ -7,6 +7,7 @@ import pandas as pd
 
 from grn_dash.core.errors import InputError
 from grn_dash.core.text import counted
+from grn_dash.data.entities import PART_OF
 from grn_dash.data.model import Network
 from grn_dash.data.readers.cells import find_column, is_number, mostly_numbers, number
 from grn_dash.data.readers.columns import numbers_of
@@ -27,6 +28,8 @@ SCORE = "score|weight|confidence|probability|importance|edge|exists|label"
 ARROW = re.compile(r"-(t|a|ap|r)[>|]|component>|member>")
 _ACTIVATES = re.compile(r"\+1?|1|->|-(t|a|ap|r)>|(activat|stimulat|induc|positive|up).*")
 _INHIBITS = re.compile(r"-1?|-\||-(t|a|ap|r)\||(inhibit|repress|suppress|negative|down).*")
+# Such as a spreadsheet's (1) or 1- for a negative number.
+_FIGURES = re.compile(r"\W*\d[\d\W]*")
 _UNSIGNED = re.compile(
     r"unknown|\?|pp|pd|regulates|binds?.*|interacts.*|(de)?(phosphoryl|acetyl|methyl)ates"
     r"|controls-.*|in-complex-with|catalysis-precedes|form complex|\+-"
@@ -45,7 +48,8 @@ def sign_of(word: str) -> int:
 
 def is_relation(word: str) -> bool:
     lower = word.lower()
-    return bool(sign_of(word) or is_number(word) or _UNSIGNED.fullmatch(lower) or ARROW.match(word))
+    is_figure = is_number(word) or _FIGURES.fullmatch(word)
+    return bool(sign_of(word) or is_figure or _UNSIGNED.fullmatch(lower) or ARROW.match(word))
 
 
 def edge_columns(table: Table) -> tuple[str, str] | None:
@@ -92,6 +96,10 @@ def read_edges(table: Table, reading: Reading) -> pd.DataFrame:
         )
     else:
         edges = _read_without_header(table, reading)
+    for word in edges["relation"].unique():
+        if _FIGURES.fullmatch(word) and number(word) is None and not is_number(word):
+            line = (edges["relation"] == word).idxmax()
+            raise InputError(f"Line {line}: “{word}” is not a sign. Write 1 or -1.")
     incomplete = (edges["source"] == "") | (edges["target"] == "")
     lines = (f"line {line}" for line in edges.index[incomplete])
     reading.count(lines, "row", "Left out {} without both genes")
@@ -102,6 +110,9 @@ def read_edges(table: Table, reading: Reading) -> pd.DataFrame:
 
 def read_network(table: Table, reading: Reading) -> Network:
     edges = read_edges(table, reading)
+    if parts := int((is_part := edges["relation"].isin(PART_OF)).sum()):
+        reading.note(f"Left out {counted(parts, 'link')} from a part to its complex or family.")
+        edges = edges[~is_part]
     signs = {word: sign_of(word) for word in edges["relation"].unique()}
     sign, score = edges["relation"].map(signs), pd.Series(1.0, edges.index)
     column = find_column(edges, SCORE)
@@ -176,9 +187,11 @@ def _relations(records: pd.DataFrame) -> pd.Series:
         if up and down:
             true = records[[up, down]].map(lambda cell: cell.lower() in ("1", "true", "1.0"))
             return (true[up].astype(int) - true[down]).astype(str)
-    for column in records:
-        if find_column([column], SIGN) and any(map(is_relation, records[column].unique()[:200])):
-            return records[column]
+    columns = [records[column] for column in records if find_column([column], SIGN)]
+    for says in (sign_of, is_relation):
+        for cells in columns:
+            if any(map(says, cells.unique()[:200])):
+                return cells
     weight = find_column(records, "weight")
     if weight and records[weight].str.startswith(("-", "−")).any():
         return records[weight]

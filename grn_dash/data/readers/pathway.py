@@ -34,6 +34,7 @@ TYPES = ("protein", "complex", "family", "miRNA", "rna", "chemical", "abstract")
 EDGE_COLUMNS = ["parent", "child", "interaction"]
 _TYPE_NAMES = {kind.lower(): kind for kind in TYPES} | {
     "gene": "protein",
+    "geneproduct": "protein",
     "proteinfamily": "family",
     "smallmolecule": "chemical",
     "phenotype": "abstract",
@@ -92,14 +93,14 @@ def tidy_pathway(pieces: Sequence[Pathway], reading: Reading) -> Pathway:
 
 
 def with_names(
-    pieces: Sequence[Pathway], files: Sequence[tuple[str, Path | None]]
+    pieces: Sequence[Pathway], files: Sequence[tuple[str, Path | None, str]]
 ) -> list[Pathway]:
-    """Name each piece from an INFO file or an index beside it, or else after its own file."""
+    """Name each piece by its title, an INFO file or an index beside it, or its file's name."""
     indexes = cache(_index_in)
     named = []
-    for piece, (file, path) in zip(pieces, files, strict=True):
-        name = file_stem(file.removesuffix("/graph"))
-        if path is not None:
+    for piece, (file, path, title) in zip(pieces, files, strict=True):
+        name = title or file_stem(file.removesuffix("/graph"))
+        if path is not None and not title:
             name = _name_in_info(path.with_name("INFO")) or indexes(path.parent).get(
                 path.name, name
             )
@@ -243,11 +244,15 @@ def _typed_entities(edges: pd.DataFrame) -> pd.DataFrame:
     ends = []
     for end, pattern in (("source", "typea"), ("target", "typeb")):
         column = find_column(edges, pattern)
-        kinds = edges[column].map(lambda k: _TYPE_NAMES.get(k, "abstract")) if column else "protein"
+        kinds = edges[column].map(_type_of) if column else "protein"
         ends.append(pd.DataFrame({"name": edges[end], "type": kinds}))
     entities = pd.concat(ends)
     wholes = edges["target"][edges["relation"].isin(PART_OF)]
-    return entities[~entities["name"].isin(wholes)]
+    return entities[~entities["name"].isin(wholes) | (entities["type"] != "protein")]
+
+
+def _type_of(word: str) -> str:
+    return _TYPE_NAMES.get(word.lower(), "abstract")
 
 
 def _edge_role(table: Table) -> str:

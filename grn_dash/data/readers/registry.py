@@ -19,6 +19,10 @@ from grn_dash.data.reading import Reading
 _DECLARED_AS = (
     "opening:WORKBOOK",
     "opening:PARQUET",
+    "gpml:GPML",
+    "kgml:KGML",
+    "diagrams:BIOPAX",
+    "cx:CX",
     "opening:TEXT",
     # Tables that their headings give away.
     "pathway:PARADIGM_LINES",
@@ -41,10 +45,14 @@ START_BYTES = 4096
 
 @dataclass(frozen=True)
 class Format:
-    """`recognises` is given a file and its first bytes, unpacked. `open` names its tables."""
+    """`recognises` is given a file and its first bytes, unpacked. `open` names its tables.
+
+    `role` is for a format that holds only one kind of thing.
+    """
 
     recognises: Callable[[Path, bytes], bool]
     open: Callable[[Path, Reading], dict[str, Table]]
+    role: str | None = None
 
 
 @dataclass(frozen=True)
@@ -64,14 +72,22 @@ def _declared(kind: type[Kind]) -> list[Kind]:
     return [one for one in found if isinstance(one, kind)]
 
 
+def format_of(path: Path) -> Format:
+    with open_bytes(path)[0] as stream:
+        start = stream.read(START_BYTES)
+    return next(form for form in _declared(Format) if form.recognises(path, start))
+
+
+def is_plain_text(path: Path) -> bool:
+    return format_of(path) is _declared(Format)[-1]
+
+
 def open_tables(path: Path, reading: Reading) -> dict[str, Table]:
     """A file's tables by sheet name; most files have one, named ""."""
     limits.require_within(path.stat().st_size, limits.FILE_BYTES, "size of the file")
-    with open_bytes(path)[0] as stream:
-        start = stream.read(START_BYTES)
-    return next(form for form in _declared(Format) if form.recognises(path, start)).open(
-        path, reading
-    )
+    form = format_of(path)
+    reading.role = reading.role or form.role
+    return form.open(path, reading)
 
 
 def role_of(table: Table) -> str | None:

@@ -39,10 +39,12 @@ class Block(NamedTuple):
 class Table(ABC):
     """Rows of stripped text. `preamble` has the comment lines that open the file.
 
-    `name` is that of its file, or of its sheet if that names a layer.
+    `name` is that of its file, or of its sheet if that names a layer. `title` is what the file
+    calls its content, and `samples` a table of the samples that came with a matrix.
     """
 
-    name = ""
+    name = title = ""
+    samples: "Table | None" = None
     delimiter = "\t"
     preamble: Sequence[list[str]] = ()
 
