@@ -20,6 +20,7 @@ _EXPORTS = {
     "factor_graph": "grn_dash.paradigm.export:factor_graph_text",
     "inspect": "grn_dash.api.inputs:inspect",
     "open_run": "grn_dash.workspace.runs:open_run",
+    "to_anndata": "grn_dash.api.to_anndata:to_anndata",
     "write_report": "grn_dash.api.report:write_report",
 }
 

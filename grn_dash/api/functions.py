@@ -61,8 +61,8 @@ def function_for(analysis: Analysis) -> Callable[..., Run]:
     run.__name__ = run.__qualname__ = f"run_{analysis.name}"
     run.__module__ = "grn_dash"
     run.__doc__ = (
-        f"{analysis.help}\n\nAn input is a path or a DataFrame; an earlier run is a Run or its "
-        f"folder.\n\nParameters\n----------\n{described}"
+        f"{analysis.help}\n\nAn input is a path, a DataFrame, AnnData or a key of the public "
+        f"catalogue; an earlier run is a Run or its folder.\n\nParameters\n----------\n{described}"
     )
     vars(run)["__signature__"] = signature
     return run

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -16,12 +17,14 @@ from grn_dash.core.result import Run
 from grn_dash.core.text import examples
 from grn_dash.data import inspection
 from grn_dash.data.model import Part, Study
+from grn_dash.data.public.catalogue import Entry, find_entry
 from grn_dash.data.roles import ROLES
 from grn_dash.data.sources import Source
 from grn_dash.data.study import load_study
 from grn_dash.workspace import datasets
 from grn_dash.workspace.files import Lazy
 from grn_dash.workspace.runs import open_run
+from grn_dash.workspace.store import default_root
 
 Choices = Mapping[str, Mapping[str, str]]
 
@@ -38,7 +41,8 @@ def request_for(
     """`given` maps input names, and "study" for files of any role, to one value or a list."""
     if unknown := {*choices, *without} - set(ROLES):
         raise InputError(f"Not a role: {examples(unknown)}. Roles are {', '.join(ROLES)}.")
-    items = {name: _items(name, value) for name, value in given.items() if value is not None}
+    typed = {name: _items(name, value) for name, value in given.items() if value is not None}
+    items = {name: [_fetched(item, context) for item in values] for name, values in typed.items()}
     opened = {
         wanted: [_earlier(wanted, item, choices) for item in items.get(wanted.name, ())]
         for wanted in analysis.inputs
@@ -50,9 +54,12 @@ def request_for(
     }
     of_study = {name: values for name, values in items.items() if name not in earlier}
     study = leave_out(_read(of_study, choices, context), without)
+    entries = [item for values in typed.values() for item in values if isinstance(item, Entry)]
+    credits = [f"{entry.title} is public data. Cite: {entry.citation}" for entry in entries]
+    study = replace(study, notes=[*study.notes, *credits])
     if any(item.simulated for found in opened.values() for item in found):
         study = replace(study, simulated=True)
-    flags = {name: [_as_typed(name, item) for item in values] for name, values in items.items()}
+    flags = {name: [_as_typed(name, item) for item in values] for name, values in typed.items()}
     flags["choose"] = [f"{key}={value}" for key, value in _qualified(choices).items()]
     flags["without"] = list(without)
     return Request(analysis, options, study, earlier, command=command_for(analysis, options, flags))
@@ -73,9 +80,26 @@ def _items(name: str, value: Any) -> list[Any]:
     if name == "genes" and is_list and all(isinstance(gene, str) for gene in value):
         return [list(value)]
     return [
-        Path(item).expanduser() if isinstance(item, str | os.PathLike) else item
+        _path_or_entry(Path(item)) if isinstance(item, str | os.PathLike) else item
         for item in (value if is_list else [value])
     ]
+
+
+def _path_or_entry(path: Path) -> Path | Entry:
+    """A name that is no file's may be a key of the public catalogue."""
+    if not path.exists():
+        with suppress(InputError):
+            return find_entry(str(path))
+    return path.expanduser()
+
+
+def _fetched(item: Any, context: Context) -> Any:
+    """Public data is kept with the default workspace's downloads, and so is fetched once."""
+    if not isinstance(item, Entry):
+        return item
+    from grn_dash.api.public_data import download
+
+    return download(item.key, default_root() / "downloads", context.part(0, 0))
 
 
 def _earlier(wanted: Input, item: Any, choices: Choices) -> Run | Study:
@@ -122,5 +146,7 @@ def _qualified(choices: Choices) -> dict[str, str]:
 
 def _as_typed(name: str, item: Any) -> str:
     """An input as a command names it; one that was passed in memory gets a placeholder."""
+    if isinstance(item, Entry):
+        return item.key
     path = item.folder if isinstance(item, Run) else item
     return str(path.resolve()) if isinstance(path, Path) else name.upper()

@@ -21,6 +21,7 @@ from grn_dash.core.errors import InputError, StorageError
 from grn_dash.core.options import Options
 from grn_dash.core.result import Run
 from grn_dash.data.model import Part, Study
+from grn_dash.data.public.catalogue import usual_advice
 from grn_dash.workspace import files, runs
 from grn_dash.workspace.parts import part_hash
 
@@ -44,7 +45,8 @@ class Request:
         for wanted in self.analysis.inputs:
             given = self.earlier.get(wanted.name, ())
             if wanted.required and not (given or wanted.name in self._roles):
-                raise InputError(f"{self.analysis.title} needs {flag(wanted.name)}. {wanted.help}")
+                needs = f"{self.analysis.title} needs {flag(wanted.name)}. {wanted.help}"
+                raise InputError(needs + usual_advice(wanted.name))
             if len(given) > 1 and not wanted.many:
                 raise InputError(
                     f"{self.analysis.title} takes one {flag(wanted.name)}, not {len(given)}."

@@ -13,6 +13,11 @@ EVENT, CENSORED, UNKNOWN, IGNORE = "event", "censored", "unknown", "ignore"
 CHOICES = {
     "file": "File",
     "sheet": "Sheet",
+    "matrix": "Matrix",
+    "rows": "Rows are",
+    "cells_by_sample": "Cells' samples",
+    "cells_by_type": "Cells' types",
+    "cell_type": "Cell type to use",
     "decimal": "Decimal mark",
     "orientation": "Genes are in",
     "units": "Values are",
@@ -68,6 +73,7 @@ class Choice:
 class Reading:
     """`given` holds the user's corrections, under `key` or `role.key`.
 
+    `stated` has the choices that the file's format settles, which outrank what is inferred.
     `known` is shared by the files of a study, and `context` takes this file's progress.
     """
 
@@ -77,6 +83,7 @@ class Reading:
     choices: dict[str, Choice] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     counts: dict[str, int] = field(default_factory=dict)
+    stated: dict[str, str] = field(default_factory=dict)
     known: Known = field(default_factory=Known)
     context: Context = field(default_factory=Context)
 
@@ -97,7 +104,7 @@ class Reading:
         options = tuple(options)
         choice = self.choices[key] = Choice(key, None, options, outcomes or {}, column=column)
         answer = self.answer(key)
-        value = inferred if answer is None else answer
+        value = self.stated.get(key, inferred) if answer is None else answer
         if value is not None and value in options:
             self.choices[key] = replace(choice, value=value)
             return value

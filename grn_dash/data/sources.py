@@ -29,7 +29,7 @@ from grn_dash.data.model import (
 from grn_dash.data.readers.measurements import layers_named
 from grn_dash.data.readers.packing import Damaged, damage_reported
 from grn_dash.data.readers.pathway import is_paradigm_format
-from grn_dash.data.readers.registry import open_tables
+from grn_dash.data.readers.registry import object_table, open_tables
 from grn_dash.data.readers.table import FrameTable, Table
 from grn_dash.data.reading import Question, Reading, require_known_choices
 from grn_dash.data.recognition import (
@@ -160,11 +160,13 @@ def _items(source: Source, whole: Item, scratch: Path) -> list[Item]:
         whole.ready, reading.role = content, _READY_ROLES[type(content)]
     elif source.role == "genes" and pd.api.types.is_list_like(content):
         whole.table = FrameTable(pd.DataFrame({"gene": [str(name) for name in content]}))
+    elif table := object_table(content, reading):
+        whole.table = table
     else:
-        raise InputError(f"A path or a DataFrame is needed, not {type(content).__name__}.")
+        raise InputError(f"A path, a DataFrame or AnnData is needed, not {type(content).__name__}.")
     if reading.role is None:
         raise InputError("Its role could not be worked out; name it.")
-    return [whole]
+    return [whole, *_with_its_samples(whole, source)]
 
 
 def _path_items(path: Path, source: Source, index: int, scratch: Path) -> list[Item]:
@@ -187,6 +189,7 @@ def _path_items(path: Path, source: Source, index: int, scratch: Path) -> list[I
             sheets = _open(item, file, described(file.parent), must=is_alone or role is not None)
             if not source.role:
                 items += _other_sheets(item, sheets, source)
+            items += _with_its_samples(item, source)
             items += _in_second_role(item, source) if is_alone or not source.role else []
     if source.role and not is_alone:
         _keep_role(items, source.role)
@@ -207,13 +210,22 @@ def _other_sheets(first: Item, sheets: Mapping[str, Table], source: Source) -> I
     for sheet, table in sheets.items():
         if table is not first.table and (role := recognise(table)) in wanted:
             wanted.remove(role)
-            name = f"{first.reading.name} ({sheet})"
-            given = _choices_for(name, source)
-            reading = Reading(name, given.pop("role", role), given)
-            item = Item(reading, first.source, table, path=first.path)
-            if reading.role == SKIP:
-                item.skip("as chosen.")
-            yield item
+            yield _further_item(first, sheet, role, table, source)
+
+
+def _with_its_samples(first: Item, source: Source) -> list[Item]:
+    table = first.table and first.table.samples
+    return [_further_item(first, "samples", "clinical", table, source)] if table else []
+
+
+def _further_item(first: Item, label: str, role: str | None, table: Table, source: Source) -> Item:
+    """Another item from the same file, with choices of its own."""
+    name = f"{first.reading.name} ({label})"
+    given = _choices_for(name, source)
+    item = Item(Reading(name, given.pop("role", role), given), first.source, table, path=first.path)
+    if item.reading.role == SKIP:
+        item.skip("as chosen.")
+    return item
 
 
 def _in_second_role(first: Item, source: Source) -> list[Item]:
@@ -223,12 +235,8 @@ def _in_second_role(first: Item, source: Source) -> list[Item]:
         return []
     if first.reading.choose("serves", ("one", "both"), "one") == "one":
         return []
-    name = f"{first.reading.name} (as {ROLES[other].label.lower()})"
-    given = _choices_for(name, source)
-    reading = Reading(name, given.pop("role", other), given)
-    item = Item(reading, first.source, first.table, path=first.path, role_is_given=True)
-    if reading.role == SKIP:
-        item.skip("as chosen.")
+    item = _further_item(first, f"as {ROLES[other].label.lower()}", other, first.table, source)
+    item.role_is_given = True
     return [item]
 
 

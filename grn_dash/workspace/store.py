@@ -25,9 +25,13 @@ _WATCHED = {
 }
 
 
+def default_root() -> Path:
+    return platformdirs.user_data_path("grn-dash")
+
+
 class Workspace:
     def __init__(self, root: Path | None = None) -> None:
-        self.root = (root or platformdirs.user_data_path("grn-dash")).expanduser().resolve()
+        self.root = (root or default_root()).expanduser().resolve()
         self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.jobs = JobQueue(self.root / "cache")
         self.downloads = self.root / "downloads"

@@ -15,6 +15,8 @@ from grn_dash.data.public.catalogue import find_entry
 from tests.data.files import tsv
 from tests.real_data import SAMPLE_DATA
 
+OMNIPATH_HEADER = "source | target | source_genesymbol | target_genesymbol | is_directed | is_stimulation | is_inhibition | consensus_direction | consensus_stimulation | consensus_inhibition | type"
+
 
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
@@ -88,6 +90,8 @@ def public_files():
         ("hgnc", 0): tsv("hgnc_id | symbol | status | alias_symbol | prev_symbol", "HGNC:1722 | CDK1 | Approved | CDC28A|P34CDC2 | CDC2"),
         ("collectri", 0): "source,target,weight,resources,references,sign_decision\nTP53,MDM2,1,x,1;2,PMID\n",
         ("trrust", 0): tsv("TP53 | MDM2 | Activation | 1;2", "TP53 | BCL2 | Repression | 3"),
+        ("omnipath", 0): tsv(OMNIPATH_HEADER, "COMPLEX:P1_P2 | P3 | CCND1_CDK4 | RB1 | True | False | True | True | False | True | post_translational"),
+        ("progeny", 0): progeny_table([("p53", "MDM2", 2.5, 1e-9), ("p53", "MYC", -1, 0.01)]),
         ("hallmark", 0): sets,
         ("reactome", 0): _zip("ReactomePathways.gmt", sets),
         ("superpathway", 0): _tar({
@@ -113,6 +117,16 @@ def public_files():
         path_of(*key): content.encode() if isinstance(content, str) else content
         for key, content in contents.items()
     }
+
+
+def progeny_table(members):
+    """From the pathway, gene, weight and p-value of each record."""
+    rows = (
+        f"P{number} | {gene} | protein | PROGENy | {label} | {value} | {number}"
+        for number, (pathway, gene, weight, p) in enumerate(members)
+        for label, value in (("pathway", pathway), ("weight", weight), ("p_value", p))
+    )
+    return tsv("uniprot | genesymbol | entity_type | source | label | value | record_id", *rows)
 
 
 def _text(table, corner):

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from grn_dash.data.public.download import MIRROR_VARIABLE
 from grn_dash.workspace.store import Workspace
-from tests.data.files import matrix, tsv, write
+from tests.data.files import load, matrix, tsv, write
 from tests.data.stand_in import path_of, standing_in
 from tests.real_data import REAL_DATA, SAMPLE_DATA, needs_real_data
 from tests.ui.dashboard import serving
@@ -68,6 +68,15 @@ def test_a_public_cohort_and_pathway_reach_links(tab, server, host):
     expect(tab.panel("data-summary")).to_contain_text("TCGA BRCA (Breast)")
     tab.click("Pathway links", within="data-summary").run("paradigm")
     assert (table_of(tab, server, "paradigm", "links")["support_q"] < 0.05).sum() > 10
+
+
+def test_expression_alone_reaches_regulators_by_one_offer(tab, server):
+    dataset = server.workspace.create_dataset("Alone", load(SAMPLE_DATA / "expression.tsv"))
+    tab.open("links", dataset=dataset.id)
+    expect(tab.panel("paradigm-form")).to_contain_text("Use UCSC SuperPathway")
+    tab.go("regulators").click("Use MSigDB Hallmark").finish_jobs()
+    expect(tab.panel("regulators-form")).to_contain_text("Add CollecTRI")
+    assert list(server.workspace.dataset(dataset.id).study.parts) == ["expression", "gene_sets"]
 
 
 def test_forty_samples_of_raw_counts_reach_subtypes_clusters_and_export(tab, server, tmp_path):

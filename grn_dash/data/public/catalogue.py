@@ -62,6 +62,7 @@ _XENA_CITATION = (
     "Goldman et al. 2020, Nature Biotechnology (Xena); Liu et al. 2018, Cell (survival)."
 )
 _SUPERPATHWAY_COMMIT = "2042df4cff3f5294c5dcb49cf786c6dbf7d122cd"
+_OMNIPATH = "https://omnipathdb.org"
 _GEO = "https://ftp.ncbi.nlm.nih.gov/geo"
 
 
@@ -138,6 +139,21 @@ FIXED = (
         ),
     ),
     Entry(
+        "omnipath",
+        "OmniPath",
+        "pathway",
+        "Signed links between proteins and complexes, from many curated signalling databases.",
+        "about 10 MB",
+        "The links that are free for academic use; each source database has its own terms.",
+        "Türei et al. 2021, Molecular Systems Biology.",
+        _one(
+            "omnipath.tsv",
+            "pathway",
+            f"{_OMNIPATH}/interactions?datasets=omnipath&fields=type&format=tsv&genesymbols=1"
+            "&license=academic&organisms=9606",
+        ),
+    ),
+    Entry(
         "collectri",
         "CollecTRI",
         "gold",
@@ -174,6 +190,20 @@ FIXED = (
             "gene_sets",
             "https://data.broadinstitute.org/gsea-msigdb/msigdb/release/2025.1.Hs/"
             "h.all.v2025.1.Hs.symbols.gmt",
+        ),
+    ),
+    Entry(
+        "progeny",
+        "PROGENy",
+        "gene_sets",
+        "The genes that respond to each of 14 signalling pathways, with weights.",
+        "tens of MB",
+        "Apache 2.0, through OmniPath.",
+        "Schubert et al. 2018, Nature Communications.",
+        _one(
+            "progeny.tsv",
+            "gene_sets",
+            f"{_OMNIPATH}/annotations?databases=PROGENy&license=academic",
         ),
     ),
     Entry(
@@ -268,6 +298,12 @@ FIXED = (
         ),
     ),
 )
+# The entries that are offered where a role is lacking, the likeliest first.
+USUAL = {
+    "pathway": ("superpathway", "omnipath"),
+    "gold": ("collectri",),
+    "gene_sets": ("hallmark", "progeny"),
+}
 
 
 def tcga_platforms(cohort: str, gives: str) -> dict[str, str]:
@@ -354,3 +390,10 @@ def listing() -> list[Entry]:
     """Every kind of entry, with one example each of those that take a name."""
     cohorts = [tcga("BRCA"), tcga("OV", "-array"), tcga("BRCA", "-methylation")]
     return [*cohorts, tcga("OV", "-methylation27"), cbioportal("brca_metabric"), *FIXED]
+
+
+def usual_advice(role: str) -> str:
+    """A sentence, with its leading space, on the keys that may stand for a file in this role."""
+    if role not in USUAL:
+        return ""
+    return f" In place of a file, {' or '.join(USUAL[role])} downloads a public one."

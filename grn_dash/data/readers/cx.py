@@ -25,7 +25,7 @@ Attributes = dict[str, Any]
 
 def _open(path: Path, reading: Reading) -> dict[str, Table]:
     try:
-        aspects = defaultdict(list)
+        aspects: dict[str, list] = defaultdict(list)
         for fragment in json.loads(document_bytes(path)):
             for name, elements in fragment.items():
                 aspects[name] += elements if isinstance(elements, list) else []

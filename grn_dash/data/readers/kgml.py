@@ -48,7 +48,7 @@ def _nodes(root: Element, reading: Reading) -> dict[str, Node | None]:
             f"This KEGG map is for “{organism}”, whose genes cannot be named here. Download the "
             f"human one, hsa{root.get('number', '')}."
         )
-    listed = {identifier for box in genes.values() for identifier in box}
+    listed = {identifier for box in genes.values() for identifier in box if identifier}
     symbols = symbols_by(_IDENTIFIERS[organism], listed)
     reading.count(listed - symbols.keys(), "gene", "Left out {} without a human symbol")
     nodes: dict[str, Node | None] = {}

@@ -52,6 +52,7 @@ def genes_are_in_rows(
         ("rows", "as is usual; nothing in the names confirms it"),
     )
     chosen = reading.choose("orientation", ("rows", "columns"), inferred)
+    reason = "by the file's format" if "orientation" in reading.stated else reason
     reason = "as chosen" if reading.answer("orientation") else reason
     turned = "" if chosen == "rows" else ", so the matrix was transposed"
     reading.note(f"Genes are in {chosen} ({reason}){turned}.")

@@ -20,8 +20,7 @@ from grn_dash.data.reading import Reading
 
 OTHER_FORMATS = {
     ".rds .rdata .rda": "an R data file; in R, save the table with write.csv",
-    ".h5 .h5ad .hdf5 .gctx .loom": "an HDF5 file; save the matrix as TSV or Parquet",
-    ".mtx": "a sparse single-cell matrix; sum its cells by sample, and save that as TSV",
+    ".mtx": "a sparse single-cell matrix; open it in scanpy and save it as .h5ad",
     ".cel .idat .bam .fastq .fq": "raw instrument data; process it into a matrix first",
     ".pdf .doc .docx .pptx .png .jpg .jpeg .svg .html": "a document or a picture, not a table",
 }

@@ -17,6 +17,7 @@ from grn_dash.data.model import Pathway
 from grn_dash.data.readers.cells import find_column
 from grn_dash.data.readers.edges import (
     ARROW,
+    edge_columns,
     has_edge_header,
     is_bare_edge_list,
     read_edges,
@@ -41,7 +42,7 @@ _TYPE_NAMES = {kind.lower(): kind for kind in TYPES} | {
     "stimulus": "abstract",
 }
 _ON_TRANSCRIPTION = re.compile(r"expression|transcription|repression", re.I)
-_ON_ACTIVITY = re.compile(r"activity|gtpase|stabiliz|binding|phosphoryl", re.I)
+_ON_ACTIVITY = re.compile(r"activity|gtpase|stabiliz|binding|phosphoryl|post.?transl", re.I)
 
 
 def is_paradigm_format(table: Table) -> bool:
@@ -259,7 +260,9 @@ def _edge_role(table: Table) -> str:
     """Signalling databases are pathways; regulator → target lists are known networks."""
     is_signalling = find_column(table.header, "entitya|isstimulation|interaction|effect")
     is_sif = not has_edge_header(table) and relation_position(table) == 1
-    cells = [cell for row in table.head for cell in row.cells[1:12]]
+    named = edge_columns(table) or ()
+    others = [i for i, name in enumerate(table.header[:12]) if i and name not in named]
+    cells = [cell for row in table.head for i, cell in enumerate(row.cells[:12]) if i in others]
     # A SIF file is sorted by relation, so its signed ones may all lie further down.
     signed = any(map(sign_of, cells)) or (is_sif and any(c.endswith("ates") for c in cells))
     return "pathway" if (is_signalling or is_sif) and signed else "gold"

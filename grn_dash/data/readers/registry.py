@@ -4,7 +4,7 @@ A `Format` turns a file into tables, and a `Reader` turns a table into a part of
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from pkgutil import resolve_name
@@ -19,12 +19,15 @@ from grn_dash.data.reading import Reading
 _DECLARED_AS = (
     "opening:WORKBOOK",
     "opening:PARQUET",
+    "h5ad:ANNDATA",
     "gpml:GPML",
     "kgml:KGML",
     "diagrams:BIOPAX",
     "cx:CX",
     "opening:TEXT",
     # Tables that their headings give away.
+    "omnipath:INTERACTIONS",
+    "omnipath:PROGENY",
     "pathway:PARADIGM_LINES",
     "lists:NAMED_SETS",
     "pathway:HEADED_LINKS",
@@ -47,12 +50,14 @@ START_BYTES = 4096
 class Format:
     """`recognises` is given a file and its first bytes, unpacked. `open` names its tables.
 
-    `role` is for a format that holds only one kind of thing.
+    `role` is for a format that holds one kind of thing. `objects` reads the same content from
+    memory, by the name of its class.
     """
 
     recognises: Callable[[Path, bytes], bool]
     open: Callable[[Path, Reading], dict[str, Table]]
     role: str | None = None
+    objects: Mapping[str, Callable[[Any, Reading], Table]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -88,6 +93,16 @@ def open_tables(path: Path, reading: Reading) -> dict[str, Table]:
     form = format_of(path)
     reading.role = reading.role or form.role
     return form.open(path, reading)
+
+
+def object_table(content: object, reading: Reading) -> Table | None:
+    """The table of an object such as AnnData, whose library need not be imported to tell."""
+    names = [f"{kind.__module__.partition('.')[0]}.{kind.__name__}" for kind in type(content).mro()]
+    for form in _declared(Format):
+        for name in form.objects.keys() & names:
+            reading.role = reading.role or form.role
+            return form.objects[name](content, reading)
+    return None
 
 
 def role_of(table: Table) -> str | None:

@@ -18,6 +18,7 @@ from grn_dash.data.model import Clinical
 from grn_dash.data.roles import ROLES
 from grn_dash.ui.components.controls import Control, MultiSelect, Select, Text, Toggle, flag
 from grn_dash.ui.components.layout import button, folded, notices, toolbar
+from grn_dash.ui.components.offers import offer_more, offer_needed
 from grn_dash.ui.panels import Content, Reply, action, panel, sets
 from grn_dash.ui.view import View
 
@@ -93,6 +94,8 @@ class RunForm:
         return html.Section(content, className="card run")
 
     def _form(self, view: View) -> Content:
+        if (offer := offer_needed(view, self.analysis)) is not None:
+            return offer
         for wanted in self.analysis.inputs:
             if wanted.required and not wanted.runs:
                 view.require_part(wanted.name)
@@ -103,6 +106,7 @@ class RunForm:
         more = [control.field() for name, control in controls.items() if name in advanced]
         submit = button(self._verb, self.submit, style="primary")
         content = [toolbar(setup.extra, *main, submit), folded("More settings", toolbar(*more))]
+        content.append(offer_more(view, self.analysis))
         return html.Div(content, className="form", **{"data-form": self.name})
 
     def _submit(self, view: View) -> Reply:

@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+import grn_dash
 from grn_dash.api.public_data import add_public_data, download
 from grn_dash.cli import main
 from grn_dash.core.context import Context
@@ -124,3 +125,24 @@ def test_a_certificate_is_judged_by_the_systems_trust_store(tmp_path, monkeypatc
             download("hallmark", tmp_path, Context())
         monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
         assert inspect(download("hallmark", tmp_path, Context()))["kind"] == "gene_sets"
+
+
+def test_a_key_stands_for_a_file_and_stays_in_the_command(tmp_path, host, monkeypatch):
+    monkeypatch.setattr("grn_dash.api.inputs.default_root", lambda: tmp_path / "workspace")
+    monkeypatch.chdir(tmp_path)
+    expression = grn_dash.SAMPLE_STUDY / "expression.tsv"
+    given = ["--expression", str(expression), "--gene-sets", "hallmark"]
+    assert main(["regulators", *given, "--out", "first", "--threads", "1"]) == 0
+    first = grn_dash.open_run(tmp_path / "first")
+    assert first.command[first.command.index("--gene-sets") + 1] == "hallmark"
+    assert any("Liberzon" in note for note in first.notes)
+
+    assert main(first.command[1:]) == 0
+    assert grn_dash.open_run(tmp_path / "regulators_run").id == first.id
+    assert len(host.requests) == 1
+
+    (tmp_path / "hallmark").write_text("")
+    with pytest.raises(InputError, match="empty"):
+        grn_dash.run_regulators(expression=expression, gene_sets="hallmark")
+    with pytest.raises(InputError, match="superpathway or omnipath downloads"):
+        grn_dash.run_paradigm(expression=expression)

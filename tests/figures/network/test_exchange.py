@@ -1,4 +1,5 @@
 import io
+import json
 import zipfile
 from dataclasses import replace
 
@@ -7,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from grn_dash.figures.network.diagram import Scale
-from grn_dash.figures.network.exchange import to_graphml, to_sif_archive
+from grn_dash.figures.network.exchange import to_cx2, to_graphml, to_sif_archive
+from tests.data.files import load, write
 from tests.figures.network.diagrams import diagram_of
 
 NAME = "MYC/Max <α & β"
@@ -45,3 +47,30 @@ def test_sif_comes_with_tables_keyed_as_cytoscape_names_its_rows():
     )
     assert edges.at[f"{NAME} (inhibits) B", "q"] == 0.5
     assert nodes.at[NAME, "type"] == "complex"
+
+
+def test_cx2_has_positions_and_declares_the_type_of_every_attribute():
+    places = {name: [n, 2] for n, name in enumerate(DIAGRAM.nodes.index)}
+    aspects = {k: v for part in json.loads(to_cx2(DIAGRAM, places)) for k, v in part.items()}
+    nodes = {node["v"]["name"]: node for node in aspects["nodes"]}
+    assert (nodes[NAME]["x"], nodes[NAME]["y"], nodes[NAME]["v"]["Mean IPL"]) == (12, 24, 1.5)
+    assert [(e["s"], e["t"], e["v"]["head"]) for e in aspects["edges"]] == [
+        (0, 1, "circle"),
+        (1, 2, "triangle"),
+        (1, 2, "tee"),
+    ]
+    types = {"string": str, "double": float, "long": int, "boolean": bool}
+    for kind in ("nodes", "edges"):
+        declared = aspects["attributeDeclarations"][0][kind]
+        for name, value in (pair for element in aspects[kind] for pair in element["v"].items()):
+            assert type(value) is types[declared[name]["d"]]
+
+
+def test_an_exported_network_reads_back_as_a_pathway(tmp_path):
+    path = write(tmp_path / "network.cx2", to_cx2(DIAGRAM, {}))
+    pathway = load(path, links="activity").parts["pathway"]
+    assert pathway.edges.to_numpy().tolist() == [
+        ["MYC", NAME, "component>"],
+        [NAME, "B", "-a>"],
+        [NAME, "B", "-a|"],
+    ]

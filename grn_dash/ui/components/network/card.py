@@ -9,7 +9,7 @@ from grn_dash.core.text import counted, shortened
 from grn_dash.figures.drawing import Drawing
 from grn_dash.figures.link_names import entity_name
 from grn_dash.figures.network.diagram import Diagram
-from grn_dash.figures.network.exchange import to_graphml, to_sif_archive
+from grn_dash.figures.network.exchange import to_cx2, to_graphml, to_sif_archive
 from grn_dash.figures.network.exploring import STEP_NODES
 from grn_dash.figures.network.layouts import Positions
 from grn_dash.figures.network.vector import COLUMN, drawing_at
@@ -73,6 +73,8 @@ def _declare_exports(name: str, explorer: Callable[[View], Explorer]) -> None:
     def exchange(view: View) -> tuple[str, bytes]:
         diagram = explorer(view).exploration.shown
         stem = file_stem(diagram.title, simulated=is_simulated(view))
+        if view.get("format") == "cx2":
+            return f"{stem}.cx2", to_cx2(diagram, positions(view))
         if view.get("format") == "sif":
             return f"{stem}_sif.zip", to_sif_archive(diagram, positions(view))
         return f"{stem}.graphml", to_graphml(diagram, positions(view))
@@ -105,7 +107,8 @@ def _card(name: str, explorer: Explorer, controls: Content) -> Content:
         explorer.size.field(),
     ]
     files = [
-        download_button("GraphML", f"{name}-network", "For Cytoscape desktop, with attributes"),
+        download_button("CX2", f"{name}-network", "For Cytoscape, as drawn here", format="cx2"),
+        download_button("GraphML", f"{name}-network", "For other tools, with attributes"),
         download_button("SIF", f"{name}-network", "With tables of attributes", format="sif"),
     ]
     tools = [html.Div(_node_tools(name, explorer)), *history, _enlarger(name, explorer.view)]
