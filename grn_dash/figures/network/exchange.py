@@ -110,10 +110,12 @@ def to_cx2(diagram: Diagram, positions: Positions) -> bytes:
 
 def _cx_elements(table: pd.DataFrame, own: list[dict]) -> tuple[dict, list[dict]]:
     """The declared type of each column, and each row as an element with the keys in `own`."""
-    table = table.replace([np.inf, -np.inf], np.nan).dropna(axis=1, how="all")
+    table = table.dropna(axis=1, how="all")
     types = {name: _CX_TYPES.get(infer_dtype(cells), "string") for name, cells in table.items()}
     texts = {name: table[name].map(str, "ignore") for name in types if types[name] == "string"}
     rows = table.assign(**texts).to_dict("records")
+    # JSON has no infinity.
+    rows = [{k: v for k, v in row.items() if v not in (np.inf, -np.inf)} for row in rows]
     elements = [{"id": n, **own[n], "v": _attributes(row)} for n, row in enumerate(rows)]
     return {name: {"d": kind} for name, kind in types.items()}, elements
 

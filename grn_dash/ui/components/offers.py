@@ -23,7 +23,8 @@ def offer_needed(view: View, analysis: Analysis) -> Content:
         return None
     entries = [find_entry(key) for role in lacking for key in USUAL[role]]
     rows = [_row(view, entry, "" if index else "primary") for index, entry in enumerate(entries)]
-    needs = " or ".join(_CALLED[role] for role in lacking)
+    called = _CALLED if _scores_sets(analysis) else _CALLED | {"gold": "a known network"}
+    needs = " or ".join(called[role] for role in lacking)
     own = link("add a file of your own", {"page": "data"})
     return html.Div([html.P([f"This needs {needs}. Use one of these, or ", own, "."]), *rows])
 
