@@ -57,10 +57,10 @@ def matrix(folder: Path) -> None:
         "read, summarised and stored": lambda: store(workspace, [path]),
         "reopened": lambda: reopen(workspace.datasets()[0].folder),
     }
-    rounds = [[timed(step).wall for step in steps.values()] for _ in range(5)]
+    rounds = [[timed(step).cpu for step in steps.values()] for _ in range(5)]
     seconds = [median(times) for times in zip(*rounds, strict=True)]
     for name, taken in zip(steps, seconds, strict=True):
-        print(f"{name}: {taken:.2f} s, {taken / seconds[0]:.2f} × pandas")
+        print(f"{name}: {taken:.2f} CPU s, {taken / seconds[0]:.2f} × pandas")
 
 
 def store(workspace: Workspace, paths: list[Path]) -> str:

@@ -12,6 +12,7 @@ import pandas as pd
 from grn_dash.core.errors import InputError
 from grn_dash.data import limits
 from grn_dash.data.files import file_stem
+from grn_dash.data.gene_names import known_genes
 from grn_dash.data.genes import looks_like_gene
 from grn_dash.data.readers.cells import find_column, is_number, number
 from grn_dash.data.readers.layout import ONE_SAMPLE, annotation_columns, find_layout, read_rows
@@ -22,40 +23,53 @@ from grn_dash.data.readers.matrix import (
     one_of_each,
     row_names,
 )
+from grn_dash.data.readers.measurements import first_values
 from grn_dash.data.readers.probes import one_probe_each
 from grn_dash.data.readers.segments import is_segments, sample_position
 from grn_dash.data.readers.table import Table, distinct
-from grn_dash.data.readers.units import LARGEST_LOG
+from grn_dash.data.readers.units import LARGEST_LOG, is_centred
 from grn_dash.data.reading import Reading
+from grn_dash.data.roles import scale_of
 from grn_dash.data.sources import Item
 
 
 def preference(item: Item) -> tuple:
-    """The order of several files for one layer, best first.
+    """The order of several files for one layer, best first, by what they hold.
 
-    Measurements come before calls and z-scores, except that copy number is best as calls. After
-    that, more samples win.
+    Measurements of genes come before calls and z-scores, except that copy number is best as calls.
+    After that, more samples win, and then more data. The name only makes the order certain.
     """
-    name, table = item.reading.name.lower(), item.table
-    if table is None:
+    if (table := item.table) is None:
         return (True,)
-    is_copy_number = item.reading.role == "copy_number"
+    values, are_calls = first_values(table), _are_calls(table)
+    is_copies = scale_of(item.reading.role) == "copies"
     return (
         False,
         not item.role_is_given,
         len(table.header) < 3,
-        are_transcripts(table.column(0)),
-        not is_copy_number and _are_calls(table),
-        bool(re.search("z.?score|mirna|normals", name)),
         is_segments(table),
-        not re.search("expr|rna|count|cna|copy|gistic|thresholded|meth|rppa|protein", name),
-        is_copy_number and not _are_calls(table),
+        not any(map(_are_genes, (table.column(0), table.header[1:100]))),
+        are_calls != is_copies,
+        not is_copies and _are_z_scores(values),
         len(annotation_columns(table.header[:20])) - len(table.header),
-        # With the same samples, the larger array has more probes.
-        -item.size if item.reading.role == "methylation" else 0,
-        len(name),
-        name,
+        is_centred(values),
+        -item.size,
+        item.reading.name,
     )
+
+
+def _are_genes(names: list[str]) -> bool:
+    """Genes or their probes, and not transcripts, microRNAs or scores."""
+    others = [name for name in names if not name.lower().startswith(("hsa-", "mimat"))]
+    found = {*filter(looks_like_gene, others), *known_genes(others)}
+    return 4 * len(found) > len(set(names)) and not are_transcripts(names)
+
+
+def _are_z_scores(values: np.ndarray) -> bool:
+    """Every gene has a mean near 0 and an SD near 1, or more if a subset set the scale."""
+    rows = pd.DataFrame(values).dropna(thresh=2)
+    spread = rows.std(axis=1).median()
+    return bool(spread > 0.8 and rows.mean(axis=1).abs().median() < 0.35 * spread)
 
 
 def _are_calls(table: Table) -> bool:

@@ -13,6 +13,7 @@ EVENT, CENSORED, UNKNOWN, IGNORE = "event", "censored", "unknown", "ignore"
 CHOICES = {
     "file": "File",
     "sheet": "Sheet",
+    "layer": "Layer",
     "matrix": "Matrix",
     "rows": "Rows are",
     "cells_by_sample": "Cells' samples",

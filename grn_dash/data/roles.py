@@ -45,8 +45,8 @@ ROLES: dict[str, Role] = {
         "Discrete calls, log2 ratios or segments.",
         ("gene_coordinates",),
         scale="copies",
-        words=r"copy.?n|gistic|thresholded|by.genes|(?<![a-z])(s?cn[av]?|genome)(?![a-z])"
-        r"|(?<!wg)cna",
+        words=r"copy.?n|gistic|thresholded|by.genes|(?<![a-z])s?cn[av]?(?![a-z])"
+        r"|(?<!wg)cna|genome\.tab",
         cbioportal="COPY_NUMBER_ALTERATION",
     ),
     "methylation": Layer(
@@ -54,7 +54,7 @@ ROLES: dict[str, Role] = {
         "Beta values by gene or by probe.",
         ("probe_map",),
         scale="fraction",
-        words=r"methyl|(?<![a-z])(meth|betas?|hm27|hm450|450k|rrbs)(?![a-z])",
+        words=r"methyl|(?<![a-z])(meth|hm27|hm450|450k|rrbs)(?![a-z])",
         cbioportal="METHYLATION",
     ),
     "protein": Layer(

@@ -11,6 +11,7 @@ from grn_dash.data.readers.units import (
     FEWEST_GENES_TO_NORMALISE,
     is_centred,
     is_linear,
+    row_medians,
     spaced_genes,
 )
 from grn_dash.data.reading import Reading, remaining
@@ -99,7 +100,7 @@ def _unlike_the_rest(values: np.ndarray) -> dict[str, np.ndarray]:
     if not (spread > 0).all():
         return {}
     scores = ((table - table.mean()) / spread).to_numpy()
-    profile = pd.DataFrame(scores).median(axis=1).to_numpy()
+    profile = row_medians(scores)
     likeness = np.nanmean(scores * profile[:, None], axis=0) / (np.nanstd(profile) or 1)
     # Natural logs are 1.44 times narrower than log2; few genes give a less exact spread.
     noise = 2 / np.sqrt(len(values))

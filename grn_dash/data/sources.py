@@ -26,10 +26,11 @@ from grn_dash.data.model import (
     Study,
     TimeSeries,
 )
-from grn_dash.data.readers.measurements import layers_named
+from grn_dash.data.readers.measurements import layer_by_values, layers_named
 from grn_dash.data.readers.packing import Damaged, damage_reported
 from grn_dash.data.readers.pathway import is_paradigm_format
 from grn_dash.data.readers.registry import object_table, open_tables
+from grn_dash.data.readers.segments import is_segments
 from grn_dash.data.readers.table import FrameTable, Table
 from grn_dash.data.reading import Question, Reading, require_known_choices
 from grn_dash.data.recognition import (
@@ -286,6 +287,8 @@ def _open(
                 reading.role = wanted or roles[sheet]
             item.table = tables[sheet]
             _note_doubt(roles[sheet], reading)
+            if not wanted and reading.role in LAYERS:
+                _weigh_name(item.table, reading)
         if reading.role is None:
             raise InputError(
                 why_unusable(item.table)
@@ -299,6 +302,18 @@ def _open(
             item.skip(f"{str(error)[0].lower()}{str(error)[1:]}")
         return {}
     return tables
+
+
+def _weigh_name(table: Table, reading: Reading) -> None:
+    """Ask if the values do not fit the layer that a name says, and tell if they fit others too."""
+    role, named = str(reading.role), layers_named(Path(table.name).name)
+    if named and role not in named:
+        said, seen = (ROLES[layer].label.lower() for layer in (named[0], role))
+        doubt = f"Its name says {said}, but its values look like {seen}. Which is it?"
+        reading.role = reading.choose("layer", (named[0], role), None, doubt)
+    elif named and role != layer_by_values(table) and not is_segments(table):
+        layer = ROLES[role].label.lower()
+        reading.note(f"It was read as {layer} by its name, since its values fit several layers.")
 
 
 def _note_doubt(recognised: str | None, reading: Reading) -> None:

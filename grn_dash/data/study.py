@@ -161,8 +161,8 @@ def _read_layer(assembly: Assembly, role: str) -> None:
     if len(items) > 1 and is_by_sample:
         found: list[Any] = assembly.each(role, joining.read_one_sample)
     else:
-        if not joining.are_batches(items):
-            assembly.choose_one(role, preferred=min(items, key=joining.preference, default=None))
+        if len(items) > 1 and not joining.are_batches(items):
+            assembly.choose_one(role, preferred=min(items, key=joining.preference))
         items = assembly.by_role[role]
         found = assembly.each(role)
 

@@ -1,5 +1,7 @@
 """Several files for one layer."""
 
+import itertools
+
 import pytest
 from pandas.testing import assert_frame_equal
 
@@ -71,3 +73,14 @@ def test_of_rivals_measurements_beat_calls_and_then_more_samples_win(tmp_path):
         "methylation": ["data_methylation_hm450.txt"],
         "copy_number": ["data_cna_gistic_results.txt"],
     }
+
+
+@pytest.mark.parametrize("names", list(itertools.permutations(["a", "mrna", "zscores_mirna"])))
+def test_rivals_are_ranked_by_what_they_hold_under_any_names(tmp_path, names):
+    levels = matrix(samples=[f"s{n}" for n in range(12)])
+    more = matrix(samples=[f"s{n}" for n in range(14)])
+    scores = more.sub(more.mean(axis=1), axis=0).div(more.std(axis=1), axis=0)
+    small_rnas = more.set_axis([f"hsa-mir-{n}" for n in range(len(more))])
+    for name, table in zip(names, (levels, scores, small_rnas), strict=True):
+        write(tmp_path / f"{name}.tsv", table)
+    assert load(tmp_path).sources["expression"] == [f"{names[0]}.tsv"]

@@ -84,3 +84,26 @@ def test_cbioportals_outlier_calls_are_no_expression(tmp_path):
     meta = "genetic_alteration_type: MRNA_EXPRESSION\ndatatype: DISCRETE\n"
     write(tmp_path / "meta_mrna_outliers.txt", meta + "data_filename: data_mrna_outliers.txt\n")
     assert list(load(tmp_path).parts) == ["copy_number"]
+
+
+@pytest.mark.parametrize(
+    ("name", "shift", "role", "is_noted"),
+    [
+        ("copy_number", -7, "copy_number", True),
+        ("protein_expression", 0, "protein", True),
+        ("TGF-beta", -7, "expression", False),
+    ],
+)
+def test_a_name_settles_only_what_the_values_leave_open(tmp_path, name, shift, role, is_noted):
+    found = inspect(write(tmp_path / f"{name}.tsv", matrix() + shift))
+    assert found["role"] == role
+    assert any("its name" in note for note in found["notes"]) == is_noted
+
+
+@pytest.mark.parametrize("layer", ["copy_number", "methylation"])
+def test_a_name_that_the_values_do_not_fit_is_asked_about(tmp_path, layer):
+    path = write(tmp_path / f"{layer}.tsv", matrix())
+    with pytest.raises(InputError, match=r"values look like expression.*expression\.layer="):
+        load(tmp_path)
+    for answer in (layer, "expression"):
+        assert list(load(path, **{"expression.layer": answer}).parts) == [answer]

@@ -297,13 +297,7 @@ def _one_measure_per_sample(
 def numeric_columns(table: Table) -> list[int]:
     """Among the first columns, those of numbers that are not a gene's annotation."""
     described = annotation_columns(table.header[:200])
-    return [
-        index
-        for index in range(min(len(table.header), 200))
-        if any(map(is_number, cells := table.column(index)[:40]))
-        and mostly_numbers(cells[1:] or cells)
-        and index not in described
-    ]
+    return [index for index in table.numeric if index not in described]
 
 
 def first_numbers(table: Table, index: int) -> np.ndarray:

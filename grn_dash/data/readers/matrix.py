@@ -139,14 +139,15 @@ def name_genes(matrix: pd.DataFrame, reading: Reading) -> pd.DataFrame:
         "gene",
         "Left out {} that a spreadsheet has turned into dates; restore the symbols to use them",
     )
-    matrix = matrix.set_axis(names)
+    # `set_axis` and `rename_axis` would each copy the values.
+    genes, samples = pd.Index(names, name="gene"), matrix.columns.rename(None)
+    matrix = pd.DataFrame(matrix.to_numpy(), genes, samples, copy=False)
     if is_dated.any():
         matrix = matrix[~is_dated]
     if matrix.empty:
         raise InputError("No row is named by a gene.")
     matrix = one_of_each(matrix, "gene", reading)
-    matrix = one_of_each(matrix.T, "sample", reading).T
-    return matrix.rename_axis(index="gene", columns=None)
+    return one_of_each(matrix.T, "sample", reading).T
 
 
 def symbols_of(written: Sequence[str], reading: Reading) -> list[str]:

@@ -21,8 +21,11 @@ from grn_dash.data.readers.probes import (
 )
 from grn_dash.data.readers.registry import Reader
 from grn_dash.data.readers.table import TOTALS, Table, distinct
+from grn_dash.data.readers.units import LARGEST_LOG
 from grn_dash.data.reading import Reading
 from grn_dash.data.roles import LAYERS
+
+_USUAL = {"abundance": "expression", "copies": "copy_number", "fraction": "methylation"}
 
 
 def read_measurements(table: Table, reading: Reading) -> pd.DataFrame:
@@ -45,9 +48,19 @@ def read_measurements(table: Table, reading: Reading) -> pd.DataFrame:
 
 
 def layers_named(name: str) -> list[str]:
-    """Expression comes last, since its words also describe how other layers were measured."""
-    named = [role for role, layer in LAYERS.items() if re.search(layer.words, name, re.I)]
-    return sorted(named, key=lambda role: (role != "methylation", role == "expression"))
+    return [role for role, layer in LAYERS.items() if re.search(layer.words, name, re.I)]
+
+
+def first_values(table: Table) -> np.ndarray:
+    """The numbers in a table's first rows and columns, without rows of totals."""
+    measured = [not TOTALS.fullmatch(cell) for cell in table.column(0)[:40]]
+    columns = [first_numbers(table, index)[measured] for index in numeric_columns(table) if index]
+    return np.array(columns, float, ndmin=2).T
+
+
+def layer_by_values(table: Table) -> str:
+    """Probes, calls and beta values are unmistakable; anything else is likeliest expression."""
+    return _layer_role(table, by_name=False)
 
 
 def _long_or_gct_role(table: Table) -> str | None:
@@ -69,40 +82,42 @@ def _is_matrix(table: Table) -> bool:
     return bool(numeric) and (len(table.header) < 12 or len(numeric) > 2)
 
 
-def _layer_role(table: Table) -> str:
-    """By the file's name where its values allow it; else calls and beta values are unmistakable."""
+def _layer_role(table: Table, by_name: bool = True) -> str:
+    """Values cannot tell protein from mRNA, nor log ratios from z-scores; then a name may."""
     names = (table.column(0), table.column(len(table.header) - 1), table.header[1:])
     if any(are_probes(some, Known()) for some in names):
         return "methylation"
-    measured = [not TOTALS.fullmatch(cell) for cell in table.column(0)[:40]]
-    columns = [first_numbers(table, index)[measured] for index in numeric_columns(table) if index]
-    values = np.concatenate([[], *columns])
+    values = first_values(table)
     values = values[np.isfinite(values)]
-    are_calls = np.isin(values, [-2, -1, 0, 1, 2]).all()
-    are_betas = ((values >= 0) & (values <= 1)).all()
-    name = Path(table.name).name
-    named = layers_named(name)
-    # TGF-beta_counts is no methylation, and whole_genome_array no copy number.
-    is_plain = "expression" not in named and not re.search("beta|genome", name, re.I)
-    are_ratios = "expression" not in named and (values < 0).any()
-    only_if = {
-        "methylation": are_betas or is_plain or bool(re.search("m.?val", name, re.I)),
-        "copy_number": are_calls or is_plain or are_ratios,
-    }
-    if role := next((role for role in named if only_if.get(role, True)), None):
-        return role
-    # No gene is much higher than another, and all are near the 1 that stands for two copies.
-    are_near_one = len(values) >= 200 and not named and _are_copy_ratios(values)
-    if (
-        find_column(table.header, "cytoband|copynumber")
-        or (len(values) >= 20 and are_calls)
-        or are_near_one
-    ):
-        return "copy_number"
-    return "methylation" if len(values) >= 20 and are_betas else "expression"
+    likely = _likely_scale(values, table.header)
+    named = layers_named(Path(table.name).name) if by_name else []
+    fitting = [role for role in named if _may_be(LAYERS[role].scale, values)]
+    if len({LAYERS[role].scale for role in fitting}) > 1:
+        fitting = [role for role in fitting if LAYERS[role].scale == likely] or fitting
+    # In "protein expression", the later layer is meant.
+    return fitting[-1] if fitting else _USUAL[likely]
+
+
+def _likely_scale(values: np.ndarray, header: list[str]) -> str:
+    are_calls = len(values) >= 20 and np.isin(values, [-2, -1, 0, 1, 2]).all()
+    if are_calls or _are_copy_ratios(values) or find_column(header, "cytoband|copynumber"):
+        return "copies"
+    return "fraction" if len(values) >= 20 and np.abs(values - 0.5).max() <= 0.5 else "abundance"
+
+
+def _may_be(scale: str, values: np.ndarray) -> bool:
+    """Copies are few, and methylation is up to 1 or 100; both have log ratios too."""
+    if scale == "abundance" or not len(values) or values.min() < 0:
+        return True
+    if scale == "copies":
+        return bool(np.median(values) <= (4 if (values % 1).any() else LARGEST_LOG))
+    return bool(values.max() <= 1.5 or LARGEST_LOG < values.max() <= 100)
 
 
 def _are_copy_ratios(values: np.ndarray) -> bool:
+    """No gene is much higher than another, and all are near the 1 that stands for two copies."""
+    if len(values) < 200:
+        return False
     low, median, high = np.quantile(values, [0.1, 0.5, 0.9])
     return values.min() >= 0 and low > 0.5 and 0.9 < median < 1.1 and high < 1.6
 

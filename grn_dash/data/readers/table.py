@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +14,7 @@ import pandas as pd
 
 from grn_dash.core.errors import InputError
 from grn_dash.data import limits
-from grn_dash.data.readers.cells import decimal_mark, is_number, number
+from grn_dash.data.readers.cells import decimal_mark, is_number, mostly_numbers, number
 from grn_dash.data.reading import Reading
 
 TOTALS = re.compile(r"(grand )?totals?:?|sum|mean|average", re.I)
@@ -118,7 +118,21 @@ class Table(ABC):
 
     def column(self, index: int) -> list[str]:
         """The first cells of a column."""
-        return [row.cells[index] if index < len(row.cells) else "" for row in self.body]
+        return list(self._columns[index]) if index < len(self._columns) else [""] * len(self.body)
+
+    @cached_property
+    def _columns(self) -> list[tuple[str, ...]]:
+        return list(zip_longest(*(row.cells for row in self.body), fillvalue=""))
+
+    @cached_property
+    def numeric(self) -> list[int]:
+        """Those of the first 200 columns that hold numbers."""
+        first = (self.column(index)[:40] for index in range(min(len(self.header), 200)))
+        return [
+            index
+            for index, cells in enumerate(first)
+            if any(map(is_number, cells)) and mostly_numbers(cells[1:] or cells)
+        ]
 
     def decimal(self, columns: Sequence[int], reading: Reading) -> str:
         cells = [cell for index in columns[:40] for cell in self.column(index)]

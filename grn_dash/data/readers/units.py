@@ -20,6 +20,13 @@ def spaced_genes(matrix: pd.DataFrame, most: int = 1500) -> np.ndarray:
     return matrix.to_numpy()[:: max(matrix.size // 2_000_000, len(matrix) // (most + 1)) + 1]
 
 
+def row_medians(values: np.ndarray) -> np.ndarray:
+    """Of the values that are not NaN. One sort is several times faster than `nanmedian`."""
+    ordered, counts = np.sort(values, axis=1), (~np.isnan(values)).sum(axis=1)
+    rows = np.arange(len(values))
+    return (ordered[rows, (counts - 1) // 2] + ordered[rows, counts // 2]) / 2
+
+
 def is_centred(values: np.ndarray) -> bool:
     """Batch correction and background subtraction leave only a few linear values below zero."""
     return bool((values < 0).sum() > 0.2 * np.isfinite(values).sum())
@@ -76,7 +83,7 @@ def size_factors(counts: np.ndarray) -> np.ndarray:
         totals = np.maximum(np.nansum(counts, axis=0), 1)
         return totals / np.exp(np.log(totals).mean())
     logs = np.log(everywhere)
-    return np.exp(np.nanmedian(logs - np.nanmean(logs, axis=1, keepdims=True), axis=0))
+    return np.exp(row_medians((logs - np.nanmean(logs, axis=1, keepdims=True)).T))
 
 
 def _are_counts(positive: np.ndarray) -> bool:
@@ -135,7 +142,7 @@ def _sample_levels(logs: np.ndarray) -> tuple[np.ndarray, float, bool]:
     means = pd.DataFrame(logs).mean(axis=1).to_numpy()
     # Genes near the floor of detection do not follow a sample's level.
     deviations = pd.DataFrame((logs - means[:, None])[means >= np.nanmedian(means)])
-    levels = deviations.median().fillna(0).to_numpy()
+    levels = np.nan_to_num(row_medians(deviations.to_numpy().T))
     levels = levels - levels.mean()
     if not levels.any():
         return levels, 0.0, False
