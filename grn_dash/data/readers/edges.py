@@ -96,8 +96,10 @@ def read_edges(table: Table, reading: Reading) -> pd.DataFrame:
         )
     else:
         edges = _read_without_header(table, reading)
+    are_numbers = mostly_numbers(edges["relation"][:200])
     for word in edges["relation"].unique():
-        if _FIGURES.fullmatch(word) and number(word) is None and not is_number(word):
+        is_figure = _FIGURES.fullmatch(word) or (are_numbers and re.search(r"\d", word))
+        if is_figure and not (is_number(word) or sign_of(word)):
             line = (edges["relation"] == word).idxmax()
             raise InputError(f"Line {line}: “{word}” is not a sign. Write 1 or -1.")
     incomplete = (edges["source"] == "") | (edges["target"] == "")

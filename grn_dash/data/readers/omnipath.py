@@ -8,6 +8,7 @@ from grn_dash.core.errors import InputError
 from grn_dash.core.text import counted
 from grn_dash.data.entities import GENE, named_entities
 from grn_dash.data.model import GeneSets, Pathway
+from grn_dash.data.readers.cells import slug
 from grn_dash.data.readers.columns import numbers_of
 from grn_dash.data.readers.lists import merged_sets
 from grn_dash.data.readers.pathway import EDGE_COLUMNS, read_pathway
@@ -22,9 +23,13 @@ _OF_INTERACTIONS = {*_ENDS, *_ENDS.values(), "is_stimulation", "is_inhibition"}
 _OF_ANNOTATIONS = {"genesymbol", "source", "label", "value", "record_id"}
 
 
+def _headings(table: Table) -> list[str]:
+    return [slug(name) for name in table.header[:100]]
+
+
 def _read_interactions(table: Table, reading: Reading) -> Pathway:
     """A complex has an id that begins COMPLEX:, and its genes' symbols joined by underscores."""
-    pathway, records = read_pathway(table, reading), table.records(Reading(""))
+    pathway, records = read_pathway(table, reading), table.records(Reading("")).rename(columns=slug)
     complexes = named_entities(pathway) & {
         name
         for end, symbols in _ENDS.items()
@@ -40,21 +45,25 @@ def _read_interactions(table: Table, reading: Reading) -> Pathway:
 
 
 def _is_progeny(table: Table) -> bool:
-    is_annotation = set(table.header) >= _OF_ANNOTATIONS
-    return is_annotation and set(table.column(table.header.index("source"))) == {"PROGENy"}
+    header = _headings(table)
+    return set(header) >= _OF_ANNOTATIONS and "PROGENy" in table.column(header.index("source"))
 
 
 def _read_progeny(table: Table, reading: Reading) -> GeneSets:
     """A record's pathway, weight and p-value stand on a row each."""
-    records = table.records(reading)
-    records = records[~records["genesymbol"].str.contains("COMPLEX:")]
+    records = table.records(reading).rename(columns=slug)
+    is_other = (records["source"] != "PROGENy") | records["genesymbol"].str.contains("COMPLEX:")
+    records = records[~is_other]
     keys = ["record_id", "genesymbol"]
     fields = {}
     for label in ("pathway", "weight", "p_value"):
         rows = records[records["label"] == label].drop_duplicates(keys)
         cells = rows["value"] if label == "pathway" else numbers_of(rows["value"], table, reading)
         fields[label] = cells.set_axis(pd.MultiIndex.from_frame(rows[keys]))
-    members = pd.DataFrame(fields).dropna().reset_index()
+    members = pd.DataFrame(fields)
+    incomplete = members.index[members.isna().any(axis=1)].get_level_values("genesymbol")
+    reading.count(incomplete, "record", "Left out {} without a pathway, weight or p-value")
+    members = members.dropna().reset_index()
     if members.empty:
         raise InputError("No record of PROGENy has a pathway, a weight and a p_value.")
     members = members.rename(columns={"pathway": "gene_set", "genesymbol": "gene"})
@@ -66,7 +75,7 @@ def _read_progeny(table: Table, reading: Reading) -> GeneSets:
 
 
 INTERACTIONS = Reader(
-    lambda table: "pathway" if set(table.header) >= _OF_INTERACTIONS else None,
+    lambda table: "pathway" if set(_headings(table)) >= _OF_INTERACTIONS else None,
     {"pathway": _read_interactions},
 )
 PROGENY = Reader(
