@@ -129,7 +129,10 @@ def _read_coordinates(assembly: Assembly) -> None:
 def _read_pathway(assembly: Assembly) -> None:
     pieces = assembly.each("pathway")
     if len(pieces) > 1:
-        files = [(item.reading.name, item.path) for item in assembly.by_role["pathway"]]
+        files = [
+            (item.reading.name, item.path, item.table.title if item.table else "")
+            for item in assembly.by_role["pathway"]
+        ]
         pieces = pathway.with_names(pieces, files)
     assembly.keep("pathway", lambda reading: pathway.tidy_pathway(pieces, reading))
 
@@ -158,8 +161,8 @@ def _read_layer(assembly: Assembly, role: str) -> None:
     if len(items) > 1 and is_by_sample:
         found: list[Any] = assembly.each(role, joining.read_one_sample)
     else:
-        if not joining.are_batches(items):
-            assembly.choose_one(role, preferred=min(items, key=joining.preference, default=None))
+        if len(items) > 1 and not joining.are_batches(items):
+            assembly.choose_one(role, preferred=min(items, key=joining.preference))
         items = assembly.by_role[role]
         found = assembly.each(role)
 

@@ -17,6 +17,7 @@ from grn_dash.data.model import Pathway
 from grn_dash.data.readers.cells import find_column
 from grn_dash.data.readers.edges import (
     ARROW,
+    edge_columns,
     has_edge_header,
     is_bare_edge_list,
     read_edges,
@@ -34,13 +35,14 @@ TYPES = ("protein", "complex", "family", "miRNA", "rna", "chemical", "abstract")
 EDGE_COLUMNS = ["parent", "child", "interaction"]
 _TYPE_NAMES = {kind.lower(): kind for kind in TYPES} | {
     "gene": "protein",
+    "geneproduct": "protein",
     "proteinfamily": "family",
     "smallmolecule": "chemical",
     "phenotype": "abstract",
     "stimulus": "abstract",
 }
 _ON_TRANSCRIPTION = re.compile(r"expression|transcription|repression", re.I)
-_ON_ACTIVITY = re.compile(r"activity|gtpase|stabiliz|binding|phosphoryl", re.I)
+_ON_ACTIVITY = re.compile(r"activity|gtpase|stabiliz|binding|phosphoryl|post.?transl", re.I)
 
 
 def is_paradigm_format(table: Table) -> bool:
@@ -92,14 +94,14 @@ def tidy_pathway(pieces: Sequence[Pathway], reading: Reading) -> Pathway:
 
 
 def with_names(
-    pieces: Sequence[Pathway], files: Sequence[tuple[str, Path | None]]
+    pieces: Sequence[Pathway], files: Sequence[tuple[str, Path | None, str]]
 ) -> list[Pathway]:
-    """Name each piece from an INFO file or an index beside it, or else after its own file."""
+    """Name each piece by its title, an INFO file or an index beside it, or its file's name."""
     indexes = cache(_index_in)
     named = []
-    for piece, (file, path) in zip(pieces, files, strict=True):
-        name = file_stem(file.removesuffix("/graph"))
-        if path is not None:
+    for piece, (file, path, title) in zip(pieces, files, strict=True):
+        name = title or file_stem(file.removesuffix("/graph"))
+        if path is not None and not title:
             name = _name_in_info(path.with_name("INFO")) or indexes(path.parent).get(
                 path.name, name
             )
@@ -243,18 +245,24 @@ def _typed_entities(edges: pd.DataFrame) -> pd.DataFrame:
     ends = []
     for end, pattern in (("source", "typea"), ("target", "typeb")):
         column = find_column(edges, pattern)
-        kinds = edges[column].map(lambda k: _TYPE_NAMES.get(k, "abstract")) if column else "protein"
+        kinds = edges[column].map(_type_of) if column else "protein"
         ends.append(pd.DataFrame({"name": edges[end], "type": kinds}))
     entities = pd.concat(ends)
     wholes = edges["target"][edges["relation"].isin(PART_OF)]
-    return entities[~entities["name"].isin(wholes)]
+    return entities[~entities["name"].isin(wholes) | (entities["type"] != "protein")]
+
+
+def _type_of(word: str) -> str:
+    return _TYPE_NAMES.get(word.lower(), "abstract")
 
 
 def _edge_role(table: Table) -> str:
     """Signalling databases are pathways; regulator → target lists are known networks."""
     is_signalling = find_column(table.header, "entitya|isstimulation|interaction|effect")
     is_sif = not has_edge_header(table) and relation_position(table) == 1
-    cells = [cell for row in table.head for cell in row.cells[1:12]]
+    named = edge_columns(table) or ()
+    others = [i for i, name in enumerate(table.header[:12]) if i and name not in named]
+    cells = [cell for row in table.head for i, cell in enumerate(row.cells[:12]) if i in others]
     # A SIF file is sorted by relation, so its signed ones may all lie further down.
     signed = any(map(sign_of, cells)) or (is_sif and any(c.endswith("ates") for c in cells))
     return "pathway" if (is_signalling or is_sif) and signed else "gold"
