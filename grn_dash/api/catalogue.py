@@ -6,6 +6,7 @@ from grn_dash.core.analysis import Analysis
 from grn_dash.data.roles import ROLES
 
 _DECLARED_IN = (
+    "quality.declarations",
     "networks.declarations",
     "paradigm.declarations",
     "paradigm.groups.declarations",

@@ -24,7 +24,7 @@ class _Step(NamedTuple):
 _OF_PARADIGM = {"run": "paradigm"}
 _BASAL_AND_LUMINAL = {"column": "subtype", "groups": ("Basal", "LumA")}
 _STEPS = (
-    _Step("paradigm", 0.45, {}, {}),
+    _Step("paradigm", 0.44, {}, {}),
     _Step("compare", 0.05, _OF_PARADIGM, _BASAL_AND_LUMINAL),
     _Step("regulators", 0.02, {"paradigm": "paradigm"}, _BASAL_AND_LUMINAL),
     _Step("cluster", 0.08, _OF_PARADIGM, {}),
@@ -33,6 +33,7 @@ _STEPS = (
     _Step("cca", 0.1, {}, {}),
     _Step("dbn", 0.15, {"prior": "cca"}, {}),
     _Step("evaluate", 0.06, {}, {}),
+    _Step("quality", 0.01, {}, {}),
 )
 
 

@@ -44,7 +44,7 @@ def covariate_design(
         values = checked_column(clinical, column).for_samples(samples)[column]
         if values.nunique() < 2:
             raise InputError(f"The covariate {column!r} does not vary among the analysed samples.")
-        if _is_measurement(values):
+        if is_measurement(values):
             scaled = (values - values.mean()) / values.std()
             terms.append(np.column_stack([scaled.fillna(0), values.isna()]))
         elif values.nunique() > MOST_LEVELS:
@@ -74,7 +74,7 @@ def residuals(values: np.ndarray, design: np.ndarray) -> np.ndarray:
     return values - slopes @ basis.T
 
 
-def _is_measurement(values: pd.Series) -> bool:
+def is_measurement(values: pd.Series) -> bool:
     if not pd.api.types.is_numeric_dtype(values):
         return False
     are_codes = values.nunique() <= MOST_CODES or _CODED.search(str(values.name))

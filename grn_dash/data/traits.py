@@ -1,4 +1,4 @@
-"""What a PARADIGM run scored in each sample, as further columns of the clinical table."""
+"""What was worked out about each sample, as further columns of the clinical table."""
 
 import functools
 
@@ -21,21 +21,25 @@ def scores_of(run: Result) -> pd.DataFrame:
 
 @functools.lru_cache(maxsize=4)
 def with_traits(clinical: Clinical | None, run: Result) -> Clinical | None:
-    """Each score as a number, "T cells score", and by tertiles, "T cells group".
-
-    A clinical column of the same name stands, and a table of other samples is left as it is.
-    """
+    """Each score as a number, "T cells score", and by tertiles, "T cells group"."""
     scores = scores_of(run)
     if scores.empty:
         return clinical
     thirds = (scores.rank() - 0.5) * len(_THIRDS) // scores.count()
     groups = thirds.map(lambda third: _THIRDS[int(third)], na_action="ignore")
-    traits = scores.add_suffix(" score").join(groups.add_suffix(" group"))
+    return with_columns(clinical, scores.add_suffix(" score").join(groups.add_suffix(" group")))
+
+
+def with_columns(clinical: Clinical | None, traits: pd.DataFrame) -> Clinical:
+    """The clinical table with these columns of samples × traits, and a row for each such sample.
+
+    A clinical column of the same name stands, and a table of other samples is left as it is.
+    """
     if clinical is None:
         return Clinical(traits.assign(patient=traits.index.map(patient_of)))
-    if not (rows := clinical.rows_of(scores.index)):
+    if not (rows := clinical.rows_of(traits.index)):
         return clinical
-    own = clinical.for_samples(scores.index)
+    own = clinical.for_samples(traits.index)
     described = own.join(traits.drop(columns=own.columns, errors="ignore"))
     others = clinical.table.drop(list(set(rows.values())))
     return Clinical(described.reindex([*described.index, *others.index]).fillna(others))

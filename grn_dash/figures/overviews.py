@@ -6,12 +6,13 @@ from grn_dash.figures.fit import overview as fit
 from grn_dash.figures.inference import overview as inference
 from grn_dash.figures.landscape import overview as landscape
 from grn_dash.figures.patients import overview as patients
+from grn_dash.figures.quality import overview as quality
 from grn_dash.figures.regulators import overview as regulators
 from grn_dash.figures.subtypes import overview as subtypes
 
 _OVERVIEWS = {
     analysis: draw
-    for module in (inference, fit, subtypes, landscape, regulators, patients)
+    for module in (quality, inference, fit, subtypes, landscape, regulators, patients)
     for analysis, draw in module.OVERVIEWS.items()
 }
 

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from grn_dash.core.errors import InputError
+from grn_dash.data.depth import with_reads
 from grn_dash.data.reading import Reading
 
 # No log2 expression value comes near this, and most linear scales pass it.
@@ -119,7 +120,8 @@ def _abundance(
             f"{what} were divided by each sample's size factor (from {factors.min():.2f} to "
             f"{factors.max():.2f}) and turned into log2(value + 1)."
         )
-        return np.log2(matrix / factors + 1)
+        logs = np.log2(matrix / factors + 1)
+        return with_reads(logs, matrix) if (units, role) == ("counts", "expression") else logs
     what += "" if units == "linear" else " of too few genes to normalise"
     reading.note(f"{what}, up to {values.max():,.0f}, were turned into log2(value + 1).")
     return np.log2(matrix + 1)

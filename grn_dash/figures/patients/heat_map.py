@@ -1,6 +1,6 @@
 """Activities of each cluster's markers, under tracks of clusters and clinical groups."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -13,11 +13,8 @@ from grn_dash.figures import theme
 from grn_dash.figures.drawing import Drawing, Figure
 from grn_dash.figures.patients.wording import marked_name, measure
 from grn_dash.figures.rows import row_axis
+from grn_dash.figures.tracks import MOST_COLUMNS, divider, track
 from grn_dash.outcomes.survival.analysis import grouping_name
-
-# More columns than a screen or a printed page has pixels would only slow the figure.
-MOST_COLUMNS = 2000
-MOST_LEGEND_ENTRIES = 12
 
 
 def default_tracks(run: Result) -> list[str]:
@@ -42,7 +39,7 @@ def activity_heat_map(run: Result, tracks: Sequence[str] | None = None) -> Drawi
     top = rows / (rows + strips + 0.4)
     traces = [_cells(values, top, measure(run))]
     for row, name in enumerate(colours):
-        traces += _track(labels[name], colours[name], row, in_legend=row > 0)
+        traces += track(labels[name], colours[name], row, in_legend=row > 0)
     sizes = shown.groupby("cluster").size()
     ends = sizes.cumsum().to_numpy() - 0.5
     layout = {
@@ -60,7 +57,7 @@ def activity_heat_map(run: Result, tracks: Sequence[str] | None = None) -> Drawi
         "yaxis2": row_axis(list(colours), 20)
         | {"domain": [1 - strips / (rows + strips + 0.4), 1], "showgrid": False}
         | {"range": [strips - 0.5, -0.5], "anchor": "x"},
-        "shapes": [_divider(x) for x in ends[:-1]],
+        "shapes": [divider(x) for x in ends[:-1]],
         "barmode": "overlay",
         "legend": {"y": 1, "yanchor": "top", "itemclick": False, "itemdoubleclick": False},
     }
@@ -103,36 +100,3 @@ def _cells(values: pd.DataFrame, top: float, name: str) -> dict[str, Any]:
         "colorbar": {"title": {"text": name}, "y": 0, "yanchor": "bottom", "len": 0.3 * top},
         "hovertemplate": f"%{{y}}: {name} %{{z:.2f}}<extra></extra>",
     }
-
-
-def _track(
-    labels: pd.Series, colours: Mapping[str, str], row: int, *, in_legend: bool
-) -> list[dict[str, Any]]:
-    """Runs of equal labels as bars, which stay vectors in an export and give a legend."""
-    codes = pd.Categorical(labels, list(colours)).codes
-    starts = np.flatnonzero(np.r_[True, np.diff(codes) != 0])
-    lengths = np.diff(starts, append=len(codes))
-    return [
-        {
-            "type": "bar",
-            "orientation": "h",
-            "yaxis": "y2",
-            "base": starts[runs] - 0.5,
-            "x": lengths[runs],
-            "y": np.full(runs.sum(), row),
-            "width": 0.85,
-            "marker": {"color": colour, "line": {"width": 0}},
-            "name": theme.label(level, 12),
-            "showlegend": in_legend and len(colours) <= MOST_LEGEND_ENTRIES,
-            "legendgroup": str(row),
-            "legendgrouptitle": {"text": theme.label(labels.name, 14)},
-            "hovertemplate": "%{y}: %{fullData.name}<extra></extra>",
-        }
-        for code, (level, colour) in enumerate(colours.items())
-        if (runs := codes[starts] == code).any()
-    ]
-
-
-def _divider(x: float) -> dict[str, Any]:
-    line = {"color": theme.NEUTRAL, "width": 1}
-    return {"type": "line", "x0": x, "x1": x, "y0": 0, "y1": 1, "yref": "paper", "line": line}

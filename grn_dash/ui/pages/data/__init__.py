@@ -5,13 +5,15 @@ from grn_dash.ui.pages.data.files import file_list
 from grn_dash.ui.pages.data.loading import loader
 from grn_dash.ui.pages.data.manage import summary
 from grn_dash.ui.pages.data.overview import figures
+from grn_dash.ui.pages.data.quality import quality
 from grn_dash.ui.panels import Content, Page
 from grn_dash.ui.view import View
 
 
 def layout(view: View) -> Content:
     question = "Bring your files as they are, or take a public cohort. Your data is sent to no one."
-    return [heading("Data", question), loader(view), summary(view), file_list(view), figures(view)]
+    sections = loader, summary, file_list, quality, figures
+    return [heading("Data", question), *(section(view) for section in sections)]
 
 
 PAGE = Page("data", "Data", layout)
