@@ -8,13 +8,13 @@ Studies of each size are drawn from a real cohort, half of them of each of two g
 import numpy as np
 import pandas as pd
 
+from benchmarks.common import REAL_DATA
 from grn_dash.core.context import Context
 from grn_dash.data.model import Clinical
 from grn_dash.data.study import Source, load_study
 from grn_dash.quality.analysis import compute
 from grn_dash.quality.declarations import QualityOptions
 from tests.quality.planted import with_batch, with_duplicate, with_outlier
-from tests.real_data import REAL_DATA
 
 COHORTS = {"tcga_brca": "er_status", "duke_gse3143": "er_status"}
 SIZES, DRAWS = (6, 12, 40, 80), 25

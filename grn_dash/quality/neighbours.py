@@ -16,8 +16,8 @@ from grn_dash.core.context import Context
 # An experiment's replicates may be all that a sample resembles, and its few distances vary widely.
 FEWEST_IN_COHORT = 40
 NEIGHBOURS = 5
-# Distances as multiples of the usual one.
-OUTLIER_IN_COHORT, OUTLIER_IN_EXPERIMENT = (1.75, 2.0), 2.5
+# Multiples of the usual distance. Between its bounds, the outliers' limit follows the spread.
+OUTLIER_IN_COHORT, OUTLIER_IN_EXPERIMENT = (1.75, 2.0), (2.0, 2.5)
 DUPLICATE_IN_COHORT, DUPLICATE_IN_EXPERIMENT = 0.5, 0.3
 IDENTICAL = 0.02
 OUTLIER_DEVIATIONS = 5
@@ -51,13 +51,15 @@ def neighbours_of(values: np.ndarray, context: Context) -> Neighbours:
     # In a dense part of the cohort every pair is close, so the pair's own surroundings count too.
     surroundings = np.minimum(distances[:, -1], distances[nearest, -1])
     separation = distances[:, 0] / np.minimum(_usual(distances[:, 0], floor), surroundings)
-    limits = OUTLIER_IN_EXPERIMENT, DUPLICATE_IN_EXPERIMENT
-    if is_cohort:
-        spread = median_abs_deviation(np.log(isolation), scale="normal")
-        limit = np.clip(np.exp(OUTLIER_DEVIATIONS * spread), *OUTLIER_IN_COHORT)
-        limits = float(limit), DUPLICATE_IN_COHORT
+    spread = median_abs_deviation(np.log(far), scale="normal")
+    bounds = OUTLIER_IN_COHORT if is_cohort else OUTLIER_IN_EXPERIMENT
     return Neighbours(
-        nearest, isolation, np.where(is_identical, 0, separation), is_identical, *limits
+        nearest,
+        isolation,
+        np.where(is_identical, 0, separation),
+        is_identical,
+        outlier_from=float(np.clip(np.exp(OUTLIER_DEVIATIONS * spread), *bounds)),
+        duplicate_below=DUPLICATE_IN_COHORT if is_cohort else DUPLICATE_IN_EXPERIMENT,
     )
 
 

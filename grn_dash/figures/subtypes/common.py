@@ -89,7 +89,8 @@ def plotted(run: Run, links: pd.DataFrame, *statistics: str) -> pd.DataFrame:
 
 def groups_sentence(run: Run) -> str:
     sizes = (f"{group_name(run, name)} (n = {size:,})" for name, size in group_sizes(run).items())
-    return f"Groups by {run.summary['source']}: {', '.join(sizes)}."
+    balanced = f", balanced for {column}" if (column := run.parameters.get("balance")) else ""
+    return f"Groups by {run.summary['source']}{balanced}: {', '.join(sizes)}."
 
 
 def test_sentence(run: Run, question: Question) -> str:

@@ -98,7 +98,15 @@ def _designs(
 ) -> list[np.ndarray]:
     """Each group's covariates."""
     is_compared = grouping.codes >= 0
-    design = covariate_design(clinical, options.covariates, samples[is_compared])
+    covariates = list(options.covariates)
+    # What the groups are balanced for would otherwise correlate every pair of its marker genes.
+    if (
+        clinical
+        and options.balance
+        and clinical.labels(options.balance, samples[is_compared]).nunique() > 1
+    ):
+        covariates.append(options.balance)
+    design = covariate_design(clinical, covariates, samples[is_compared])
     designs = [design[grouping.codes[is_compared] == code] for code in range(len(grouping.names))]
     for name, rows in zip(grouping.names, designs, strict=True):
         terms = np.linalg.matrix_rank(rows) - 1

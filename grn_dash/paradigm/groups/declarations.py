@@ -25,6 +25,13 @@ class CompareOptions(Options):
         "sample level and cell mixture that the PARADIGM run removed.",
         suggest="columns",
     )
+    balance: str | None = option(
+        None,
+        "A clinical column, such as subtype, that the groups must not differ in. Samples are left "
+        "out at random until every group has the same mix of it.",
+        label="Balanced for",
+        suggest="columns",
+    )
     selected: tuple[str, ...] = option(
         (),
         "Compare these samples with all the others, instead of grouping by a column.",

@@ -1,6 +1,6 @@
 """Which samples are compared with which."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,7 @@ from grn_dash.core.text import counted, examples, sorted_levels
 from grn_dash.data.covariates import checked_column
 from grn_dash.data.model import Clinical
 from grn_dash.data.traits import first_of_each_patient
+from grn_dash.paradigm.groups.balancing import balanced_samples
 from grn_dash.paradigm.groups.declarations import CompareOptions
 
 SMALLEST_GROUP = 10
@@ -69,7 +70,25 @@ def choose_groups(
             warnings.append(f"Left out groups under {SMALLEST_GROUP} samples: {examples(small)}.")
     grouping = Grouping(source, names, pd.Index(names).get_indexer(labels), levels, warnings)
     _check_sizes(grouping)
+    if options.balance:
+        strata = checked_column(clinical, options.balance).labels(options.balance, samples)
+        grouping = _balanced(grouping, strata, options.seed)
     return grouping
+
+
+def _balanced(grouping: Grouping, strata: pd.Series, seed: int) -> Grouping:
+    kept = balanced_samples(grouping.codes, pd.factorize(strata, sort=True)[0], seed)
+    balanced = replace(grouping, codes=np.where(kept, grouping.codes, -1))
+    if balanced.sizes.min() < SMALLEST_GROUP:
+        raise InputError(
+            f"{grouping.source} goes too closely with {strata.name} to tell them apart: with the "
+            f"same mix of {strata.name}, a group would have "
+            f"{counted(balanced.sizes.min(), 'sample')}, and it needs {SMALLEST_GROUP}."
+        )
+    sizes = zip(grouping.names, balanced.sizes, grouping.sizes, strict=True)
+    used = examples(f"{size:,} of {whole:,} {name}" for name, size, whole in sizes)
+    note = f"To give the groups the same mix of {strata.name}, the samples used are {used}."
+    return replace(balanced, warnings=[*grouping.warnings, note])
 
 
 def _labels(

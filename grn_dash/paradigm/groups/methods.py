@@ -15,7 +15,7 @@ def describe(run: Run) -> str:
     statistic = "difference" if len(sizes) == 2 else "range"
     text = (
         f"Links were compared between groups of samples by {run.summary['source']}: {groups}. "
-        "With the parameters learned on the whole cohort, joint beliefs were summed per group and "
+        f"{balance_text(run)}With the parameters learned on the whole cohort, joint beliefs were summed per group and "
         f"{run.summary['ranked_links']:,} links were ranked by their G statistic within each. The "
         f"{statistic} of each link's ranks was tested against {run.parameters['permutations']:,} "
         "permutations of the group labels (Sedgewick et al. 2013, Bioinformatics 29:i62). "
@@ -44,3 +44,10 @@ def matching_text(run: Run) -> str:
         for group, kept in run.summary.get("matched", {}).items()
         if min(kept.values()) < 1 - LEAST_LOSS
     )
+
+
+def balance_text(run: Run) -> str:
+    """A sentence with a space after it, or nothing."""
+    if not (column := run.parameters.get("balance")):
+        return ""
+    return f"The groups were frequency-matched on {column}, which was also a covariate. "
