@@ -143,8 +143,28 @@ class GeneList:
     genes: pd.DataFrame
 
 
+@dataclass(frozen=True, eq=False)
+class Mutations:
+    """`sequenced` has the one column `sample`, and `calls` has `gene`, `sample` and `kind`.
+
+    A sequenced sample is wild type in every gene for which it has no call. The kinds are those of
+    `data.mutations`, one of which says that this gene was not sequenced in this sample.
+    """
+
+    calls: pd.DataFrame
+    sequenced: pd.DataFrame
+
+
 Part: TypeAlias = (
-    pd.DataFrame | Clinical | TimeSeries | Signature | Pathway | Network | GeneSets | GeneList
+    pd.DataFrame
+    | Clinical
+    | Mutations
+    | TimeSeries
+    | Signature
+    | Pathway
+    | Network
+    | GeneSets
+    | GeneList
 )
 
 

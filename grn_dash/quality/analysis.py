@@ -13,6 +13,7 @@ from grn_dash.core.text import counted
 from grn_dash.data.depth import READS, reads_of
 from grn_dash.data.mixture import mixture_of
 from grn_dash.data.model import Clinical
+from grn_dash.data.mutations import other_groupings
 from grn_dash.data.programmes import z_scores
 from grn_dash.data.readers.units import is_centred
 from grn_dash.data.samples import patient_of
@@ -151,7 +152,7 @@ def _group_columns(
     traits: pd.DataFrame, technical: list[str], clinical: Clinical | None
 ) -> list[str]:
     """The clinical groups that someone may compare."""
-    names = [name for name in (clinical.groupings if clinical else ()) if name in traits]
+    names = [name for name in (other_groupings(clinical) if clinical else ()) if name in traits]
     names = [name for name in names if name not in technical and is_grouping(traits[name])]
     return [name for name in names if traits[name].nunique() <= _MOST_GROUPS]
 

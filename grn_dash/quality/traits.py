@@ -8,6 +8,7 @@ import pandas as pd
 from grn_dash.data.covariates import MOST_LEVELS, checked_column, is_measurement
 from grn_dash.data.mixture import LEVEL
 from grn_dash.data.model import Clinical
+from grn_dash.data.mutations import trait_name
 from grn_dash.data.samples import barcode
 
 SOURCE_SITE, PLATE = "TCGA source site", "TCGA plate"
@@ -45,7 +46,9 @@ def traits_of(clinical: Clinical | None, samples: pd.Index, batches: Sequence[st
 def likely_batches(traits: pd.DataFrame) -> list[str]:
     """The traits whose names say that they are technical."""
     words = {name: re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", name).lower() for name in traits}
-    return [name for name in traits if _BATCH.search(words[name].strip())]
+    # Genes have such names too.
+    named = (name for name in traits if not name.endswith(trait_name("")))
+    return [name for name in named if _BATCH.search(words[name].strip())]
 
 
 def is_grouping(trait: pd.Series) -> bool:

@@ -6,7 +6,9 @@ from tests.real_data import SAMPLE_DATA
 
 
 def data_files(folder):
-    paths = [path for path in folder.rglob("*.*") if path.suffix in (".tsv", ".tab", ".gmt")]
+    paths = [
+        path for path in folder.rglob("*.*") if path.suffix in (".tsv", ".tab", ".gmt", ".maf")
+    ]
     return {path.relative_to(folder): path.read_text(encoding="utf-8") for path in paths}
 
 

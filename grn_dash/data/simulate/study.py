@@ -7,6 +7,7 @@ import pandas as pd
 
 from grn_dash.data.simulate import planted
 from grn_dash.data.simulate.cohort import simulate_cohort
+from grn_dash.data.simulate.mutations import simulate_mutations
 from grn_dash.data.simulate.series import simulate_series
 
 SEED = 2013
@@ -14,7 +15,7 @@ SAMPLES = 300
 
 
 def write_study(folder: Path, seed: int = SEED) -> None:
-    cohort_random, series_random = np.random.default_rng(seed).spawn(2)
+    cohort_random, series_random, mutation_random = np.random.default_rng(seed).spawn(3)
     cohort = simulate_cohort(SAMPLES, cohort_random)
     tables = {name: table.reset_index() for name, table in cohort.items()} | {
         "series": simulate_series(series_random).reset_index(),
@@ -23,6 +24,10 @@ def write_study(folder: Path, seed: int = SEED) -> None:
         "truth/network": planted.true_network(),
     }
     texts = {f"{name}.tsv": _tsv(table) for name, table in tables.items()}
+    mutations = simulate_mutations(
+        cohort["expression"], cohort["clinical"]["subtype"], mutation_random
+    )
+    texts["mutations.maf"] = _tsv(mutations)
     pathway = planted.pathway()
     texts["pathway.tab"] = _tsv(pathway.entities[["type", "name"]], header=False)
     texts["pathway.tab"] += _tsv(pathway.edges, header=False)

@@ -7,13 +7,12 @@ import numpy as np
 import pandas as pd
 
 from grn_dash.core.result import Result
-from grn_dash.core.text import counted
 from grn_dash.data.doubts import doubt_sentence, doubts_of, marked
 from grn_dash.figures import theme
 from grn_dash.figures.drawing import Drawing, Figure
 from grn_dash.figures.patients.wording import marked_name, measure
 from grn_dash.figures.rows import row_axis
-from grn_dash.figures.tracks import MOST_COLUMNS, divider, track
+from grn_dash.figures.tracks import MOST_COLUMNS, cluster_axis, track
 from grn_dash.outcomes.survival.analysis import grouping_name
 
 
@@ -35,36 +34,25 @@ def activity_heat_map(run: Result, tracks: Sequence[str] | None = None) -> Drawi
         "track_levels", {}
     )
     colours = {name: theme.group_colours(levels[name]) for name in labels}
-    rows, strips = len(values), len(colours)
+    rows, strips, clusters = len(values), len(colours), shown["cluster"].nunique()
     top = rows / (rows + strips + 0.4)
     traces = [_cells(values, top, measure(run))]
     for row, name in enumerate(colours):
         traces += track(labels[name], colours[name], row, in_legend=row > 0)
-    sizes = shown.groupby("cluster").size()
-    ends = sizes.cumsum().to_numpy() - 0.5
     layout = {
-        "xaxis": {
-            "range": [-0.5, len(shown) - 0.5],
-            "tickvals": ends - sizes.to_numpy() / 2,
-            "ticktext": [str(cluster) for cluster in sizes.index],
-            "tickangle": 0,
-            "ticks": "",
-            "showline": False,
-            "title": {"text": f"{counted(len(ordered), 'sample')}, by cluster"},
-        },
+        **cluster_axis(shown["cluster"], len(ordered)),
         "yaxis": row_axis([marked_name(run, name, 20) for name in values.index])
         | {"domain": [0, top], "range": [rows - 0.5, -0.5], "showgrid": False},
         "yaxis2": row_axis(list(colours), 20)
         | {"domain": [1 - strips / (rows + strips + 0.4), 1], "showgrid": False}
         | {"range": [strips - 0.5, -0.5], "anchor": "x"},
-        "shapes": [divider(x) for x in ends[:-1]],
         "barmode": "overlay",
         "legend": {"y": 1, "yanchor": "top", "itemclick": False, "itemdoubleclick": False},
     }
     what = "Scores (" if run.summary.get("scores") else "Integrated pathway levels (IPL; "
     caption = (
         f"{what}red active, blue inactive) of the {rows} entities that "
-        f"best distinguish the {len(sizes)} clusters, omitting any that correlates above 0.9 with "
+        f"best distinguish the {clusters} clusters, omitting any that correlates above 0.9 with "
         f"one shown. The {len(ordered):,} samples are ordered by silhouette within each cluster"
         f"{f', and one in {step} is drawn' if step > 1 else ''}. Gaps in a track are unknown."
         f"{doubt_sentence(values.index, doubts_of(run))}"

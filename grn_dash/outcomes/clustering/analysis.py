@@ -143,7 +143,8 @@ def _unstable(jaccard: np.ndarray) -> list[str]:
 def _tracks(samples: pd.DataFrame, clinical: Clinical, seed: int) -> Result:
     names = list(samples["sample"])
     columns = [c for c in clinical.groupings if c != CLUSTER and not is_measurement(clinical, c)]
-    tracks = pd.DataFrame({c: clinical.labels(c, names) for c in columns}, index=names)
+    own = Clinical(clinical.for_samples(names))
+    tracks = pd.DataFrame({c: own.labels(c) for c in columns}, index=names)
     found = description.associations(tracks, samples["cluster"].to_numpy(), seed)
     long = [
         (sample, column, level)

@@ -15,7 +15,8 @@ def describe(run: Run) -> str:
     statistic = "difference" if len(sizes) == 2 else "range"
     text = (
         f"Links were compared between groups of samples by {run.summary['source']}: {groups}. "
-        f"{balance_text(run)}With the parameters learned on the whole cohort, joint beliefs were summed per group and "
+        f"{balance_text(run)}"
+        "With the parameters learned on the whole cohort, joint beliefs were summed per group and "
         f"{run.summary['ranked_links']:,} links were ranked by their G statistic within each. The "
         f"{statistic} of each link's ranks was tested against {run.parameters['permutations']:,} "
         "permutations of the group labels (Sedgewick et al. 2013, Bioinformatics 29:i62). "

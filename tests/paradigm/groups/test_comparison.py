@@ -10,6 +10,7 @@ from grn_dash.core.errors import InputError
 from grn_dash.data.model import Clinical
 from grn_dash.paradigm import states
 from grn_dash.paradigm.groups.analysis import compute
+from grn_dash.paradigm.groups.balancing import balanced_samples
 from grn_dash.paradigm.groups.declarations import CompareOptions
 from grn_dash.paradigm.groups.grouping import choose_groups
 from grn_dash.paradigm.groups.methods import describe
@@ -176,3 +177,35 @@ def test_the_methods_paragraph_has_the_real_sizes_and_test():
     assert "Basal (n = 81), LumA (n = 96)" in describe(comparison("Basal", "LumA"))
     assert "1,000 permutations" in describe(comparison())
     assert "Cochran" in describe(comparison())
+
+
+def following_subtype(seed):
+    chance = SUBTYPE.map({"Basal": 0.85, "Her2": 0.6, "LumA": 0.12, "LumB": 0.3})
+    return np.where(np.random.default_rng(seed).random(len(chance)) < chance, "mutant", "wild type")
+
+
+def test_groups_that_merely_follow_subtype_differ_in_nothing_once_balanced_for_it():
+    adjusted = compare(following_subtype(0), covariates=("subtype",))
+    assert adjusted.summary["rewired"] >= 3
+    results = [compare(following_subtype(seed), balance="subtype") for seed in range(4)]
+    assert [(r.summary["rewired"], r.summary["differ_in_usage"]) for r in results] == [(0, 0)] * 4
+    links = pd.concat(result.tables["links"] for result in results)
+    assert 0.02 < (links["rewiring_p"].dropna() < 0.05).mean() < 0.08
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_balanced_groups_have_exactly_the_same_mix(seed):
+    random = np.random.default_rng(seed)
+    strata = random.integers(-1, 4, 400)
+    groups = np.where(random.random(400) < 0.05 + 0.08 * strata, 0, random.integers(-1, 3, 400))
+    kept = balanced_samples(groups, strata, seed)
+    mix = pd.crosstab(groups[kept], strata[kept], normalize="index")
+    assert list(mix.index) == [0, 1, 2] and mix.columns.min() == 0
+    np.testing.assert_allclose(mix, mix.iloc[[0, 0, 0]])
+
+
+def test_balancing_keeps_a_rare_group_whole_and_refuses_one_that_is_a_subtype():
+    groups, strata = np.repeat([0, 1], [20, 400]), np.arange(420) % 4
+    assert balanced_samples(groups, strata, 0).all()
+    with pytest.raises(InputError, match="goes too closely with subtype"):
+        compare(np.where(SUBTYPE == "Basal", "a", "b"), balance="subtype")

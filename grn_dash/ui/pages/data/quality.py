@@ -100,7 +100,9 @@ def leave_out(view: View, run: str, samples: list[str]) -> Reply:
 def adjust(view: View, run: str, trait: str, kind: str) -> Reply:
     """Fills in every form that can adjust, and goes to the first."""
     keys = [f"{name}.covariates" for name in _ADJUSTING]
-    shown = {"page": "regulators"} | {f"{name}.open": "1" for name in _ADJUSTING[:-1]}
+    shown = {"page": "regulators", "regulators.about": "samples"} | {
+        f"{name}.open": "1" for name in _ADJUSTING[:-1]
+    }
     message = f"{trait} is filled in as a covariate here, and on each page that can adjust."
     # The forms offer a sample's level by themselves, as they do its cell mixture.
     if kind != findings.UNEVEN:

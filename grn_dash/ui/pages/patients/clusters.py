@@ -2,10 +2,12 @@
 
 from grn_dash.core.text import p_text
 from grn_dash.data.doubts import doubts_of, marked, with_doubts
+from grn_dash.data.mutations import mutated_genes, oncoprint_cells
 from grn_dash.figures.drawing import Drawing
 from grn_dash.figures.patients import clusters as plots
 from grn_dash.figures.patients.curves import kaplan_meier
 from grn_dash.figures.patients.heat_map import activity_heat_map, default_tracks
+from grn_dash.figures.patients.oncoprint import oncoprint
 from grn_dash.ui.components.controls import MultiSelect, Select
 from grn_dash.ui.components.figure import figure_panel
 from grn_dash.ui.components.forms import RunForm, Setup
@@ -21,9 +23,10 @@ from grn_dash.ui.pages.patients.shared import (
     with_tally,
 )
 from grn_dash.ui.panels import Content, panel
-from grn_dash.ui.view import View
+from grn_dash.ui.view import Missing, View
 
 _METHODS = {"hopach": "HOPACH", "consensus": "Consensus k-means", "hierarchical": "Hierarchical"}
+_USUAL_GENES = 10
 _HELPS = {
     "Silhouette": "How much nearer samples are to their own cluster than to the next, from −1 to "
     "1. Below 0.25 the clusters are slices of a continuum rather than separate groups.",
@@ -52,10 +55,12 @@ def tab(view: View) -> Content:
         composition(view) if run.summary.get("track_levels") else None,
     ]
     beside = [stack(*clinical)] if any(part is not None for part in clinical) else []
+    has_mutations = "mutations" in view.dataset.hashes and len(mutated_genes(view.clinical))
+    mutations = mutation_map(view) if has_mutations else None
     return stack(
         form(view),
         headline(view),
-        columns(heat_map(view), *beside, widths="6 5" if beside else ""),
+        columns(stack(heat_map(view), mutations), *beside, widths="6 5" if beside else ""),
         columns(marker_plot(view), marker_table(view)),
         columns(silhouettes(view), counts(view)),
         members(view),
@@ -101,6 +106,20 @@ def _tracks(view: View) -> MultiSelect:
 )
 def heat_map(view: View) -> Drawing:
     return activity_heat_map(chosen_clustering(view), _tracks(view).value)
+
+
+def _mutated(view: View) -> MultiSelect:
+    genes = list(mutated_genes(view.clinical).index)
+    return MultiSelect(view, "cluster.mutations", "Genes", genes, genes[:_USUAL_GENES])
+
+
+@figure_panel("cluster-oncoprint", lambda view: _mutated(view).field())
+def mutation_map(view: View) -> Drawing:
+    run, mutations = chosen_clustering(view), view.require_part("mutations")
+    control, samples = _mutated(view), list(run.tables["samples"]["sample"])
+    if not (genes := control.value or list(control.default)):
+        raise Missing("This dataset has no recurrent mutation.")
+    return oncoprint(run, oncoprint_cells(mutations, view.require_part("clinical"), genes, samples))
 
 
 @figure_panel("cluster-curves", lambda view: bands(view, chosen_clustering(view)).field())

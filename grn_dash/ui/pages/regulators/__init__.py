@@ -1,72 +1,25 @@
 """The Regulators page: which genes, regulators and gene sets differ?"""
 
-from dash import html
-
-from grn_dash.core.result import Run
-from grn_dash.figures.regulators.wording import group_colours
-from grn_dash.regulators.comparison import GROUPS, SCORES, SIGNATURE, TIME, TRAIT
-from grn_dash.regulators.stored import Kind, kinds_of, ranking
-from grn_dash.regulators.testing import STANDS_OUT
+from grn_dash.data.mutations import mutated_genes
+from grn_dash.regulators.comparison import SCORES
+from grn_dash.regulators.stored import kinds_of
 from grn_dash.ui.components.controls import Select
-from grn_dash.ui.components.layout import facts, heading, stack
+from grn_dash.ui.components.layout import heading, stack
 from grn_dash.ui.pages.regulators import genes, state
+from grn_dash.ui.pages.regulators.findings import findings
 from grn_dash.ui.pages.regulators.form import form
-from grn_dash.ui.pages.regulators.sets import SECTIONS
+from grn_dash.ui.pages.regulators.mutation import mutation_view
+from grn_dash.ui.pages.regulators.sets import PANELS
 from grn_dash.ui.panels import Content, Page, panel
 from grn_dash.ui.view import View
 
-HELP = {
-    "Genes that differ": "At q < 0.05.",
-    "Regulators": "One differs if its activity does, at q < 0.05 with samples as the unit. It "
-    "stands out if its targets also change more than random sets of genes do.",
-}
-
-
-def _compared(run: Run) -> dict[str, Content]:
-    summary = run.summary
-    if summary["question"] == GROUPS:
-        colours = group_colours(run)
-        first, second = (
-            html.Span(
-                [html.I(style={"background": colours[name]}), name, html.Small(f" n = {n:,}")]
-            )
-            for name, n in zip(summary["groups"], summary["group_sizes"], strict=True)
-        )
-        return {f"Groups by {summary['column']}": [first, html.Span("vs"), second]}
-    if summary["question"] == TRAIT:
-        return {f"Samples with {summary['column']}": f"{summary['tested_samples']:,}"}
-    if summary["question"] == TIME:
-        return {"Time course": f"{summary['series']:,} series, {summary['samples']:,} samples"}
-    return {"Samples": f"{summary['samples']:,}"} if summary["question"] == SCORES else {}
-
-
-def _count(view: View, run: Run, kind: Kind) -> str:
-    total = f"{run.summary[kind.table]:,}"
-    if run.summary["question"] == SCORES:
-        return f"{total} scored"
-    verdicts = ranking(run, kind, state.contrast(view).value)["verdict"]
-    differ = run.summary.get(f"{kind.table}_differ")
-    differing = "" if differ is None else f", {differ:,} differ"
-    return f"{(verdicts == STANDS_OUT).sum():,} stand out{differing}, of {total}"
-
-
-@panel("regulators-findings")
-def _findings(view: View) -> Content:
-    run = state.shown_run(view)
-    values = _compared(run)
-    if "genes_differ" in run.summary:
-        values["Genes that differ"] = f"{run.summary['genes_differ']:,} of {run.summary['genes']:,}"
-    values |= {f"{kind.noun.capitalize()}s": _count(view, run, kind) for kind in kinds_of(run)}
-    contrast = state.contrast(view)
-    helps = HELP if run.summary["question"] not in (SIGNATURE, SCORES) else None
-    chooser = contrast.field() if len(contrast.options) > 1 else None
-    return html.Div([facts(values, helps), chooser], className="card findings")
+_ABOUT = {"samples": "Compare samples", "mutation": "What does a mutation change?"}
 
 
 @panel("regulators-tab")
 def _tab(view: View) -> Content:
     run = state.shown_run(view)
-    sections = {kind.table: SECTIONS[kind] for kind in kinds_of(run)}
+    sections = {kind.table: PANELS[kind].section for kind in kinds_of(run)}
     options = {kind.table: f"{kind.noun.capitalize()}s" for kind in kinds_of(run)}
     if run.summary["question"] != SCORES:
         options["genes"] = "Genes"
@@ -76,8 +29,11 @@ def _tab(view: View) -> Content:
 
 def _layout(view: View) -> Content:
     title = heading("Regulators", "Which genes, regulators and gene sets differ between samples?")
-    results = stack(_findings(view), _tab(view)) if view.run("regulators") else None
-    return [title, form(view), results]
+    run, about = view.run("regulators"), Select(view, "regulators.about", "Question", _ABOUT)
+    tabs = about.buttons("tabs") if len(mutated_genes(view.clinical)) else None
+    if tabs is not None and about.value == "mutation":
+        return [title, tabs, mutation_view(view)]
+    return [title, tabs, form(view), stack(findings(view), _tab(view)) if run else None]
 
 
 PAGE = Page("regulators", "Regulators", _layout)

@@ -42,6 +42,14 @@ def _clinical(view: View) -> Clinical | None:
     return described
 
 
+def require_regulons(view: View) -> None:
+    if not view.dataset.hashes.keys() & set(_CURATED):
+        shelf = {"page": "data", "data.from": "public", "data.shelf": "pathways"}
+        raise Missing(
+            "This needs regulons, such as CollecTRI, or gene sets.", "Get regulons", shelf
+        )
+
+
 def _question(view: View) -> Select:
     roles = view.dataset.hashes
     clinical = _clinical(view) if "expression" in roles else None
@@ -55,11 +63,7 @@ def _question(view: View) -> Select:
     if not any(possible.values()):
         needs = "This needs expression, a time series or a table of differential expression."
         raise Missing(needs, "Add data", {"page": "data"})
-    if not roles.keys() & set(_CURATED):
-        shelf = {"page": "data", "data.from": "public", "data.shelf": "pathways"}
-        raise Missing(
-            "This needs regulons, such as CollecTRI, or gene sets.", "Get regulons", shelf
-        )
+    require_regulons(view)
     options = {key: text for key, text in _QUESTIONS.items() if possible[key]}
     return Select(view, "regulators.question", "Compare", options)
 

@@ -1,6 +1,7 @@
 """The tabs of regulators and of gene sets: the ranking, and the evidence for one call."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -27,7 +28,7 @@ from grn_dash.ui.components.network import network_panel
 from grn_dash.ui.components.table import Column, Table, table_panel
 from grn_dash.ui.pages.regulators import state
 from grn_dash.ui.pages.regulators.call import call_summary, next_steps
-from grn_dash.ui.panels import Content, panel
+from grn_dash.ui.panels import Content, Panel, panel
 from grn_dash.ui.view import Missing, View
 
 _TESTS = [
@@ -50,8 +51,16 @@ def _percent(share: float) -> str:
     return wording.signed(share, ".1%")
 
 
-def _declare(kind: Kind) -> Callable[[View], list[Content]]:
-    """The panels of one tab, and the function that places them."""
+class Panels(NamedTuple):
+    """The main panels of one tab, and the function that places them all."""
+
+    ranking: Panel
+    table: Panel
+    evidence: Panel
+    section: Callable[[View], list[Content]]
+
+
+def _declare(kind: Kind) -> Panels:
     prefix, key = f"regulators-{kind.table}", f"regulators.{kind.column}"
     noun, member = kind.noun.capitalize(), kind.member.capitalize()
 
@@ -146,7 +155,7 @@ def _declare(kind: Kind) -> Callable[[View], list[Content]]:
             return [top, columns(over_time(view), scores(view)), evidence(view)]
         return [top, evidence(view), scores(view)]
 
-    return section
+    return Panels(ranking, table, evidence, section)
 
 
 def _own_layers(view: View, call: pd.Series) -> list[Content]:
@@ -178,4 +187,4 @@ def _network(view: View) -> Diagram:
     return target_network(state.tested_run(view), name, state.contrast(view).value)
 
 
-SECTIONS = {kind: _declare(kind) for kind in (REGULATORS, GENE_SETS)}
+PANELS = {kind: _declare(kind) for kind in (REGULATORS, GENE_SETS)}
