@@ -28,7 +28,6 @@ FEWEST_SAMPLES, FEWEST_GENES = 4, 10
 FEWEST_GENES_TO_NAME = 50
 MOST_GENES = 2000
 MOST_MAPPED = 300
-_MOST_GROUPS = 12
 _LABELS = {READS: "Reads", "genes_detected": "Genes detected"}
 
 
@@ -153,8 +152,7 @@ def _group_columns(
 ) -> list[str]:
     """The clinical groups that someone may compare."""
     names = [name for name in (other_groupings(clinical) if clinical else ()) if name in traits]
-    names = [name for name in names if name not in technical and is_grouping(traits[name])]
-    return [name for name in names if traits[name].nunique() <= _MOST_GROUPS]
+    return [name for name in names if name not in technical and is_grouping(traits[name])]
 
 
 def _depths(expression: pd.DataFrame) -> dict[str, np.ndarray]:

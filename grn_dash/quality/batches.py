@@ -14,8 +14,8 @@ LEAST_EFFECT, EFFECT_P = 0.05, 0.01
 # An imbalance this strong biases a comparison even if chance made it. A weaker one needs its p.
 STRONG_CONFOUNDING, LEAST_CONFOUNDING, CONFOUNDING_P = 1 / 3, 0.1, 0.001
 COMPLETE = 1 - 1e-6
-# As a share of the samples. A rarer group easily falls into one batch by chance.
-_SMALLEST_GROUP = 0.05
+# A share of the samples, within these bounds. A rarer group may fall into one batch by chance.
+_SMALLEST_SHARE, _SMALLEST_GROUP = 0.05, (2, 20)
 # Cutting a normal component in two explains 0.64 of it, and cutting a uniform one 0.75.
 CLEAN_SPLIT = 0.88
 LEAST_LEVEL_SHARE, _LEAST_LEVEL_VARIANCE = 0.8, 0.1
@@ -34,7 +34,7 @@ def confounding(
         known = traits[[batch, column]].dropna()
         members = pd.get_dummies(known[column], dtype=float)
         sides = np.minimum(members.sum(), len(known) - members.sum())
-        members = members.loc[:, sides >= max(2, _SMALLEST_GROUP * len(known))]
+        members = members.loc[:, sides >= np.clip(len(known) * _SMALLEST_SHARE, *_SMALLEST_GROUP)]
         if 2 * len(known) < len(traits) or members.empty:
             continue
         shares, p = explained_each(members.to_numpy(), terms_of(known[batch]))
