@@ -14,7 +14,17 @@ from grn_dash.core.text import examples
 from grn_dash.data.entities import named_entities
 from grn_dash.data.known import Known
 from grn_dash.data.matching import genes_of
-from grn_dash.data.model import Clinical, GeneSets, Network, Part, Pathway, Signature, TimeSeries
+from grn_dash.data.model import (
+    Clinical,
+    GeneSets,
+    Mutations,
+    Network,
+    Part,
+    Pathway,
+    Signature,
+    TimeSeries,
+)
+from grn_dash.data.mutations import NOT_SEQUENCED
 from grn_dash.data.readers.registry import read_table
 from grn_dash.data.readers.table import Table
 from grn_dash.data.reading import Reading
@@ -122,6 +132,10 @@ def counts_of(part: Any) -> dict[str, int]:
         case Clinical(table):
             events = int(table["os_event"].sum()) if "os_event" in table else 0
             return {"n_samples": len(table), "n_events": events}
+        case Mutations(calls, sequenced):
+            found = calls["gene"][calls["kind"] != NOT_SEQUENCED]
+            sizes = found.nunique(), len(sequenced), len(found)
+            return dict(zip(("n_features", "n_samples", "n_mutations"), sizes, strict=True))
         case TimeSeries(values):
             series = len(values.index.unique("series"))
             return {"n_features": values.shape[1], "n_series": series, "n_samples": len(values)}

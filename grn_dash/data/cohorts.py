@@ -8,8 +8,9 @@ import pandas as pd
 
 from grn_dash.core.errors import InputError
 from grn_dash.core.text import counted, examples
+from grn_dash.data import mutations
 from grn_dash.data.genes import Aliases, match_genes
-from grn_dash.data.model import Clinical, Part, Study
+from grn_dash.data.model import Clinical, Mutations, Part, Study
 from grn_dash.data.roles import CURATED, LAYERS, ROLES
 
 COHORT_COLUMN = "cohort"
@@ -44,6 +45,8 @@ def filter_samples(study: Study, samples: Sequence[str], rule: str) -> Study:
             notes.append(f"{ROLES[role].label} was left out, because it has none of them.")
     if isinstance(clinical := parts.get("clinical"), Clinical):
         parts["clinical"] = Clinical(clinical.table[clinical.table.index.isin(samples)])
+    if isinstance(found := parts.get("mutations"), Mutations):
+        parts["mutations"] = mutations.of_samples(found, {name: name for name in samples})
     return replace(study, parts=parts, notes=notes)
 
 
@@ -73,6 +76,13 @@ def combine(studies: Mapping[str, Study], *, same_platform: bool) -> Study:
             notes.append(f"{ROLES[role].label} was left out, because not every cohort has it.")
     tables = [_clinical(studies[n], n, samples[n], prefixes[n]) for n in studies]
     parts["clinical"] = _joined_clinical(tables)
+    sequenced = [
+        mutations.of_samples(found, {prefixes[name] + own: own for own in samples[name]})
+        for name, study in studies.items()
+        if isinstance(found := study.parts.get("mutations"), Mutations)
+    ]
+    if sequenced:
+        parts["mutations"] = mutations.joined(sequenced)
     patients = pd.concat([table["patient"].drop_duplicates() for table in tables])
     if repeated := sorted(set(patients[patients.duplicated()])):
         notes.append(

@@ -25,9 +25,9 @@ def mutations_from(calls: pd.DataFrame, samples: Iterable[str]) -> Mutations:
     return Mutations(calls[["gene", "sample", "kind"]].astype(object), sequenced)
 
 
-def joined(parts: Sequence[Mutations]) -> Mutations:
+def joined(parts: Sequence[Mutations], also_sequenced: Iterable[str] = ()) -> Mutations:
     samples = (name for part in parts for name in part.sequenced["sample"])
-    return mutations_from(pd.concat([part.calls for part in parts]), samples)
+    return mutations_from(pd.concat([part.calls for part in parts]), [*samples, *also_sequenced])
 
 
 def of_samples(mutations: Mutations, own_name: Mapping[str, str]) -> Mutations:

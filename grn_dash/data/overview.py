@@ -10,7 +10,7 @@ import pandas as pd
 from grn_dash.data.cohorts import layers_of
 from grn_dash.data.correlation import correlations
 from grn_dash.data.matching import genes_of
-from grn_dash.data.model import Clinical, Study, TimeSeries
+from grn_dash.data.model import Clinical, Mutations, Study, TimeSeries
 
 QUANTILES = {"p05": 0.05, "p25": 0.25, "median": 0.5, "p75": 0.75, "p95": 0.95}
 GENES_FOR_QUANTILES = 2000
@@ -49,6 +49,8 @@ def overview_of(study: Study) -> Overview:
     samples: dict[str, Collection[str]] = {role: layer.columns for role, layer in layers.items()}
     if isinstance(clinical := study.parts.get("clinical"), Clinical):
         samples["clinical"] = clinical.table.index
+    if isinstance(mutations := study.parts.get("mutations"), Mutations):
+        samples["mutations"] = mutations.sequenced["sample"]
     measured = dict(layers)
     if isinstance(series := study.parts.get("series"), TimeSeries):
         points = [f"{name} at {time:g}" for name, time in series.values.index]

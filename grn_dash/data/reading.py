@@ -32,6 +32,10 @@ CHOICES = {
     "series_column": "Series column",
     "links": "Links act on",
     "serves": "Serves as",
+    "absent": "Samples without a row are",
+    "filtered": "Variants that failed a filter",
+    "other_effects": "Variants of unknown effect",
+    "traits": "Genes that become columns",
 }
 # These are made for each survival endpoint, as in pfs_event_value.
 _OF_ENDPOINT = re.compile(r"(\w+)_(event_value|time_unit|long_times)")

@@ -21,6 +21,7 @@ _MUTATIONS = r"(^|/)(data_)?mutations?[^/]*$|mc3_gene_level|\.(maf|vcf)(\.gz)?$"
 
 _CBIOPORTAL_ROLES = {
     **{layer.cbioportal: name for name, layer in LAYERS.items() if layer.cbioportal},
+    "MUTATION_EXTENDED": "mutations",
     "SAMPLE_ATTRIBUTES": "clinical",
     "PATIENT_ATTRIBUTES": "clinical",
 }
@@ -64,8 +65,12 @@ def why_unusable(table: Table) -> str | None:
         header[-1]
     )
     is_named = re.search(_MUTATIONS, table.name, re.I) and not is_by_sample
-    if is_named or find_column(header[:200], "variantclassification"):
-        return "It holds mutations, which no analysis here reads."
+    seems_mutations = is_named or find_column(header[:200], "variantclassification")
+    if seems_mutations and role_of(table) != "mutations":
+        return (
+            "It holds mutations, but not as a table of gene, sample and effect, nor as a matrix of "
+            "0 and 1. A VCF can be turned into a MAF by vcf2maf."
+        )
     if find_column(header[:20], "entitytype") and find_column(header[:20], "entityid"):
         return "It holds the GDC's remarks on a file."
     return None

@@ -64,7 +64,11 @@ ROLES: dict[str, Role] = {
         words=r"rppa|proteom|protein(?!.?coding)",
         cbioportal="PROTEIN_LEVEL",
     ),
-    "clinical": Role("Clinical table", "One row per sample or patient."),
+    "clinical": Role("Clinical table", "One row per sample or patient.", ("mutations",)),
+    "mutations": Role(
+        "Mutations",
+        'A MAF or a 0/1 matrix. It gives clinical columns such as "TP53 mutation".',
+    ),
     "series": Role("Time series", "Expression over time.", ("samples", "aliases"), "measured"),
     "signature": Role(
         "Signature",

@@ -13,6 +13,7 @@ from grn_dash.data.mutations import (
     NOT_SEQUENCED,
     WILD_TYPE,
     as_traits,
+    mutated_genes,
     mutations_from,
     of_samples,
     recurrent_genes,
@@ -51,8 +52,10 @@ def with_mutation_traits(parts: Mapping[str, Part], reading: Reading) -> dict[st
         if genes
         else f"No gene is mutated in {FEWEST_MUTANTS} samples, so none became a clinical column."
     )
-    described = {"clinical": with_columns(_making_room(clinical, traits), traits)} if genes else {}
-    return {**parts, "mutations": mutations, **described}
+    changed: dict[str, Part] = {"mutations": mutations}
+    if genes:
+        changed["clinical"] = with_columns(_making_room(clinical, traits, reading), traits)
+    return {**parts, **changed}
 
 
 def _own_names(
@@ -110,9 +113,13 @@ def _with_wild_types(
     return mutations_from(mutations.calls, sequenced)
 
 
-def _making_room(clinical: Clinical | None, traits: pd.DataFrame) -> Clinical | None:
-    """A clinical column with a trait's name is kept under another."""
+def _making_room(
+    clinical: Clinical | None, traits: pd.DataFrame, reading: Reading
+) -> Clinical | None:
+    """Earlier traits give way. Any other column with a trait's name is kept under another."""
     if clinical is None:
         return None
-    names = {name: f"{name} (earlier)" for name in traits}
-    return Clinical(clinical.table.rename(columns=names))
+    earlier = traits.columns.intersection(mutated_genes(clinical)["column"])
+    reading.count(earlier, "clinical column", "It replaces {}")
+    names = {name: f"{name} (clinical table)" for name in traits}
+    return Clinical(clinical.table.drop(columns=earlier).rename(columns=names))

@@ -8,7 +8,7 @@ import pandas as pd
 
 from grn_dash.core.context import Context
 from grn_dash.core.errors import InputError
-from grn_dash.data import joining, layers
+from grn_dash.data import joining, layers, mutations
 from grn_dash.data.assembly import Assembly, counts_of
 from grn_dash.data.files import file_stem
 from grn_dash.data.genes import Aliases
@@ -16,12 +16,14 @@ from grn_dash.data.matching import Mismatch, genes_of, with_common_genes, with_c
 from grn_dash.data.model import Part, Study, TimeSeries
 from grn_dash.data.readers import clinical, edges, lists, pathway, series, signature
 from grn_dash.data.readers.matrix import name_genes
+from grn_dash.data.readers.mutations import case_list_in
 from grn_dash.data.readers.registry import read_table
 from grn_dash.data.readers.table import Table
 from grn_dash.data.readers.units import to_standard_units
 from grn_dash.data.reading import Reading
 from grn_dash.data.roles import LAYERS, ROLES
 from grn_dash.data.screening import screened
+from grn_dash.data.sequenced import with_mutation_traits
 from grn_dash.data.sources import Source, opened
 
 __all__ = ["Source", "assemble", "load_study"]
@@ -53,6 +55,7 @@ def assemble(assembly: Assembly) -> Study:
         **{role: partial(_read_layer, role=role) for role in LAYERS},
         "series": _read_series,
         "signature": _read_signature,
+        "mutations": _read_mutations,
     }
     others = [role for role in ROLES if role not in (*steps, "clinical", "samples")]
     steps |= {role: partial(_read_one_file, role=role) for role in others}
@@ -62,7 +65,7 @@ def assemble(assembly: Assembly) -> Study:
     for role, step in steps.items():
         with assembly.attempt(role):
             step(assembly)
-    parts = _matched(assembly)
+    parts = _with_mutation_traits(assembly, _matched(assembly))
     used = {role: items for role, items in assembly.by_role.items() if items}
     return Study(
         {role: parts[role] for role in ROLES if role in parts},
@@ -83,6 +86,22 @@ def _matched(assembly: Assembly) -> dict[str, Part]:
         with assembly.attempt(mismatch.role), first[mismatch.role].blamed():
             raise
     return _matched(assembly)
+
+
+def _with_mutation_traits(assembly: Assembly, parts: dict[str, Part]) -> dict[str, Part]:
+    """Mutations that came with an earlier study have their traits already."""
+    files = [item for item in assembly.by_role["mutations"] if item.table]
+    if not files or "mutations" not in parts:
+        return parts
+    with assembly.attempt("mutations"), files[0].blamed():
+        try:
+            return with_mutation_traits(parts, files[0].reading)
+        except Mismatch as mismatch:
+            if files[0].role_is_given:
+                raise
+            for item in assembly.by_role.pop("mutations"):
+                item.skip(f"t{str(mismatch)[1:]}")
+    return {role: part for role, part in parts.items() if role != "mutations"}
 
 
 def _peek_at_samples(assembly: Assembly) -> None:
@@ -241,6 +260,16 @@ def _sample_sheet(assembly: Assembly, matrix: pd.DataFrame) -> pd.DataFrame:
 def _read_signature(assembly: Assembly) -> None:
     found = assembly.each("signature")
     assembly.keep("signature", lambda _: signature.merged_signatures(found))
+
+
+def _read_mutations(assembly: Assembly) -> None:
+    """Files are joined, and take the place of mutations that came with an earlier study."""
+    items = assembly.by_role["mutations"]
+    items[:] = [item for item in items if item.table] or items
+    found = assembly.each("mutations")
+    folders = {item.path.parent for item in items if item.path}
+    listed = [name for folder in folders for name in case_list_in(folder)]
+    assembly.keep("mutations", lambda _: mutations.joined(found, listed))
 
 
 def _read_clinical(assembly: Assembly) -> None:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from grn_dash.core.errors import InputError
 from grn_dash.core.text import counted, examples
-from grn_dash.data.gene_names import known_genes, symbols_by
+from grn_dash.data.gene_names import current_symbols, known_genes
 from grn_dash.data.genes import is_date
 from grn_dash.data.model import Mutations
 from grn_dash.data.mutations import MUTANT, NOT_SEQUENCED, mutations_from
@@ -45,6 +45,7 @@ _NOT_CALLED = ("none", "wildtype", "loh", "uncalled")
 _PASSED = r"|\.|pass|((wga|native_wga_mix),?)+"
 # With fewer rows of an unknown effect, leaving them out cannot change a gene's standing.
 _NEGLIGIBLE = 0.01
+_MOST_PER_GENE = 50
 _SEQUENCED = re.compile(r"(?:#\s*sequenced_samples|case_list_ids):(.*)", re.I)
 
 
@@ -55,9 +56,9 @@ def read_mutations(table: Table, reading: Reading) -> Mutations:
     return _read_matrix(table, reading)
 
 
-def case_list_beside(path: Path) -> list[str]:
+def case_list_in(folder: Path) -> list[str]:
     """The sequenced samples of a cBioPortal study, among them those with no mutation."""
-    listing = path.parent / "case_lists" / "cases_sequenced.txt"
+    listing = folder / "case_lists" / "cases_sequenced.txt"
     if not listing.is_file():
         return []
     with listing.open(encoding="utf_8_sig", errors="replace") as file:
@@ -73,14 +74,15 @@ def _variant_columns(table: Table) -> dict[str, int]:
     header = table.header[:500]
     names = {key: find_column(header, *patterns) for key, patterns in _COLUMNS.items()}
     columns = {key: header.index(name) for key, name in names.items() if name}
-    # cBioPortal's Mutation_Type is the effect, but elsewhere Variant_Type is SNP or DEL.
-    likely = (i for i, name in enumerate(header) if find_column([name], *_COLUMNS["effect"]))
-    readable = [
-        i for i in likely if 2 * sum(bool(effect_of(c)) for c in table.column(i)) > len(table.body)
-    ]
-    if readable and columns["effect"] not in readable:
-        columns["effect"] = readable[0]
+    # Variant_Type may be the effect, or else SNP or DEL beside a column that is.
+    if "effect" in columns and not _has_effects(table, columns["effect"]):
+        named = (i for i, name in enumerate(header) if find_column([name], *_COLUMNS["effect"]))
+        columns["effect"] = next((i for i in named if _has_effects(table, i)), columns["effect"])
     return columns
+
+
+def _has_effects(table: Table, place: int) -> bool:
+    return any(map(effect_of, table.column(place)))
 
 
 def _read_variants(table: Table, columns: dict[str, int], reading: Reading) -> Mutations:
@@ -167,7 +169,7 @@ def _with_symbols(rows: pd.DataFrame, reading: Reading) -> pd.DataFrame:
 
     is_named = rows["gene"].isin(list(filter(is_name, rows["gene"].unique())))
     if "entrez" in rows:
-        symbols = symbols_by("entrez", list(rows["entrez"][~is_named].unique()))
+        symbols = current_symbols(set(rows["entrez"][~is_named]) - {"", "0"})
         restored = rows["entrez"].map(symbols)
         rows = rows.assign(gene=rows["gene"].where(is_named | restored.isna(), restored))
         is_named |= restored.notna()
@@ -201,7 +203,7 @@ def _role(table: Table) -> str | None:
     columns = _variant_columns(table)
     if {"gene", "sample", "effect"} <= columns.keys():
         is_maf = find_column(table.header[:500], "variantclassification")
-        if is_maf or any(map(effect_of, table.column(columns["effect"]))):
+        if is_maf or _has_effects(table, columns["effect"]):
             return "mutations"
     return "mutations" if _is_matrix_of_mutations(table) else None
 
@@ -211,15 +213,19 @@ def _is_matrix_of_mutations(table: Table) -> bool:
     name = Path(table.name).name
     described = annotation_columns(table.header[:200]) | {0}
     places = [place for place in range(min(len(table.header), 200)) if place not in described]
-    cells = {cell for place in places for cell in table.column(place) if not is_missing(cell)}
-    numbers = {number(cell) for cell in cells}
-    if not numbers or layers_named(name) or "clinic" in name.lower():
+    is_named, numbers = bool(_NAMED.search(name)), set()
+    for place in places:
+        numbers |= {number(cell) for cell in table.column(place) if not is_missing(cell)}
+        # Only a name can tell counts of mutations from other small counts.
+        if not numbers <= set(range(_MOST_PER_GENE if is_named else 2)):
+            return False
+    if 0 not in numbers or layers_named(name) or "clinic" in name.lower():
         return False
-    if _NAMED.search(name):
-        return numbers <= set(range(20)) and 0 in numbers
+    if is_named:
+        return True
     sides = table.column(0), [table.header[place] for place in places]
     are_genes = [2 * len(known_genes(names)) > len(names) for names in sides]
-    return numbers == {0, 1} and sum(are_genes) == 1
+    return 1 in numbers and sum(are_genes) == 1
 
 
 MUTATIONS = Reader(_role, {"mutations": read_mutations})

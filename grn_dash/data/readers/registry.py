@@ -21,6 +21,7 @@ _DECLARED_AS = (
     "opening:PARQUET",
     "opening:TEXT",
     # Tables that their headings give away.
+    "mutations:MUTATIONS",
     "pathway:PARADIGM_LINES",
     "lists:NAMED_SETS",
     "pathway:HEADED_LINKS",

@@ -232,7 +232,7 @@ def test_a_weight_that_is_no_number_is_not_taken_as_unsigned(read):
             "LFS",
         ),
         ("a.txt", tsv("Hugo_Symbol | Variant_Classification", f"{GENES[0]} | Silent"), "mutations"),
-        ("mutation_matrix.tsv", CLEAN.round() % 2, "mutations"),
+        ("mutation_matrix.tsv", CLEAN, "mutations"),
         ("meta_study.txt", "type_of_cancer: x\ncancer_study_identifier: y\n", "cBioPortal"),
         (
             "notes.txt",

@@ -76,7 +76,7 @@ FORMS = {
 }
 
 
-@pytest.mark.parametrize(("seed", "form"), enumerate(FORMS))
+@pytest.mark.parametrize(("seed", "form"), list(enumerate(FORMS)))
 def test_every_form_gives_the_planted_status_whatever_the_file_is_called(tmp_path, seed, form):
     truth, maf = planted(seed)
     assert_status(study_in(tmp_path, table=FORMS[form](truth, maf)), truth)
@@ -121,7 +121,7 @@ def test_doubtful_tables_are_asked_about(tmp_path):
     ):
         study_in(tmp_path, table=of_tp53)
     strange = maf.replace("Silent", "Likely benign")
-    with pytest.raises(InputError, match="is Likely benign. Do they count"):
+    with pytest.raises(InputError, match=r"is Likely benign\. Do they count"):
         study_in(tmp_path, table=strange)
     assert_status(study_in(tmp_path, {"other_effects": "drop"}, table=strange), truth)
     extra = pd.DataFrame(
@@ -163,7 +163,7 @@ def test_other_tables_are_not_taken_for_mutations_and_bad_ones_are_named(tmp_pat
     calls = truth.T.astype(int).reset_index(names="gene")
     assert "mutations" not in study_in(tmp_path, cna=calls).parts
     calls.replace(1, -1).to_csv(path := tmp_path / "odd.csv", index=False)
-    with pytest.raises(InputError, match="is -1. A matrix of mutations holds"):
+    with pytest.raises(InputError, match=r"is -1\. A matrix of mutations holds"):
         load_study([Source(path, "mutations")], Context())
     path.write_text(maf.to_csv(index=False) + "TP53,TCGA-AB")
     with pytest.raises(InputError, match="Line 102 lacks"):

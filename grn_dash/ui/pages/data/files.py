@@ -33,6 +33,7 @@ _NOUNS = {
     "n_entities": ("entity", "entities"),
     "n_edges": ("link", ""),
     "n_sets": ("set", ""),
+    "n_mutations": ("mutation", ""),
     "n_probes": ("probe", ""),
 }
 _OPTION_NAMES = {
@@ -52,8 +53,9 @@ _OPTION_NAMES = {
     },
     **{
         key: {"drop": "left out", "keep": "kept"}
-        for key in ("normals", "odd_columns", "long_times")
+        for key in ("normals", "odd_columns", "long_times", "filtered", "other_effects")
     },
+    "traits": {"recurrent": "the recurrent", "rare": "rarer ones too"},
     "serves": {"one": "this role only", "both": "pathway and known network"},
     "levels": {"keep": "as given", "align": "aligned"},
     "non_numbers": {"missing": "missing", "limit": "<0.3 is 0.3", "text": "labels"},
