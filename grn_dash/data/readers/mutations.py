@@ -1,7 +1,7 @@
 """Mutations: a MAF or a like table with a row for each variant, or a matrix of 0 and 1."""
 
 import re
-from itertools import islice
+from itertools import compress, islice
 from pathlib import Path
 
 import numpy as np
@@ -20,11 +20,12 @@ from grn_dash.data.readers.layout import (
     SYMBOL,
     annotation_columns,
     find_layout,
+    numeric_columns,
 )
 from grn_dash.data.readers.matrix import name_genes, read_matrix, symbols_of
 from grn_dash.data.readers.measurements import layers_named
 from grn_dash.data.readers.registry import Reader
-from grn_dash.data.readers.table import Table, is_remark, surplus, trimmed
+from grn_dash.data.readers.table import TOTALS, Table, is_remark, surplus, trimmed
 from grn_dash.data.readers.variant_effects import HARMLESS, effect_of
 from grn_dash.data.reading import Reading
 
@@ -43,8 +44,8 @@ _NAMED = re.compile(r"(?<![a-z])mut(at|ant|s?(?![a-z]))|mc3|(?<![a-z])snvs?(?![a
 _NOT_CALLED = ("none", "wildtype", "loh", "uncalled")
 # TCGA's own calls keep the variants of whole-genome-amplified samples.
 _PASSED = r"|\.|pass|((wga|native_wga_mix),?)+"
-# With fewer rows of an unknown effect, leaving them out cannot change a gene's standing.
-_NEGLIGIBLE = 0.01
+# Up to these shares of the variants are left out with a note; more are asked about.
+_FEW_UNKNOWN, _FEW_FAILED = 0.01, 0.05
 _MOST_PER_GENE = 50
 _SEQUENCED = re.compile(r"(?:#\s*sequenced_samples|case_list_ids):(.*)", re.I)
 
@@ -141,7 +142,7 @@ def _passed(rows: pd.DataFrame, reading: Reading) -> pd.DataFrame:
         f"The caller's FILTER marks {counted(int(failed.sum()), 'variant')} as "
         f"{examples(rows['filter'][failed].unique(), 4)}. Do they count?"
     )
-    inferred = "drop" if failed.mean() < _NEGLIGIBLE else None
+    inferred = "drop" if failed.mean() < _FEW_FAILED else None
     if reading.choose("filtered", ("drop", "keep"), inferred, doubt, _outcomes(failed)) == "keep":
         return rows
     return _only(rows, ~failed, "filter", "that failed a filter", reading)
@@ -156,7 +157,7 @@ def _changing_the_protein(rows: pd.DataFrame, reading: Reading) -> pd.DataFrame:
         return rows
     words = examples(rows["effect"][unknown].replace("", "blank").unique(), 4)
     doubt = f"The effect of {counted(int(unknown.sum()), 'variant')} is {words}. Do they count?"
-    inferred = "drop" if unknown.mean() < _NEGLIGIBLE else None
+    inferred = "drop" if unknown.mean() < _FEW_UNKNOWN else None
     outcomes = _outcomes(unknown)
     if reading.choose("other_effects", outcomes, inferred, doubt, outcomes) == "keep":
         return rows.assign(kind=rows["kind"].mask(unknown, MUTANT))
@@ -199,33 +200,42 @@ def _read_matrix(table: Table, reading: Reading) -> Mutations:
     return mutations_from(pd.DataFrame(calls), matrix.columns[is_sequenced])
 
 
-def _role(table: Table) -> str | None:
+def _variants_role(table: Table) -> str | None:
     columns = _variant_columns(table)
     if {"gene", "sample", "effect"} <= columns.keys():
         is_maf = find_column(table.header[:500], "variantclassification")
         if is_maf or _has_effects(table, columns["effect"]):
             return "mutations"
+    return None
+
+
+def _matrix_role(table: Table) -> str | None:
     return "mutations" if _is_matrix_of_mutations(table) else None
 
 
 def _is_matrix_of_mutations(table: Table) -> bool:
     """Zeros and ones with genes along one side, unless the file's name says what else they are."""
-    name = Path(table.name).name
-    described = annotation_columns(table.header[:200]) | {0}
-    places = [place for place in range(min(len(table.header), 200)) if place not in described]
+    name, header = Path(table.name).name, table.header[:200]
+    places = sorted(set(numeric_columns(table)) - annotation_columns(header) - {0})
     is_named, numbers = bool(_NAMED.search(name)), set()
+    is_data = [not TOTALS.fullmatch(cell) for cell in table.column(0)]
     for place in places:
-        numbers |= {number(cell) for cell in table.column(place) if not is_missing(cell)}
+        cells = compress(table.column(place), is_data)
+        numbers |= {number(cell) for cell in cells if not is_missing(cell)}
         # Only a name can tell counts of mutations from other small counts.
         if not numbers <= set(range(_MOST_PER_GENE if is_named else 2)):
             return False
     if 0 not in numbers or layers_named(name) or "clinic" in name.lower():
         return False
-    if is_named:
-        return True
-    sides = table.column(0), [table.header[place] for place in places]
-    are_genes = [2 * len(known_genes(names)) > len(names) for names in sides]
-    return 1 in numbers and sum(are_genes) == 1
+    texts = [table.column(place) for place in range(len(header)) if place not in places]
+    in_rows = any(map(_are_genes, texts))
+    in_columns = _are_genes([header[place] for place in places])
+    return is_named or (1 in numbers and in_rows != in_columns)
 
 
-MUTATIONS = Reader(_role, {"mutations": read_mutations})
+def _are_genes(names: list[str]) -> bool:
+    return 2 * len(known_genes(names)) > len(names)
+
+
+VARIANTS = Reader(_variants_role, {"mutations": read_mutations})
+MATRIX = Reader(_matrix_role, {"mutations": read_mutations})

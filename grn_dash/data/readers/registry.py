@@ -21,7 +21,7 @@ _DECLARED_AS = (
     "opening:PARQUET",
     "opening:TEXT",
     # Tables that their headings give away.
-    "mutations:MUTATIONS",
+    "mutations:VARIANTS",
     "pathway:PARADIGM_LINES",
     "lists:NAMED_SETS",
     "pathway:HEADED_LINKS",
@@ -33,6 +33,7 @@ _DECLARED_AS = (
     # Tables that are known by their shape and values.
     "pathway:BARE_LINKS",
     "sample_rows:SAMPLE_ROWS",
+    "mutations:MATRIX",
     "lists:GMT",
     "measurements:MATRIX",
     "lists:NAMES",

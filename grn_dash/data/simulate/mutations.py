@@ -13,7 +13,7 @@ LOG_ODDS = {
     "TP53": (0.6, 0.0, -2.2, -1.2),
     "PIK3CA": (-2.4, -0.6, 0.4, -0.4),
     "KEAP1": (-2.8, -2.8, -2.8, -2.8),
-    "SMAD4": (-1.7, -1.7, -1.7, -1.7),
+    "KMT2C": (-1.7, -1.7, -1.7, -1.7),
     "MAP3K1": (-4.0, -3.0, -1.4, -2.4),
     "TTN": (-1.6, -1.6, -1.6, -1.6),
     "MUC16": (-2.3, -2.3, -2.3, -2.3),
@@ -21,7 +21,7 @@ LOG_ODDS = {
 # Mutants are likelier where this regulator is more (+) or less (−) active than in its subtype.
 SHIFTS = {"TP53": ("TP53", -1.8), "KEAP1": ("NFE2L2", 1.8)}
 # Mutants are likelier where this target does not follow its regulator.
-UNCOUPLES = {"SMAD4": ("SMAD3", "SERPINE1", -3.5)}
+UNCOUPLES = {"KMT2C": ("ESR1", "TFF1", -6.0)}
 ONCOGENES = {"PIK3CA"}
 CLASSES = {
     "Missense_Mutation": 0.6,
@@ -37,7 +37,6 @@ def simulate_mutations(
 ) -> pd.DataFrame:
     """Rows of a MAF. Every sequenced sample has a few silent ones."""
     within = expression.T.groupby(subtypes).transform(zscore)
-    network = planted.true_network()
     codes = pd.Index(biology.SUBTYPE_SHARES).get_indexer(subtypes)
     is_sequenced = random.permutation(len(subtypes)) >= UNSEQUENCED
     rows = []
@@ -45,11 +44,12 @@ def simulate_mutations(
         log_odds = np.array(by_subtype)[codes]
         if gene in SHIFTS:
             regulator, slope = SHIFTS[gene]
-            targets = network[network["regulator"] == regulator]
-            log_odds += slope * zscore(within[targets["target"]] @ targets["sign"].to_numpy())
+            log_odds += slope * _activity(within, regulator)
         if gene in UNCOUPLES:
             regulator, target, slope = UNCOUPLES[gene]
-            log_odds += slope * (within[regulator] * within[target]).clip(-1, 0.3) + 1
+            log_odds += slope * (_activity(within, regulator, target) * within[target]).clip(
+                -1, 0.4
+            )
         for sample in subtypes.index[is_sequenced & (random.random(len(codes)) < expit(log_odds))]:
             drawn = random.choice(list(CLASSES), p=list(CLASSES.values()))
             rows.append((gene, sample, "Missense_Mutation" if gene in ONCOGENES else str(drawn)))
@@ -57,3 +57,10 @@ def simulate_mutations(
         rows += [(str(gene), sample, "Silent") for gene in random.choice(expression.index, 2)]
     columns = ["Hugo_Symbol", "Tumor_Sample_Barcode", "Variant_Classification"]
     return pd.DataFrame(rows, columns=columns).sort_values(columns[1::-1], ignore_index=True)
+
+
+def _activity(within: pd.DataFrame, regulator: str, without: str = "") -> pd.Series:
+    """The standardised, signed sum of the regulator's true targets."""
+    network = planted.true_network()
+    targets = network[(network["regulator"] == regulator) & (network["target"] != without)]
+    return zscore(within[targets["target"]] @ targets["sign"].to_numpy())
