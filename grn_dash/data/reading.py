@@ -36,6 +36,7 @@ CHOICES = {
     "filtered": "Variants that failed a filter",
     "other_effects": "Variants of unknown effect",
     "traits": "Genes that become columns",
+    "shared_columns": "Columns that another table has",
 }
 # These are made for each survival endpoint, as in pfs_event_value.
 _OF_ENDPOINT = re.compile(r"(\w+)_(event_value|time_unit|long_times)")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from grn_dash.data.covariates import MOST_LEVELS, checked_column, is_measurement
+from grn_dash.data.covariates import MOST_LEVELS, checked_column
 from grn_dash.data.mixture import LEVEL
 from grn_dash.data.model import Clinical
 from grn_dash.data.mutations import trait_name
@@ -37,8 +37,8 @@ def traits_of(clinical: Clinical | None, samples: pd.Index, batches: Sequence[st
             name for name in dict.fromkeys([*own.groupings, *own.table]) if name not in skipped
         ]
         for name in names:
-            values = own.table[name]
-            traits[name] = values if is_measurement(values) else own.labels(name).astype(object)
+            is_number = clinical.is_measurement(name)
+            traits[name] = own.table[name] if is_number else own.labels(name).astype(object)
     traits = traits | {name: v for name, v in _in_barcodes(samples).items() if name not in traits}
     return pd.DataFrame({name: v for name, v in traits.items() if _is_trait(v)}, samples)
 

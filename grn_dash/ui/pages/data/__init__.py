@@ -6,14 +6,22 @@ from grn_dash.ui.pages.data.loading import loader
 from grn_dash.ui.pages.data.manage import summary
 from grn_dash.ui.pages.data.overview import figures
 from grn_dash.ui.pages.data.quality import quality
+from grn_dash.ui.pages.data.versions import versions
 from grn_dash.ui.panels import Content, Page
 from grn_dash.ui.view import View
 
 
 def layout(view: View) -> Content:
     question = "Bring your files as they are, or take a public cohort. Your data is sent to no one."
-    sections = loader, summary, file_list, quality, figures
-    return [heading("Data", question), *(section(view) for section in sections)]
+    return [
+        heading("Data", question),
+        loader(view),
+        versions(view),
+        summary(view),
+        file_list(view),
+        quality(view),
+        figures(view),
+    ]
 
 
 PAGE = Page("data", "Data", layout)
