@@ -22,6 +22,7 @@ _GROUPS = {"column": "subtype", "groups": ("Basal", "LumA")}
 _LINKS = {"run": "paradigm"}
 # By a name of its own: each run's analysis, settings and input runs. Later ones are on display.
 RUNS = {
+    "quality": ("quality", {}, {}),
     "paradigm": ("paradigm", {}, {}),
     "controls": ("controls", {}, _LINKS),
     "compare": ("compare", _GROUPS | {"permutations": 200}, _LINKS),

@@ -44,7 +44,7 @@ def test_the_planted_link_is_rewired_by_its_mutation():
     assert rewired[["child", "coupled_most_in"]].to_numpy().tolist() == [["TFF1", "wild type"]]
 
 
-def test_mutations_need_no_clinical_table_to_be_tracks_and_the_oncoprint_draws_each_one():
+def test_mutations_need_no_clinical_table_to_be_tracks_and_the_oncoprint_draws_each():
     run = grn_dash.run_cluster(paradigm_run(), mutations=FILES["mutations"], clusters=4)
     assert run.tables["associations"]["column"].iat[0] == "TP53 mutation"
     parts = load_study([Source(FILES["mutations"])], Context()).parts

@@ -92,7 +92,7 @@ def compare_by_column(
     table = clinical.for_samples(list(samples))
     warnings = []
     if unlabelled := int(table[column].isna().sum()):
-        warnings.append(f"Left out {counted(unlabelled, 'sample')} with no {column}.")
+        warnings.append(f"Left out {counted(unlabelled, 'sample')} whose {column} is unknown.")
     names: list[str] = []
     if is_trait(table[column]) and not options.groups:
         values = table[column].dropna()

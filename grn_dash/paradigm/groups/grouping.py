@@ -50,7 +50,7 @@ def choose_groups(
         )
     warnings = []
     if unlabelled := int(labels.isna().sum()):
-        warnings.append(f"Left out {counted(unlabelled, 'sample')} with no {source}.")
+        warnings.append(f"Left out {counted(unlabelled, 'sample')} whose {source} is unknown.")
     if len(names) == 1:
         rest = f"not {names[0]}"
         labels = labels.mask(labels.notna() & (labels != names[0]), rest)
@@ -87,7 +87,7 @@ def _balanced(grouping: Grouping, strata: pd.Series, seed: int) -> Grouping:
         )
     sizes = zip(grouping.names, balanced.sizes, grouping.sizes, strict=True)
     used = examples(f"{size:,} of {whole:,} {name}" for name, size, whole in sizes)
-    note = f"To give the groups the same mix of {strata.name}, the samples used are {used}."
+    note = f"To have the same mix of {strata.name}, the links are compared in {used}."
     return replace(balanced, warnings=[*grouping.warnings, note])
 
 

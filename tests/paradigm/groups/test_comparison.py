@@ -129,7 +129,7 @@ def test_small_and_unlabelled_groups_are_left_out_and_counted():
     labels.iloc[:4], labels.iloc[4:7] = "rare", None
     result = compare(labels, rewiring=False)
     assert result.warnings == [
-        "Left out 3 samples with no group.",
+        "Left out 3 samples whose group is unknown.",
         "Left out groups under 10 samples: rare (4).",
     ]
     assert len(result.tables["samples"]) == 293

@@ -1,12 +1,10 @@
 """What does this mutation change? Mutants against wild type: regulators and rewired links."""
 
-from dataclasses import asdict
-
 import pandas as pd
 from dash import html
 
 from grn_dash.api.mutations import analyse_mutation, compare_options, regulator_options
-from grn_dash.api.provenance import outdated_inputs, warnings_of
+from grn_dash.api.provenance import parts_read
 from grn_dash.core.errors import InputError
 from grn_dash.core.options import Options
 from grn_dash.core.result import Run
@@ -71,9 +69,9 @@ def _asked(view: View) -> tuple[str, str]:
 
 def _answers(view: View, run: Run | None, options: Options) -> bool:
     """Whether a run was made with these options, on the dataset as it now is."""
-    if run is None or outdated_inputs(run, view.dataset.hashes):
+    if run is None or not parts_read(run).items() <= view.dataset.hashes.items():
         return False
-    return asdict(type(options)(**run.parameters)) == asdict(options)
+    return type(options)(**run.parameters) == options
 
 
 def _comparison(view: View) -> Run:
@@ -112,7 +110,7 @@ def _shares(view: View) -> Content:
     clinical, (column, adjusted_for) = view.require_part("clinical"), _asked(view)
     status = clinical.table[column].dropna()
     unknown = view.dataset.overview.expression_samples - len(status)
-    text = f"{unknown:,} not sequenced, and left out. " * (unknown > 0)
+    text = f"{unknown:,} not sequenced. " * (unknown > 0)
     if by := adjusted_for or next(iter(other_groupings(clinical)), ""):
         shares = (status == MUTANT).groupby(clinical.labels(by)).mean()
         listed = (f"{level} {shares[level]:.0%}" for level in sorted_levels(shares.index))
@@ -125,7 +123,7 @@ def _results(view: View) -> Content:
     run = view.run("regulators")
     if run is None or not _answers(view, run, regulator_options(*_asked(view))):
         return None
-    values, warnings = counts(view, run), warnings_of(run)
+    values, warnings = counts(view, run), list(run.warnings)
     onward = [link("Genes and gene sets", {"regulators.about": None}, "")]
     try:
         compared = _comparison(view)
@@ -134,17 +132,15 @@ def _results(view: View) -> Content:
     else:
         summary = compared.summary
         values["Rewired links"] = f"{summary['rewired']:,} of {summary['tested_for_rewiring']:,}"
-        warnings += warnings_of(compared)
+        warnings += compared.warnings
         listing = {"page": "subtypes", "subtypes.question": "rewiring"}
         onward.append(link("All about the links", listing, ""))
         links = columns(_slopes(view), _links(view), widths="2 3")
     headline = [facts(values, HELP | {"Rewired links": _REWIRED}), toolbar(*onward)]
-    # The form already says how many were not sequenced.
-    unsequenced = f"with no {run.parameters['column']}."
     sets = PANELS[kinds_of(run)[0]]
     return stack(
         html.Div(headline, className="card findings"),
-        notices(text for text in dict.fromkeys(warnings) if not text.endswith(unsequenced)),
+        notices(dict.fromkeys(warnings)),
         columns(sets.ranking(view), sets.table(view), widths="2 3"),
         links,
         sets.evidence(view),
@@ -152,7 +148,7 @@ def _results(view: View) -> Content:
 
 
 def _tested_links(view: View) -> tuple[Run, pd.DataFrame]:
-    run = _comparison(view)
+    run = view.require_run("compare", view.require_run("paradigm"))
     if (links := shortlist(run, "rewiring")).empty:
         raise Missing("No link could be tested for rewiring.")
     return run, links
