@@ -38,6 +38,10 @@ CHOICES = {
     "series_column": "Series column",
     "links": "Links act on",
     "serves": "Serves as",
+    "absent": "Samples without a row are",
+    "filtered": "Variants that failed a filter",
+    "other_effects": "Variants of unknown effect",
+    "traits": "Genes that become columns",
     "shared_columns": "Columns that another table has",
 }
 # These are made for each survival endpoint, as in pfs_event_value.

@@ -28,6 +28,7 @@ _DECLARED_AS = (
     # Tables that their headings give away.
     "omnipath:INTERACTIONS",
     "omnipath:PROGENY",
+    "mutations:VARIANTS",
     "pathway:PARADIGM_LINES",
     "lists:NAMED_SETS",
     "pathway:HEADED_LINKS",
@@ -39,6 +40,7 @@ _DECLARED_AS = (
     # Tables that are known by their shape and values.
     "pathway:BARE_LINKS",
     "sample_rows:SAMPLE_ROWS",
+    "mutations:MATRIX",
     "lists:GMT",
     "measurements:MATRIX",
     "lists:NAMES",

@@ -1,23 +1,19 @@
 """Activities of each cluster's markers, under tracks of clusters and clinical groups."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from grn_dash.core.result import Result
-from grn_dash.core.text import counted
 from grn_dash.data.doubts import doubt_sentence, doubts_of, marked
 from grn_dash.figures import theme
 from grn_dash.figures.drawing import Drawing, Figure
 from grn_dash.figures.patients.wording import marked_name, measure
 from grn_dash.figures.rows import row_axis
+from grn_dash.figures.tracks import MOST_COLUMNS, cluster_axis, track
 from grn_dash.outcomes.survival.analysis import grouping_name
-
-# More columns than a screen or a printed page has pixels would only slow the figure.
-MOST_COLUMNS = 2000
-MOST_LEGEND_ENTRIES = 12
 
 
 def default_tracks(run: Result) -> list[str]:
@@ -38,36 +34,25 @@ def activity_heat_map(run: Result, tracks: Sequence[str] | None = None) -> Drawi
         "track_levels", {}
     )
     colours = {name: theme.group_colours(levels[name]) for name in labels}
-    rows, strips = len(values), len(colours)
+    rows, strips, clusters = len(values), len(colours), shown["cluster"].nunique()
     top = rows / (rows + strips + 0.4)
     traces = [_cells(values, top, measure(run))]
     for row, name in enumerate(colours):
-        traces += _track(labels[name], colours[name], row, in_legend=row > 0)
-    sizes = shown.groupby("cluster").size()
-    ends = sizes.cumsum().to_numpy() - 0.5
+        traces += track(labels[name], colours[name], row, in_legend=row > 0)
     layout = {
-        "xaxis": {
-            "range": [-0.5, len(shown) - 0.5],
-            "tickvals": ends - sizes.to_numpy() / 2,
-            "ticktext": [str(cluster) for cluster in sizes.index],
-            "tickangle": 0,
-            "ticks": "",
-            "showline": False,
-            "title": {"text": f"{counted(len(ordered), 'sample')}, by cluster"},
-        },
+        **cluster_axis(shown["cluster"], len(ordered)),
         "yaxis": row_axis([marked_name(run, name, 20) for name in values.index])
         | {"domain": [0, top], "range": [rows - 0.5, -0.5], "showgrid": False},
         "yaxis2": row_axis(list(colours), 20)
         | {"domain": [1 - strips / (rows + strips + 0.4), 1], "showgrid": False}
         | {"range": [strips - 0.5, -0.5], "anchor": "x"},
-        "shapes": [_divider(x) for x in ends[:-1]],
         "barmode": "overlay",
         "legend": {"y": 1, "yanchor": "top", "itemclick": False, "itemdoubleclick": False},
     }
     what = "Scores (" if run.summary.get("scores") else "Integrated pathway levels (IPL; "
     caption = (
         f"{what}red active, blue inactive) of the {rows} entities that "
-        f"best distinguish the {len(sizes)} clusters, omitting any that correlates above 0.9 with "
+        f"best distinguish the {clusters} clusters, omitting any that correlates above 0.9 with "
         f"one shown. The {len(ordered):,} samples are ordered by silhouette within each cluster"
         f"{f', and one in {step} is drawn' if step > 1 else ''}. Gaps in a track are unknown."
         f"{doubt_sentence(values.index, doubts_of(run))}"
@@ -103,36 +88,3 @@ def _cells(values: pd.DataFrame, top: float, name: str) -> dict[str, Any]:
         "colorbar": {"title": {"text": name}, "y": 0, "yanchor": "bottom", "len": 0.3 * top},
         "hovertemplate": f"%{{y}}: {name} %{{z:.2f}}<extra></extra>",
     }
-
-
-def _track(
-    labels: pd.Series, colours: Mapping[str, str], row: int, *, in_legend: bool
-) -> list[dict[str, Any]]:
-    """Runs of equal labels as bars, which stay vectors in an export and give a legend."""
-    codes = pd.Categorical(labels, list(colours)).codes
-    starts = np.flatnonzero(np.r_[True, np.diff(codes) != 0])
-    lengths = np.diff(starts, append=len(codes))
-    return [
-        {
-            "type": "bar",
-            "orientation": "h",
-            "yaxis": "y2",
-            "base": starts[runs] - 0.5,
-            "x": lengths[runs],
-            "y": np.full(runs.sum(), row),
-            "width": 0.85,
-            "marker": {"color": colour, "line": {"width": 0}},
-            "name": theme.label(level, 12),
-            "showlegend": in_legend and len(colours) <= MOST_LEGEND_ENTRIES,
-            "legendgroup": str(row),
-            "legendgrouptitle": {"text": theme.label(labels.name, 14)},
-            "hovertemplate": "%{y}: %{fullData.name}<extra></extra>",
-        }
-        for code, (level, colour) in enumerate(colours.items())
-        if (runs := codes[starts] == code).any()
-    ]
-
-
-def _divider(x: float) -> dict[str, Any]:
-    line = {"color": theme.NEUTRAL, "width": 1}
-    return {"type": "line", "x0": x, "x1": x, "y0": 0, "y1": 1, "yref": "paper", "line": line}

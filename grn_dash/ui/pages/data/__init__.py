@@ -5,6 +5,7 @@ from grn_dash.ui.pages.data.files import file_list
 from grn_dash.ui.pages.data.loading import loader
 from grn_dash.ui.pages.data.manage import summary
 from grn_dash.ui.pages.data.overview import figures
+from grn_dash.ui.pages.data.quality import quality
 from grn_dash.ui.pages.data.versions import versions
 from grn_dash.ui.panels import Content, Page
 from grn_dash.ui.view import View
@@ -18,6 +19,7 @@ def layout(view: View) -> Content:
         versions(view),
         summary(view),
         file_list(view),
+        quality(view),
         figures(view),
     ]
 
