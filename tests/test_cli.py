@@ -66,6 +66,7 @@ def runs(tmp_path_factory):
         "landscape": [parent],
         "controls": [parent],
         "evaluate": study,
+        "validate": [folder / "dbn"],
     }
     assert set(arguments) == set(ANALYSES)
     for name, words in arguments.items():

@@ -12,6 +12,7 @@ _DECLARED_IN = (
     "paradigm.landscape.declarations",
     "regulators.declarations",
     "outcomes.declarations",
+    "validation.declarations",
 )
 
 ANALYSES: dict[str, Analysis] = {

@@ -57,3 +57,12 @@ class Run(Result):
     def __repr__(self) -> str:
         origin = " on simulated data" if self.simulated else ""
         return f"<{self.analysis} run {self.id}{origin}; tables: {', '.join(self.tables)}>"
+
+
+def merged(parts: Sequence[Result]) -> Result:
+    """The tables, summaries and warnings of them all; a later entry replaces an earlier one."""
+    return Result(
+        tables={name: table for part in parts for name, table in part.tables.items()},
+        summary={name: value for part in parts for name, value in part.summary.items()},
+        warnings=list(dict.fromkeys(warning for part in parts for warning in part.warnings)),
+    )

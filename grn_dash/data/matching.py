@@ -98,7 +98,7 @@ def with_common_genes(
         names = {old: new for old, new in found.items() if old != new}
         changes = (f"{old} as {new}" for old, new in names.items())
         readings[role].count(changes, "gene", "Matched {} under another name")
-        matched[role] = _with_genes_renamed(parts[role], names) if names else parts[role]
+        matched[role] = with_genes_renamed(parts[role], names) if names else parts[role]
         genes |= set(genes_of(matched[role]))
     own = {role: set(genes_of(matched[role])) for role in (*MEASURED, *CURATED) if role in parts}
     for role in reversed(own):
@@ -154,7 +154,7 @@ def _renamed(table: pd.DataFrame, names: Mapping[str, str]) -> pd.DataFrame:
     return table.rename(index=names).sort_index()
 
 
-def _with_genes_renamed(part: Part, names: Mapping[str, str]) -> Part:
+def with_genes_renamed(part: Part, names: Mapping[str, str]) -> Part:
     def changed(table: pd.DataFrame, *columns: str) -> pd.DataFrame:
         table = table.assign(**{c: table[c].map(names).fillna(table[c]) for c in columns})
         return table.sort_values(list(table.columns), ignore_index=True)

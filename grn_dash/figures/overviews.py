@@ -8,10 +8,11 @@ from grn_dash.figures.landscape import overview as landscape
 from grn_dash.figures.patients import overview as patients
 from grn_dash.figures.regulators import overview as regulators
 from grn_dash.figures.subtypes import overview as subtypes
+from grn_dash.figures.validation import overview as validation
 
 _OVERVIEWS = {
     analysis: draw
-    for module in (inference, fit, subtypes, landscape, regulators, patients)
+    for module in (inference, fit, subtypes, landscape, regulators, patients, validation)
     for analysis, draw in module.OVERVIEWS.items()
 }
 

@@ -12,6 +12,8 @@ TimeUnit = Literal["years", "months", "days"]
 # The names under which cluster and cox runs list their groups.
 CLUSTER, RISK = "IPL cluster", "cross-validated risk"
 SCORE_CLUSTER = "score cluster"
+# The same when their models are applied to another cohort.
+FROZEN_CLUSTER, FROZEN_RISK = "assigned cluster", "frozen risk"
 # Clustering's distance matrices stop at this many samples, so that its cost stays linear.
 MOST_AT_ONCE = 2000
 

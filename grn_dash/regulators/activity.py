@@ -35,6 +35,7 @@ def score_sets(
     *,
     is_cohort: bool,
     learn: bool = False,
+    were_learned: bool = False,
     paradigm: Result | None = None,
 ) -> Activity:
     """In a cohort the result is in normal scores, so that no outlier decides a small group's test.
@@ -47,7 +48,7 @@ def score_sets(
     weighted = learned(sets, residuals) if residuals else sets
     activity = of_targets = set_scores(scale, weighted)
     sources = {}
-    if learn:
+    if learn or were_learned:
         activity = with_own_mrna(of_targets, values, weighted)
         sources["targets"] = of_targets
     if paradigm is not None:

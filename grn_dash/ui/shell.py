@@ -26,6 +26,7 @@ _RAIL = (
     "landscape",
     "subtypes",
     "patients",
+    "validation",
     "figures",
     "runs",
 )

@@ -10,7 +10,7 @@ from grn_dash.data.doubts import doubts_of, marked
 from grn_dash.data.entities import SIGNS
 from grn_dash.figures import theme
 from grn_dash.figures.link_names import entity_name, link_name
-from grn_dash.outcomes.declarations import RISK
+from grn_dash.outcomes.declarations import FROZEN_RISK, RISK
 from grn_dash.outcomes.methods import SPLITS
 
 _ORDERED = {
@@ -37,7 +37,7 @@ def rows_of(result: Result, table: str, grouping: str) -> pd.DataFrame:
 
 def level_colours(result: Result, grouping: str) -> dict[str, str]:
     """A split number runs from blue to red, like activity; other groups keep their own colours."""
-    if grouping == RISK or is_split(result, grouping):
+    if grouping in (RISK, FROZEN_RISK) or is_split(result, grouping):
         return _ORDERED
     return theme.group_colours(result.summary["levels"][grouping])
 

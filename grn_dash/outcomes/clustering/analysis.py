@@ -8,7 +8,7 @@ import pandas as pd
 from grn_dash.core.context import Context
 from grn_dash.core.errors import InputError
 from grn_dash.core.memory import require_memory
-from grn_dash.core.result import Result, Run
+from grn_dash.core.result import Result, Run, merged
 from grn_dash.core.text import counted, examples
 from grn_dash.data.doubts import checks_of
 from grn_dash.data.model import Clinical
@@ -45,7 +45,7 @@ def compute(
         if options.endpoint is not None:
             chosen_endpoint(clinical, options.endpoint)
     context.part(0, 0.1, "Clustering")
-    features = _features(run, options)
+    features = chosen_features(run, options)
     points = profiles((features.T - features.T.mean()).to_numpy())
     method = clusterer(options.method, options.components)
 
@@ -104,14 +104,10 @@ def compute(
         parts.append(_tracks(samples, described, options.seed))
     if clinical is not None:
         parts.append(_survival(samples, grouping_name(parts[0]), clinical, options))
-    return Result(
-        tables={name: table for part in parts for name, table in part.tables.items()},
-        summary={name: value for part in parts for name, value in part.summary.items()},
-        warnings=[warning for part in parts for warning in part.warnings],
-    )
+    return merged(parts)
 
 
-def _features(run: Run, options: ClusterOptions) -> pd.DataFrame:
+def chosen_features(run: Run, options: ClusterOptions) -> pd.DataFrame:
     activities = parent.activities(run)
     size, needed = activities.shape[1], options.clusters * SAMPLES_PER_CLUSTER
     if size < needed:

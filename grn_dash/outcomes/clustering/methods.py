@@ -22,7 +22,7 @@ def clusterer(method: str, components: int) -> Method:
     def cluster(points: np.ndarray, clusters: int, random: np.random.Generator) -> np.ndarray:
         kept = max(components, clusters)
         if components and kept < min(points.shape):
-            points = _unit(_leading_components(points, kept))
+            points = unit_rows(_leading_components(points, kept))
         return _METHODS[method](points, clusters, random)
 
     return cluster
@@ -30,7 +30,7 @@ def clusterer(method: str, components: int) -> Method:
 
 def profiles(features: np.ndarray) -> np.ndarray:
     """Rows whose dot products are the Pearson correlations of the rows of `features`."""
-    return _unit(features - features.mean(axis=1, keepdims=True))
+    return unit_rows(features - features.mean(axis=1, keepdims=True))
 
 
 def correlation_distances(points: np.ndarray) -> np.ndarray:
@@ -80,7 +80,7 @@ def _leading_components(points: np.ndarray, count: int) -> np.ndarray:
     return basis @ axes[:, -count:] * np.sqrt(np.abs(scales[-count:]))
 
 
-def _unit(rows: np.ndarray) -> np.ndarray:
+def unit_rows(rows: np.ndarray) -> np.ndarray:
     return rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-12)
 
 

@@ -38,7 +38,7 @@ def hazard_ratios(
             f"Too few patients have a value for {examples(covariates)} to adjust for it."
         )
     groups = _indicators("group", name, grouped["group"], _reference(grouped, name, reference))
-    adjustments = _adjustments(known.loc[grouped.index], grouped)
+    adjustments = adjustment_terms(known.loc[grouped.index], grouped)
     fit, table = _fit(grouped, groups, adjustments)
     without = _fit(grouped, {}, adjustments)[0]
     tests = {
@@ -56,7 +56,7 @@ def hazard_ratios(
     if "value" in complete:
         standardised = complete["value"] / patients["value"].std()
         trend = {("trend", name, "per SD", ""): standardised.to_numpy()}
-        per_sd = _fit(complete, trend, _adjustments(known, complete))[1][:1]
+        per_sd = _fit(complete, trend, adjustment_terms(known, complete))[1][:1]
         table = pd.concat([table[: len(groups)], per_sd, table[len(groups) :]])
     return table.reset_index(drop=True), tests, warnings
 
@@ -87,7 +87,7 @@ def _indicators(kind: str, variable: str, labels: pd.Series, reference: str) -> 
     return {(kind, variable, level, reference): (labels == level).to_numpy() for level in levels}
 
 
-def _adjustments(known: pd.DataFrame, patients: pd.DataFrame) -> Terms:
+def adjustment_terms(known: pd.DataFrame, patients: pd.DataFrame) -> Terms:
     terms: Terms = {}
     for column, values in known.items():
         if pd.api.types.is_numeric_dtype(values):

@@ -18,6 +18,9 @@ from grn_dash.networks.measurements import layers_measuring
 from grn_dash.ui.components.controls import Select
 from grn_dash.ui.components.figure import figure_panel
 from grn_dash.ui.components.layout import note, stack, toolbar
+from grn_dash.ui.components.replication import (
+    verdict_lines,
+)
 from grn_dash.ui.inspector.parts import MOST_NEIGHBOURS, neighbour_list
 from grn_dash.ui.pages.inference.controls import method, threshold
 from grn_dash.ui.panels import Content, panel, sets
@@ -40,10 +43,12 @@ def describe_edge(view: View, edge: str) -> Content:
         for gene in edge_ends(edge)
     )
     first = next(iter(found.values()))
+    ends = first[["regulator", "target"]].to_dict()
     return [
         html.H2([regulator, f" {_SIGNS[first.get('sign', 0)][0]} ", target]),
         note(_STATUS[first["status"]]) if "status" in first else None,
         *(html.P(finding(run, row), className="finding") for run, row in found.items()),
+        *(line for run in found for line in verdict_lines(view, run, **ends)),
         _data(view),
     ]
 

@@ -15,6 +15,10 @@ from grn_dash.ui.components.controls import Select, hint
 from grn_dash.ui.components.figure import figure_panel
 from grn_dash.ui.components.groups import grouping, groups_of
 from grn_dash.ui.components.layout import badge, facts, link, note, stack
+from grn_dash.ui.components.replication import (
+    captioned,
+    verdict_lines,
+)
 from grn_dash.ui.inspector import parts
 from grn_dash.ui.inspector.measurements import measurements
 from grn_dash.ui.inspector.survival import survival
@@ -47,6 +51,8 @@ def describe_link(view: View, link_id: str) -> Content:
         html.H2([parent, f" {ARROWS[row['sign']]} ", child]),
         note(marks),
         html.P(finding(stored.run, row), className="finding"),
+        *verdict_lines(view, stored.run, link=link_id),
+        *verdict_lines(view, view.run("compare", stored.run), link=link_id),
         _tab(view),
     ]
 
@@ -77,7 +83,8 @@ def _tab(view: View) -> Content:
 
 @figure_panel("inspector-wpmi")
 def _map(view: View) -> Drawing:
-    return link_map(parts.paradigm_run(view), view.get("link"))
+    run, link_id = parts.paradigm_run(view), view.get("link")
+    return captioned(view, run, link_map(run, link_id), "links", link=link_id)
 
 
 @figure_panel("inspector-group-wpmi")

@@ -10,6 +10,9 @@ from grn_dash.regulators.comparison import SCORES
 from grn_dash.regulators.stored import genes_of, kinds_of, ranking, statistics_of
 from grn_dash.ui.components.figure import figure_panel
 from grn_dash.ui.components.layout import facts, link
+from grn_dash.ui.components.replication import (
+    verdict_lines,
+)
 from grn_dash.ui.pages.regulators import state
 from grn_dash.ui.pages.regulators.call import call_facts
 from grn_dash.ui.panels import Content
@@ -27,7 +30,8 @@ def names(view: View) -> pd.Index:
 def describe(view: View, name: str) -> list[Content]:
     if (run := _tested(view)) is None:
         return []
-    content = []
+    keys = dict.fromkeys(["regulator", "gene_set", "gene"], name)
+    content = verdict_lines(view, run, **keys, contrast=state.contrast(view).value)
     for kind in kinds_of(run):
         if name in (table := ranking(run, kind, state.contrast(view).value)).index:
             shown = {"regulators.tab": kind.table, f"regulators.{kind.column}": name}

@@ -10,6 +10,10 @@ from grn_dash.figures.inference.wording import probability_text, setting_label
 from grn_dash.figures.network.diagram import Diagram
 from grn_dash.ui.components.layout import badge, toolbar
 from grn_dash.ui.components.network import network_panel
+from grn_dash.ui.components.replication import (
+    replicated_network,
+    replicated_table,
+)
 from grn_dash.ui.components.table import Column, Table, table_panel
 from grn_dash.ui.pages.inference.controls import diagram_of, most_edges, shown_run, threshold
 from grn_dash.ui.panels import Content
@@ -32,7 +36,7 @@ def _network_controls(view: View) -> Content:
 
 @network_panel("inference-network", _network_controls)
 def network(view: View) -> Diagram:
-    return diagram_of(view, shown_run(view))
+    return replicated_network(view, shown_run(view), "edges", diagram_of(view, shown_run(view)))
 
 
 @table_panel("inference-edges")
@@ -46,7 +50,8 @@ def edge_table(view: View) -> Table:
     caption = f"The pairs that pass at {threshold_text(run, level)}."
     if passed > len(edges):
         caption += f" These are the best {len(edges):,} of {passed:,}; the Runs page has them all."
-    return Table("Edges", edges, columns, {"edge": "edge"}, caption)
+    table = Table("Edges", edges, columns, {"edge": "edge"}, caption)
+    return replicated_table(view, run, "edges", table, after=3)
 
 
 @functools.lru_cache(maxsize=4)

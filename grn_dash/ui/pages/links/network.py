@@ -20,6 +20,9 @@ from grn_dash.ui.components.groups import grouping, groups_of
 from grn_dash.ui.components.layout import toolbar
 from grn_dash.ui.components.network import network_panel
 from grn_dash.ui.components.network.state import SELECTIONS
+from grn_dash.ui.components.replication import (
+    replicated_network,
+)
 from grn_dash.ui.pages.inference.controls import diagram_of
 from grn_dash.ui.pages.regulators.state import scored_run
 from grn_dash.ui.panels import Content
@@ -164,7 +167,8 @@ def _colours(
 @network_panel(_NAME, _controls, close_up=True)
 def network(view: View) -> Diagram:
     run = view.require_run("paradigm")
-    diagram = replace(pathway_diagram(run, _links(view).value), sets=named_pathways(view, run))
+    diagram = replicated_network(view, run, "links", pathway_diagram(run, _links(view).value))
+    diagram = replace(diagram, sets=named_pathways(view, run))
     if method := _overlay(view).value:
         edges = diagram_of(view, view.require_run(method)).edges
         diagram = with_inferred(diagram, edges, method.upper())

@@ -17,6 +17,11 @@ from grn_dash.ui.components.controls import Select
 from grn_dash.ui.components.figure import figure_panel
 from grn_dash.ui.components.layout import link, toolbar
 from grn_dash.ui.components.link_lists import LINK_ENDS, clear_selection, unfolded_twins
+from grn_dash.ui.components.replication import (
+    captioned,
+    replicated_table,
+    validation_link,
+)
 from grn_dash.ui.components.table import Column, Table, table_panel
 from grn_dash.ui.panels import Content
 from grn_dash.ui.view import Missing, View
@@ -84,7 +89,7 @@ def link_table(view: View) -> Table:
     only = link(f"Only those of {entity} ×", {"links.of": None}, "") if entity else None
     run = view.require_run("paradigm")
     has_twins = run.summary.get("twins")
-    return Table(
+    table = Table(
         "Links, the most specific first",
         _filtered(view),
         [*_COLUMNS, _TWINS] if has_twins else _COLUMNS,
@@ -97,8 +102,10 @@ def link_table(view: View) -> Table:
             _kind(view).field(),
             unfolded_twins(view).field() if has_twins else None,
             only,
+            validation_link(run),
         ),
     )
+    return replicated_table(view, run, "links", table, after=4)
 
 
 def _count(view: View) -> Select:
@@ -113,8 +120,7 @@ def _wall_controls(view: View) -> Content:
 def wall_of_maps(view: View) -> Drawing:
     run, most = view.require_run("paradigm"), int(_count(view).value)
     gathered = _listed(run)[_listed(run).index.isin(view.many("links"))]
-    if len(gathered):
-        return wall(run, gathered[:most], "selected")
-    if _filtered(view).empty:
+    if gathered.empty and _filtered(view).empty:
         raise Missing("No link passes the table's filters.", "Show all links", _UNFILTERED)
-    return wall(run, _filtered(view)[:most], "top")
+    links, which = (gathered, "selected") if len(gathered) else (_filtered(view), "top")
+    return captioned(view, run, wall(run, links[:most], which))

@@ -10,6 +10,10 @@ from grn_dash.ui.components.controls import MultiSelect, Select
 from grn_dash.ui.components.figure import figure_panel
 from grn_dash.ui.components.forms import RunForm, Setup
 from grn_dash.ui.components.layout import card, columns, facts, link, note, stack, toolbar
+from grn_dash.ui.components.replication import (
+    captioned,
+    to_validation,
+)
 from grn_dash.ui.components.table import Column, Table, table_panel
 from grn_dash.ui.pages.patients.shared import (
     bands,
@@ -79,6 +83,7 @@ def headline(view: View) -> Content:
         testing = {"patients.tab": "survival", "survival.by": "clusters"}
         testing["survival.endpoint"] = summary["endpoint"]
         onward.append(link("Hazard ratios and pairwise tests", testing, "quiet"))
+    onward.append(link("Validate", to_validation(run), "quiet"))
     tested = note(tally(view)) if clusterings_tested(view) else None
     return card("Summary", facts(values, _HELPS), tested, tools=onward)
 
@@ -106,7 +111,7 @@ def heat_map(view: View) -> Drawing:
 @figure_panel("cluster-curves", lambda view: bands(view, chosen_clustering(view)).field())
 def curves(view: View) -> Drawing:
     run = chosen_clustering(view)
-    return with_tally(view, kaplan_meier(run, bands=bands(view, run).value))
+    return captioned(view, run, with_tally(view, kaplan_meier(run, bands=bands(view, run).value)))
 
 
 @figure_panel("cluster-silhouettes")

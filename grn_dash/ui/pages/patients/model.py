@@ -11,6 +11,10 @@ from grn_dash.outcomes.declarations import CoxOptions
 from grn_dash.ui.components.figure import figure_panel
 from grn_dash.ui.components.forms import RunForm, Setup
 from grn_dash.ui.components.layout import card, columns, facts, note, stack
+from grn_dash.ui.components.replication import (
+    captioned,
+    validation_link,
+)
 from grn_dash.ui.components.table import Column, Table, table_panel
 from grn_dash.ui.pages.patients import shared
 from grn_dash.ui.panels import Content, panel
@@ -55,7 +59,11 @@ def tab(view: View) -> Content:
     )
     return stack(
         form(view),
-        card("Summary", facts(values, _HELPS), note(f"{lasso.verdict(run)} {reminder}")),
+        card(
+            "Summary",
+            facts(values, _HELPS),
+            note([f"{lasso.verdict(run)} {reminder} ", validation_link(run)]),
+        ),
         columns(risk_groups(view), against_chance(view)),
         columns(coefficients(view), features(view)),
         columns(path(view), deviance(view)),
@@ -68,7 +76,7 @@ def _model(view: View) -> Run:
 
 @figure_panel("model-risk-groups")
 def risk_groups(view: View) -> Drawing:
-    return kaplan_meier(_model(view))
+    return captioned(view, _model(view), kaplan_meier(_model(view)))
 
 
 @figure_panel("model-against-chance")

@@ -9,6 +9,7 @@ from grn_dash.regulators.comparison import SIGNATURE, TIME
 from grn_dash.regulators.stored import genes_of, statistics_of
 from grn_dash.ui.components.figure import figure_panel
 from grn_dash.ui.components.layout import columns, toolbar
+from grn_dash.ui.components.replication import captioned, replicated_table
 from grn_dash.ui.components.search import MOST_ENTITIES, Match, best_matches, finder, search_box
 from grn_dash.ui.components.table import Column, Table, table_panel
 from grn_dash.ui.pages.regulators import state
@@ -38,7 +39,7 @@ def section(view: View) -> list[Content]:
 def _volcano(view: View) -> Drawing:
     if not has_volcano(run := state.tested_run(view)):
         raise Missing("A volcano plot needs fold changes and p-values.")
-    return volcano(run, view.get(KEY))
+    return captioned(view, run, volcano(run, view.get(KEY)), "genes")
 
 
 @figure_panel("regulators-shapes")
@@ -76,4 +77,5 @@ def _table(view: View) -> Table:
         genes["t"] = statistics_of(run, state.contrast(view).value).to_numpy()
         genes = genes.sort_values("t", key=abs, ascending=False, kind="stable")
     shown = [column for column in _COLUMNS if column.name in genes]
-    return Table("Genes", genes, shown, {KEY: "gene"})
+    table = Table("Genes", genes, shown, {KEY: "gene"})
+    return replicated_table(view, run, "genes", table, len(shown))

@@ -24,6 +24,10 @@ from grn_dash.regulators.stored import (
 from grn_dash.ui.components.figure import figure_panel
 from grn_dash.ui.components.layout import badge, columns, stack, toolbar
 from grn_dash.ui.components.network import network_panel
+from grn_dash.ui.components.replication import (
+    captioned,
+    replicated_table,
+)
 from grn_dash.ui.components.table import Column, Table, table_panel
 from grn_dash.ui.pages.regulators import state
 from grn_dash.ui.pages.regulators.call import call_summary, next_steps
@@ -61,7 +65,8 @@ def _declare(kind: Kind) -> Callable[[View], list[Content]]:
     @figure_panel(f"{prefix}-ranking")
     def ranking(view: View) -> Drawing:
         state.listed(view, kind)
-        return ranking_plot(state.tested_run(view), kind, state.contrast(view).value)
+        run = state.tested_run(view)
+        return captioned(view, run, ranking_plot(run, kind, state.contrast(view).value), kind.table)
 
     @table_panel(f"{prefix}-table")
     def table(view: View) -> Table:
@@ -70,7 +75,8 @@ def _declare(kind: Kind) -> Callable[[View], list[Content]]:
         hidden = "specificity_q" if "q" in rows else ""
         shown = [column for column in shown if column.name in rows and column.name != hidden]
         caption = f"Click a {kind.noun} for its evidence, below."
-        return Table(f"{noun}s", rows, shown, {key: kind.column}, caption, rows=ROWS)
+        listed = Table(f"{noun}s", rows, shown, {key: kind.column}, caption, rows=ROWS)
+        return replicated_table(view, state.tested_run(view), kind.table, listed, len(shown) - 1)
 
     @table_panel(f"{prefix}-scores")
     def scores(view: View) -> Table:

@@ -8,6 +8,7 @@ from grn_dash.paradigm.groups.stored import group_sizes
 from grn_dash.ui.components.controls import Select
 from grn_dash.ui.components.layout import columns, facts, heading, link, stack, toolbar
 from grn_dash.ui.components.link_lists import clear_selection, unfolded_twins
+from grn_dash.ui.components.replication import validation_link
 from grn_dash.ui.pages.subtypes import charts, state
 from grn_dash.ui.pages.subtypes.form import form, picker
 from grn_dash.ui.pages.subtypes.networks import networks
@@ -64,6 +65,7 @@ def _filters(view: View) -> Content:
         unfolded_twins(view).field() if view.require_run("paradigm").summary.get("twins") else None,
         clear_selection(view),
         link("Which regulators differ?", {"page": "regulators"}),
+        validation_link(state.comparison(view)),
     )
 
 

@@ -12,6 +12,9 @@ from grn_dash.paradigm.groups.stored import group_sizes
 from grn_dash.ui.components.controls import Select
 from grn_dash.ui.components.figure import figure_panel
 from grn_dash.ui.components.layout import toolbar
+from grn_dash.ui.components.replication import (
+    captioned,
+)
 from grn_dash.ui.pages.subtypes import state
 from grn_dash.ui.panels import Content
 from grn_dash.ui.view import View
@@ -30,6 +33,10 @@ def pair(view: View) -> tuple[Select, Select]:
     return first, Select(view, "subtypes.second", "Against", others)
 
 
+def _validated(view: View, drawing: Drawing, **keys: str) -> Drawing:
+    return captioned(view, state.comparison(view), drawing, state.validated_table(view), **keys)
+
+
 def pair_fields(view: View) -> list[Content]:
     is_pair = len(group_sizes(state.comparison(view))) == 2
     return [] if is_pair else [control.field() for control in pair(view)]
@@ -41,9 +48,8 @@ def pair_fields(view: View) -> list[Content]:
 def scatter(view: View) -> Drawing:
     groups = [control.value for control in pair(view)]
     links = state.shown_links(view)
-    return group_scatter(
-        state.comparison(view), links, state.asked(view), groups, view.many("links")
-    )
+    run, selected = state.comparison(view), view.many("links")
+    return _validated(view, group_scatter(run, links, state.asked(view), groups, selected))
 
 
 def _movers(view: View) -> Select:
@@ -53,17 +59,20 @@ def _movers(view: View) -> Select:
 @figure_panel("subtypes-slopes", lambda view: toolbar(_movers(view).buttons()))
 def slopes(view: View) -> Drawing:
     links = state.featured_links(view, int(_movers(view).value))
-    return slope_chart(state.comparison(view), links, state.asked(view), view.get("link"))
+    drawing = slope_chart(state.comparison(view), links, state.asked(view), view.get("link"))
+    return _validated(view, drawing)
 
 
 @figure_panel("subtypes-wpmi")
 def maps(view: View) -> Drawing:
-    return link_maps(state.comparison(view), state.current_link(view)["link"])
+    link = state.current_link(view)["link"]
+    return _validated(view, link_maps(state.comparison(view), link), link=link)
 
 
 @figure_panel("subtypes-coupling")
 def coupling(view: View) -> Drawing:
-    return link_coupling(state.comparison(view), state.current_link(view)["link"])
+    run, link = state.comparison(view), state.current_link(view)["link"]
+    return captioned(view, run, link_coupling(run, link), "links", link=link)
 
 
 def _rows(view: View) -> Select:
@@ -74,7 +83,7 @@ def _rows(view: View) -> Select:
 @figure_panel("subtypes-map", lambda view: toolbar(_rows(view).buttons()))
 def links_by_groups(view: View) -> Drawing:
     links = state.featured_links(view, int(_rows(view).value))
-    return usage_map(state.comparison(view), links, view.get("link"))
+    return _validated(view, usage_map(state.comparison(view), links, view.get("link")))
 
 
 def _regulator(view: View) -> Select:

@@ -8,6 +8,9 @@ from grn_dash.paradigm.groups.shortlist import taking_turns
 from grn_dash.ui.components.controls import Select
 from grn_dash.ui.components.layout import columns, stack, toolbar
 from grn_dash.ui.components.network import network_panel
+from grn_dash.ui.components.replication import (
+    replicated_network,
+)
 from grn_dash.ui.pages.subtypes import state
 from grn_dash.ui.pages.subtypes.charts import pair, pair_fields
 from grn_dash.ui.panels import Content, panel
@@ -22,9 +25,15 @@ def _links(view: View) -> pd.DataFrame:
     return pd.concat([state.gathered_links(view), shown]).drop_duplicates("link")
 
 
+def _validated(view: View, diagram: Diagram) -> Diagram:
+    return replicated_network(view, state.comparison(view), state.validated_table(view), diagram)
+
+
 def _of_group(view: View, side: int) -> Diagram:
     group = pair(view)[side].value
-    return group_network(state.comparison(view), _links(view), state.asked(view), group)
+    return _validated(
+        view, group_network(state.comparison(view), _links(view), state.asked(view), group)
+    )
 
 
 @network_panel("subtypes-first-network", layout=LAYOUT)
@@ -40,7 +49,8 @@ def _second(view: View) -> Diagram:
 @network_panel("subtypes-difference-network", layout=LAYOUT)
 def _difference(view: View) -> Diagram:
     groups = [control.value for control in pair(view)]
-    return difference_network(state.comparison(view), _links(view), state.asked(view), groups)
+    diagram = difference_network(state.comparison(view), _links(view), state.asked(view), groups)
+    return _validated(view, diagram)
 
 
 @panel("subtypes-networks")

@@ -86,3 +86,8 @@ def current_link(view: View) -> pd.Series:
     links = compared_links(comparison(view))
     clicked = links[links["link"] == view.get("link")]
     return (clicked if len(clicked) else featured_links(view, 1)).iloc[0]
+
+
+def validated_table(view: View) -> str:
+    """The table of a validation that retests the question on display."""
+    return "usage" if asked(view) == "usage" and len(question(view).options) > 1 else "links"

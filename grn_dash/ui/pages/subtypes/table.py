@@ -10,6 +10,9 @@ from grn_dash.paradigm.groups.stored import by_group, group_column, group_sizes
 from grn_dash.ui.components.controls import Toggle
 from grn_dash.ui.components.layout import toolbar
 from grn_dash.ui.components.link_lists import LINK_ENDS
+from grn_dash.ui.components.replication import (
+    replicated_table,
+)
 from grn_dash.ui.components.table import Column, Table, table_panel
 from grn_dash.ui.pages.subtypes import state
 from grn_dash.ui.view import View
@@ -51,7 +54,8 @@ def compared_links(view: View) -> Table:
     switches = [switch.field() for switch in statistics.values()]
     controls = toolbar(*switches, only.field() if len(gathered) else None)
     caption = f"{groups_sentence(run)} Downloads hold every statistic of every group."
-    return Table("Links compared", links, columns, {"link": "link"}, caption, controls=controls)
+    table = Table("Links compared", links, columns, {"link": "link"}, caption, controls=controls)
+    return replicated_table(view, run, state.validated_table(view), table, after=3)
 
 
 def _statistics(view: View) -> dict[str, Toggle]:

@@ -1,0 +1,1 @@
+"""Whether a run's findings, clusters or risk model hold in other patients."""
