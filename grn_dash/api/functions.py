@@ -8,6 +8,7 @@ from typing import Any
 from grn_dash.api.catalogue import companions_of
 from grn_dash.api.inputs import request_for
 from grn_dash.api.runner import compute, run_or_reuse
+from grn_dash.api.validating import validation_request
 from grn_dash.core.analysis import Analysis
 from grn_dash.core.context import Context, available_cores
 from grn_dash.core.errors import InputError
@@ -43,7 +44,7 @@ def function_for(analysis: Analysis) -> Callable[..., Run]:
         if threads < 1:
             raise InputError(f"Threads must be at least 1, not {threads}.")
         context = Context(given.get("progress"), threads=threads)
-        request = request_for(
+        request = (validation_request if analysis.name == "validate" else request_for)(
             analysis,
             options,
             {roles.get(name, name): given.get(name) for name in [*inputs, "study"]},

@@ -12,6 +12,7 @@ from grn_dash.core.result import Run
 from grn_dash.core.text import examples
 from grn_dash.data.roles import LAYERS, ROLES
 from grn_dash.paradigm.stored import has_earlier_defaults
+from grn_dash.validation.declarations import COHORT
 from grn_dash.workspace.store import Workspace
 
 _EARLIER_DEFAULTS = (
@@ -32,7 +33,7 @@ def run_label(run: Run) -> str:
     earlier = [
         f"with {wanted.name}"
         for wanted in ANALYSES[run.analysis].inputs
-        if wanted.runs and wanted.name != "run" and wanted.name in run.inputs
+        if wanted.runs and wanted.name not in ("run", "made_from") and wanted.name in run.inputs
     ]
     made = datetime.fromisoformat(run.created).astimezone()
     parts = [
@@ -69,6 +70,9 @@ def lineage(workspace: Workspace, runs: Iterable[Run]) -> list[Run]:
 
 def outdated_inputs(run: Run, hashes: Mapping[str, str]) -> list[str]:
     """The roles whose content is no longer what the run read."""
+    if run.summary.get("way") == COHORT:
+        # A validation in a second cohort read none of this dataset.
+        return []
     return [role for role, key in hashes.items() if run.inputs.get(role, [key]) != [key]]
 
 

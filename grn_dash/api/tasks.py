@@ -30,9 +30,13 @@ def dataset_request(
     options: Options,
     earlier: Mapping[str, Sequence[str]],
     without: Sequence[str] = (),
+    data_from: str = "",
 ) -> Request:
-    """`earlier` holds, for each input that takes runs, their ids or a role of the dataset."""
-    dataset = workspace.dataset(dataset_id)
+    """`earlier` holds, for each input that takes runs, their ids or a role of the dataset.
+
+    `data_from` is another dataset to read the data from, as a validation does.
+    """
+    dataset = workspace.dataset(data_from or dataset_id)
     parts = dataset.study.parts
     loaded = {
         name: [parts[key] if key in parts else workspace.run(key) for key in keys]
@@ -42,7 +46,8 @@ def dataset_request(
         name: [str(dataset.folder if key in parts else workspace.run_folder(key)) for key in keys]
         for name, keys in earlier.items()
     }
-    flags |= {"study": _study_paths(dataset), "without": list(without)}
+    if set(parts) - set(without):
+        flags |= {"study": _study_paths(dataset), "without": list(without)}
     return Request(
         ANALYSES[analysis],
         options,
@@ -62,8 +67,9 @@ def analyse(
     options: Options,
     earlier: Mapping[str, Sequence[str]],
     without: Sequence[str] = (),
+    data_from: str = "",
 ) -> Outcome:
-    request = dataset_request(workspace, dataset_id, analysis, options, earlier, without)
+    request = dataset_request(workspace, dataset_id, analysis, options, earlier, without, data_from)
     context = context.part(0, 1, request.analysis.title)
     folder = workspace.run_folder(request.id)
     if not is_stored(request, folder):

@@ -27,13 +27,15 @@ class Setup:
     """How a page adapts a form. Each mapping is by the name of a parameter or of a run input.
 
     `fixed` values are not shown; a run input's value is a list of run ids. `choices` turns a text
-    parameter into a list to pick from. `extra` is placed before the form's own fields.
+    parameter into a list to pick from. `extra` is placed before the form's own fields, and
+    `task` replaces arguments of `tasks.analyse`.
     """
 
     defaults: Mapping[str, Any] = field(default_factory=dict)
     fixed: Mapping[str, Any] = field(default_factory=dict)
     choices: Mapping[str, Mapping[str, str] | Sequence[str]] = field(default_factory=dict)
     extra: Content = None
+    task: Mapping[str, Any] = field(default_factory=dict)
 
 
 class RunForm:
@@ -128,6 +130,7 @@ class RunForm:
             "options": options,
             "earlier": earlier,
             "without": without,
+            **setup.task,
         }
         closed = {f"{self.name}.open": None}
         request = tasks.dataset_request(view.workspace, **call)
