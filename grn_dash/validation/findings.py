@@ -133,7 +133,7 @@ def _regulators(first: Run, second: Run, groups: Mapping[str, str]) -> dict[str,
         p = _all_of(other, other[column], ("z", "p"), ("specificity_z", "specificity_p"))
         found[kind.table] = Findings(
             kind.noun,
-            f"outstanding {kind.noun}",
+            f"stand-out {kind.noun}",
             label + of,
             keys,
             one[[*keys, "verdict"]].assign(hit=one["verdict"] == STANDS_OUT, effect=one[column]),

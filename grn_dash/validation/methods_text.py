@@ -27,7 +27,7 @@ def matching_text(run: Run) -> str:
     pairs = [f"{b} for {a}" for a, b in matched.get("groups", {}).items() if a != b]
     text = ""
     if "column" in matched and run.summary["way"] == COHORT:
-        text = f"Its column {matched['column']} was used"
+        text = f"Its column {matched['column']} was compared"
         text += f", with {' and '.join(pairs)}." if pairs else "."
     elif pairs:
         text = f"It has {' and '.join(pairs)}."

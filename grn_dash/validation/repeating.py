@@ -66,9 +66,8 @@ class Repeater:
         if run not in self._repeats:
             changes, inputs, rest = getattr(self, f"_{run.analysis}")(run, context)
             options = options_of(run, **changes)
-            function = pkgutil.resolve_name(_DECLARED[run.analysis].function)
             given = {name: value for name, value in inputs.items() if value is not None}
-            result = function(options, replace(rest, folder=None), **given)
+            result = _computed(run.analysis, options, rest, given)
             earlier = {name: [x.id] for name, x in given.items() if isinstance(x, Run)}
             self._repeats[run] = replace(
                 run,
@@ -251,6 +250,11 @@ class Repeater:
                 )
             self.matched["covariates"] = list(found.values())
         return [column for column in found.values() if column]
+
+
+def _computed(analysis: str, options: Any, context: Context, inputs: Mapping[str, Any]) -> Result:
+    function = pkgutil.resolve_name(_DECLARED[analysis].function)
+    return function(options, replace(context, folder=None), **inputs)
 
 
 def _with(clinical: Clinical | None, labels: pd.Series) -> Clinical:

@@ -16,11 +16,12 @@ from grn_dash.figures.validation.wording import rate_sentence, share, sides, ver
 from grn_dash.validation.declarations import FAILED, REPLICATED
 from grn_dash.validation.stored import HITS, OTHERS, rates_of, tables_of
 
-HOLDS = theme.GROUP_COLOURS[1]
+# A green that no group or cluster has.
+HOLDS = "#2f8a2f"
 MOST_POINTS, _LABELLED = 1500, 5
 _MARKS = {
-    "": {"color": theme.NO_EVIDENCE},
-    FAILED: {"color": theme.GROUP_COLOURS[0], "symbol": "diamond"},
+    "": {"color": theme.NO_EVIDENCE, "size": 4, "opacity": 0.5},
+    FAILED: {"color": HOLDS, "symbol": "circle-open", "opacity": 1},
     REPLICATED: {"color": HOLDS},
 }
 
@@ -115,12 +116,13 @@ def rate_bars(validation: Run, table: str) -> Drawing:
         "legend": ABOVE | {"x": 0, "xanchor": "left"},
     }
     caption = (
-        f"{rate_sentence(validation, table)} In the last pair, the others are held to the p that "
+        f"{rate_sentence(validation, table)} A finding's p is the largest of its tests. "
+        "In the last pair, the others are held to the p that "
         f"the correction asked of the hits ({rates.at[HITS, 'p_needed']:.2g}). Chance keeps half "
         "of the signs."
     )
     figure = Figure(traces, layout)
-    return Drawing("Hits beside the others", figure, rates.reset_index(), caption, aspect=0.55)
+    return Drawing("Hits beside the others", figure, rates.reset_index(), caption, aspect=0.8)
 
 
 def _names(words: dict[str, Any], rows: pd.DataFrame, most: int) -> list[str]:

@@ -32,6 +32,7 @@ def c_index_plot(validation: Run) -> Drawing:
     own = "Clusters" if summary["of"] == "cluster" else "Model"
     names = {MODEL: own, CLINICAL: "Clinical", BOTH: f"Clinical + {own.lower()}"}
     c = table["c_index"].to_numpy()
+    holds = [summary["replicated"], False, bool(summary["adds_to_covariates"])][: len(table)]
     bars = {"array": table["upper"] - c, "arrayminus": c - table["lower"], "width": 0}
     points = {
         "type": "scatter",
@@ -42,7 +43,7 @@ def c_index_plot(validation: Run) -> Drawing:
         "marker": {
             "symbol": "square",
             "size": 7,
-            "color": np.where(table["predictor"] == CLINICAL, theme.NEUTRAL, HOLDS),
+            "color": np.where(holds, HOLDS, theme.NEUTRAL),
         },
         "hovertext": [
             f"{row['patients']:,} patients, {row['events']:,} events" for _, row in table.iterrows()

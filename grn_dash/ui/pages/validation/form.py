@@ -31,7 +31,8 @@ def chooser(view: View) -> Content:
     run = validated_run(view)
     labels = {other.id: run_label(other) for other in candidates(view, run.analysis)}
     runs = Select(view, run.analysis, "Run", labels, run.id)
-    return html.Div([kind(view).buttons(), runs.field()], className="card toolbar")
+    rows = [kind(view).buttons("tabs"), html.Div(runs.field(), className="toolbar chooser")]
+    return html.Section(rows, className="card run")
 
 
 def _setup(view: View) -> Setup:
