@@ -20,6 +20,7 @@ _EXPORTS = {
     "factor_graph": "grn_dash.paradigm.export:factor_graph_text",
     "inspect": "grn_dash.api.inputs:inspect",
     "open_run": "grn_dash.workspace.runs:open_run",
+    "pathway_text": "grn_dash.validation.extension.stored:pathway_text",
     "write_report": "grn_dash.api.report:write_report",
 }
 

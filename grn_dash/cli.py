@@ -71,6 +71,8 @@ def build_parser() -> argparse.ArgumentParser:
     graph = add("factor-graph", "Print a PARADIGM run in libDAI's .fg format.", _factor_graph)
     graph.add_argument("run", type=Path, metavar="RUN")
     graph.add_argument("--sample", metavar="NAME", help="include this sample's evidence")
+    pathway = add("pathway", "Print the pathway of an extend run, with its new links.", _pathway)
+    pathway.add_argument("run", type=Path, metavar="RUN")
     report = add("report", "Write a run as one self-contained HTML file.", _report)
     report.add_argument("run", type=Path, metavar="RUN")
     report.add_argument("--out", type=Path, required=True, metavar="FILE.html")
@@ -225,6 +227,10 @@ def _table(arguments: argparse.Namespace) -> None:
 
 def _factor_graph(arguments: argparse.Namespace) -> None:
     sys.stdout.write(grn_dash.factor_graph(grn_dash.open_run(arguments.run), arguments.sample))
+
+
+def _pathway(arguments: argparse.Namespace) -> None:
+    sys.stdout.buffer.write(grn_dash.pathway_text(grn_dash.open_run(arguments.run)).encode())
 
 
 def _report(arguments: argparse.Namespace) -> None:

@@ -67,6 +67,7 @@ def runs(tmp_path_factory):
         "controls": [parent],
         "evaluate": study,
         "validate": [folder / "dbn"],
+        "extend": [folder / "dbn", *study],
     }
     assert set(arguments) == set(ANALYSES)
     for name, words in arguments.items():

@@ -13,6 +13,7 @@ _DECLARED_IN = (
     "regulators.declarations",
     "outcomes.declarations",
     "validation.declarations",
+    "validation.extension.declarations",
 )
 
 ANALYSES: dict[str, Analysis] = {

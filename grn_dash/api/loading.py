@@ -1,14 +1,18 @@
 """The dashboard's jobs that make datasets: from files, by filtering and by combining."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from grn_dash.api.sample import EXPERIMENT_ID, SAMPLE_ID
 from grn_dash.api.tasks import Outcome
 from grn_dash.core.context import Context
+from grn_dash.core.text import counted
 from grn_dash.data import cohorts
 from grn_dash.data.matching import MEASURED
 from grn_dash.data.readers.table import distinct
+from grn_dash.validation.extension.declarations import NEW
+from grn_dash.validation.extension.stored import extended_pathway
 from grn_dash.workspace.datasets import Dataset, File
 from grn_dash.workspace.store import Workspace
 
@@ -83,3 +87,20 @@ def _name_for(paths: Sequence[Path]) -> str:
 
     largest = max(paths, key=lambda path: (path.is_dir(), path.stat().st_size))
     return file_stem(largest.name) or "Dataset"
+
+
+def extend_dataset(
+    workspace: Workspace, context: Context, *, dataset_id: str, run_id: str
+) -> Outcome:
+    """A copy of the dataset that has an extend run's pathway, and that run to explain it."""
+    dataset, run = workspace.dataset(dataset_id), workspace.run(run_id)
+    note = (
+        f"The pathway has {counted(run.summary['verdicts'][NEW], 'new link')}. These samples chose "
+        "them, so testing them here again proves nothing."
+    )
+    parts = {**dataset.study.parts, "pathway": extended_pathway(run)}
+    study = replace(dataset.study, parts=parts, notes=[*dataset.study.notes, note])
+    context.part(0, 1, "Saving")
+    copy = workspace.create_dataset(f"{dataset.name}, extended", study)
+    copy.attach(run.id)
+    return {"dataset": copy.id, "page": "links"}

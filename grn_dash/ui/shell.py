@@ -24,6 +24,7 @@ _RAIL = (
     "links",
     "fit",
     "landscape",
+    "extension",
     "subtypes",
     "patients",
     "validation",

@@ -62,7 +62,7 @@ def findings_of(first: Run, second: Run, groups: Mapping[str, str]) -> dict[str,
     return {"edges": Findings(*words, ["regulator", "target"], *ends)}
 
 
-def _all_of(table: pd.DataFrame, effect: pd.Series, *tests: tuple[str, str]) -> pd.Series:
+def largest_p(table: pd.DataFrame, effect: pd.Series, *tests: tuple[str, str]) -> pd.Series:
     """The largest p of the tests, each a column of z and of p; 1 if one points the other way."""
     p = [table[p].mask(table[z] * effect <= 0, 1) for z, p in tests if p in table]
     return pd.concat(p, axis=1).max(axis=1, skipna=False)
@@ -71,7 +71,7 @@ def _all_of(table: pd.DataFrame, effect: pd.Series, *tests: tuple[str, str]) -> 
 def _links(run: Run) -> pd.DataFrame:
     links = view_of(run).links.reset_index(drop=True)
     effect = links["message_correlation"]
-    p = _all_of(links, effect, ("support_z", "support_p"), ("specificity_z", "specificity_p"))
+    p = largest_p(links, effect, ("support_z", "support_p"), ("specificity_z", "specificity_p"))
     return links[[*_LINK, "verdict"]].assign(hit=links["verdict"] == SPECIFIC, effect=effect, p=p)
 
 
@@ -130,7 +130,7 @@ def _regulators(first: Run, second: Run, groups: Mapping[str, str]) -> dict[str,
         )
         has_several = one[kind.column].duplicated().any() or other[kind.column].duplicated().any()
         keys = [kind.column, *["contrast"] * bool(has_several)]
-        p = _all_of(other, other[column], ("z", "p"), ("specificity_z", "specificity_p"))
+        p = largest_p(other, other[column], ("z", "p"), ("specificity_z", "specificity_p"))
         found[kind.table] = Findings(
             kind.noun,
             f"stand-out {kind.noun}",
@@ -162,3 +162,11 @@ def _edges(run: Run, is_specific: bool) -> pd.DataFrame:
     tests = ["support_p", *["specificity_p"] * is_specific]
     hit = edges["verdict"].isin([SPECIFIC] if is_specific else SUPPORTED)
     return found.assign(hit=hit, p=edges[tests].max(axis=1, skipna=False))
+
+
+def claimed_edges(run: Run) -> pd.DataFrame:
+    """The hits of a CCA or DBN run, the best first, with their `score` and `inferred_q`."""
+    edges = run.tables["edges"]
+    hits = edges[_edges(run, bool(run.summary.get("random_genes")))["hit"]]
+    q = next(hits[name] for name in ("expected_fdr", "support_q", "q") if name in hits)
+    return hits[["regulator", "target", "sign", "score"]].assign(inferred_q=q)

@@ -1,5 +1,6 @@
 """Further simulated cohorts, in which some of the sample study's links may be switched off."""
 
+import functools
 from unittest import mock
 
 import numpy as np
@@ -21,6 +22,20 @@ def planted_pairs(truth):
     links = planted.planted_links()
     links = links[(links["truth"] == truth) & links["interaction"].str.startswith("-t")]
     return list(zip(links["parent"], links["child"], strict=True))
+
+
+DEAD_LINKS = planted_pairs("active")[::6]
+DEAD_REWIRING = [(biology.HIF, "HK1"), (biology.HIF, "HK2")]
+
+
+def second_cohort():
+    """A copy of one cohort, in which those links do nothing."""
+    return {role: table.copy() for role, table in _second().items()}
+
+
+@functools.cache
+def _second():
+    return cohort(1, 300, DEAD_LINKS + DEAD_REWIRING)
 
 
 def among(links, pairs):

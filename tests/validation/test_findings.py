@@ -9,7 +9,7 @@ from grn_dash.validation.findings import Findings
 from grn_dash.validation.replication import rank_p, replication
 from tests.real_data import SAMPLE_DATA
 from tests.sample_runs import comparison, paradigm_run, sample_table
-from tests.validation.cohorts import among, cohort, planted_pairs, shuffled
+from tests.validation.cohorts import DEAD_LINKS, DEAD_REWIRING, among, second_cohort, shuffled
 
 REGULONS = SAMPLE_DATA / "known_network.tsv"
 
@@ -25,8 +25,7 @@ def by_er():
 
 
 def test_shared_links_replicate_and_those_of_one_cohort_do_not():
-    dead = planted_pairs("active")[::6]
-    second = cohort(1, dead=dead)
+    second, dead = second_cohort(), DEAD_LINKS + DEAD_REWIRING
     for layer in ("expression", "copy_number"):
         second[layer] = second[layer].drop("CENPA")
     run = grn_dash.run_validate(paradigm_run(), **second)
@@ -41,8 +40,7 @@ def test_shared_links_replicate_and_those_of_one_cohort_do_not():
 
 
 def test_rewiring_is_retested_under_other_names_for_the_groups():
-    dead = [("HIF1A/ARNT (complex)", "HK1"), ("HIF1A/ARNT (complex)", "HK2")]
-    second = cohort(2, 300, dead)
+    second, dead = second_cohort(), DEAD_REWIRING
     names = {"Basal": "triple negative", "LumA": "luminal"}
     second["clinical"]["type"] = second["clinical"].pop("subtype").replace(names)
     given = {"run": comparison("Basal", "LumA"), "made_from": paradigm_run(), **second}
@@ -57,7 +55,7 @@ def test_rewiring_is_retested_under_other_names_for_the_groups():
 
 
 def test_genes_replicate_with_their_own_effects_and_not_when_shuffled(by_er):
-    second = cohort(3, 120)
+    second = second_cohort()
     del second["copy_number"]
     own = regulators("Negative", "Positive", **second)
     second["clinical"]["er_status"] = second["clinical"]["er_status"].str[:3].str.lower()
@@ -75,13 +73,13 @@ def test_genes_replicate_with_their_own_effects_and_not_when_shuffled(by_er):
 
 
 def test_patients_of_both_cohorts_are_left_out(by_er):
-    second, first = cohort(4, 100), sample_table("expression.tsv").set_index("gene")
+    second, first = second_cohort(), sample_table("expression.tsv").set_index("gene")
     again = first.iloc[:, :20].add(second["expression"].mean(axis=1) - first.mean(axis=1), axis=0)
     again += np.random.default_rng(0).normal(0, 0.2, again.shape)
     second["expression"].iloc[:, 50:70] = again.reindex(second["expression"].index).to_numpy()
     run = grn_dash.run_validate(by_er, **second)
     assert list(run.tables["shared"]["match"]) == list(again.columns)
-    assert run.summary["samples"] == 80
+    assert run.summary["samples"] == 280
     with pytest.raises(grn_dash.InputError, match="Every sample"):
         grn_dash.run_validate(by_er, study=SAMPLE_DATA)
 

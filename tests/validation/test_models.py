@@ -8,7 +8,7 @@ from grn_dash.api.report import report_html
 from grn_dash.validation.survival import concordance
 from tests.real_data import SAMPLE_DATA
 from tests.sample_runs import paradigm_run
-from tests.validation.cohorts import cohort
+from tests.validation.cohorts import second_cohort
 
 OWN = {name: SAMPLE_DATA / f"{name}.tsv" for name in ("expression", "copy_number", "clinical")}
 
@@ -41,15 +41,15 @@ def test_a_cohort_applied_to_itself_gives_its_own_clusters_and_risks(source, las
 
 
 def test_the_lasso_predicts_a_second_cohort_without_reading_its_outcomes(source, lasso):
-    second = cohort(5)
-    second["clinical"]["stage"] = np.resize(["Stage IA", "Stage IIB", "Stage III", "Stage X"], 200)
+    second = second_cohort()
+    second["clinical"]["stage"] = np.resize(["Stage IA", "Stage IIB", "Stage III", "Stage X"], 300)
     run = grn_dash.run_validate(lasso, made_from=source, **second)
     patients = run.tables["samples"].join(second["clinical"], on="sample")
     expected = concordance_index(patients["os_days"], -patients["risk"], patients["os_event"])
     assert run.summary["c_index"] == pytest.approx(expected)
     assert run.summary["replicated"] and run.summary["adds_to_covariates"]
     assert run.summary["covariates"] == ["age", "stage"]
-    assert list(run.tables["discrimination"]["patients"]) == [200, 150, 150]
+    assert list(run.tables["discrimination"]["patients"]) == [300, 225, 225]
     assert "predicted survival" in report_html(run).decode()
 
     # The best outcomes go to the highest risks: a model that was refitted would follow them.
@@ -60,7 +60,7 @@ def test_the_lasso_predicts_a_second_cohort_without_reading_its_outcomes(source,
 
 
 def test_a_cohort_with_few_of_the_genes_is_refused(source, lasso):
-    expression = cohort(6, 40)["expression"][::12]
+    expression = second_cohort()["expression"].filter(regex="^(CD|S)", axis=0)
     with pytest.raises(grn_dash.InputError, match=r"measure only \d+% of this model"):
         grn_dash.run_validate(lasso, made_from=source, expression=expression)
 

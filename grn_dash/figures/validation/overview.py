@@ -5,6 +5,7 @@ from grn_dash.figures.drawing import Drawing
 from grn_dash.figures.patients.hazards import forest
 from grn_dash.figures.validation import models
 from grn_dash.figures.validation.findings import effect_scatter, rate_bars
+from grn_dash.figures.validation.new_links import evidence_scatter
 from grn_dash.validation.declarations import RUN
 from grn_dash.validation.stored import tables_of
 
@@ -26,4 +27,4 @@ def _validation(run: Run) -> list[Drawing]:
     return [draw(run) for table, draw in MODEL_FIGURES.items() if table in run.tables]
 
 
-OVERVIEWS = {"validate": _validation}
+OVERVIEWS = {"validate": _validation, "extend": lambda run: [evidence_scatter(run)]}

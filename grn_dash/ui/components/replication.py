@@ -11,6 +11,7 @@ from grn_dash.core.result import Run
 from grn_dash.figures.drawing import Drawing
 from grn_dash.figures.network.diagram import Diagram
 from grn_dash.figures.validation.network import with_replication
+from grn_dash.figures.validation.new_links import candidates_of, evidence_sentence
 from grn_dash.figures.validation.wording import finding_sentence, summary_sentence, verdict_words
 from grn_dash.ui.components.layout import badge, link
 from grn_dash.ui.components.table import Column, Table
@@ -85,3 +86,11 @@ def _verdicts(validation: Run, name: str, keys: dict[str, str]) -> list[str]:
         return []
     hit = hits_for(validation, name, pd.DataFrame([keys])).iloc[0]
     return [] if pd.isna(hit["replication"]) else [finding_sentence(validation, name, hit)]
+
+
+def candidate_lines(view: View, column: str, key: str) -> list[Content]:
+    """For the inspector: how this `edge` or `link` fared as a candidate for the pathway."""
+    if (run := view.run("extend")) is None:
+        return []
+    rows = candidates_of(run)[candidates_of(run)[column] == key]
+    return [html.P(evidence_sentence(run, row), className="finding") for _, row in rows.iterrows()]

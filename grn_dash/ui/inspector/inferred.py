@@ -19,6 +19,7 @@ from grn_dash.ui.components.controls import Select
 from grn_dash.ui.components.figure import figure_panel
 from grn_dash.ui.components.layout import note, stack, toolbar
 from grn_dash.ui.components.replication import (
+    candidate_lines,
     verdict_lines,
 )
 from grn_dash.ui.inspector.parts import MOST_NEIGHBOURS, neighbour_list
@@ -49,6 +50,7 @@ def describe_edge(view: View, edge: str) -> Content:
         note(_STATUS[first["status"]]) if "status" in first else None,
         *(html.P(finding(run, row), className="finding") for run, row in found.items()),
         *(line for run in found for line in verdict_lines(view, run, **ends)),
+        *candidate_lines(view, "edge", edge),
         _data(view),
     ]
 

@@ -16,6 +16,7 @@ from grn_dash.ui.components.figure import figure_panel
 from grn_dash.ui.components.groups import grouping, groups_of
 from grn_dash.ui.components.layout import badge, facts, link, note, stack
 from grn_dash.ui.components.replication import (
+    candidate_lines,
     captioned,
     verdict_lines,
 )
@@ -51,6 +52,7 @@ def describe_link(view: View, link_id: str) -> Content:
         html.H2([parent, f" {ARROWS[row['sign']]} ", child]),
         note(marks),
         html.P(finding(stored.run, row), className="finding"),
+        *candidate_lines(view, "link", link_id),
         *verdict_lines(view, stored.run, link=link_id),
         *verdict_lines(view, view.run("compare", stored.run), link=link_id),
         _tab(view),
