@@ -13,6 +13,7 @@ from grn_dash.core.result import Run
 from grn_dash.core.statistics import SIGNIFICANCE, benjamini_hochberg, two_sided_p
 from grn_dash.data.covariates import residuals
 from grn_dash.data.model import Pathway
+from grn_dash.data.programmes import z_scores
 from grn_dash.data.traits import first_of_each_patient
 from grn_dash.paradigm import analysis
 from grn_dash.paradigm.declarations import LEAST_SPECIFIC_CORRELATION, ParadigmOptions
@@ -75,30 +76,38 @@ def tested_links(
 def _beside_rivals(
     view: ParadigmView, passed: pd.Series, is_counted: np.ndarray, context: Context
 ) -> pd.DataFrame:
-    """For each passed link: the share of its correlation that is `kept`, and its `direct_p`, given
-    the child's curated regulators and its stronger candidates. `rival` is the one most like it."""
+    """For each passed link: the share of its correlation that is `kept` given other regulators'
+    activities, the `direct_p` of what is left, and the `rival` that explains most of it.
+
+    The others are the child's curated regulators and the parents of all the candidates, which
+    between them stand for subtype. Those that follow the child most closely are taken.
+    """
     rows = {}
     if len(passed):
         layers = {"expression": np.asarray(view.adjusted_values("expression"))}
         states = redrawn(np.asarray(view.states), layers, grades).compress(is_counted, axis=2)
-        parents, nodes = view.link_messages(states, replace(context, progress=None)).astype(float)
-        links = view.links.loc[view.testable].reset_index(drop=True)
-        strength = links["message_correlation"].abs()
-        is_transcription = links["interaction"].str.startswith("-t")
-        is_passed = links["link"].isin(passed)
+        messages = view.link_messages(states, replace(context, progress=None))
+        parents, nodes = (z_scores(end) / np.sqrt(states.shape[2]) for end in messages)
+        links, members = view.links.loc[view.testable], view.run.tables["entity_genes"]
+        links = links.reset_index(drop=True)[links["interaction"].str.startswith("-t").to_numpy()]
     for label, link in passed.items():
         own = view.testable.get_loc(link)
-        is_rival = is_transcription & (links["child"] == links.at[own, "child"])
-        is_rival &= (links["sign"] != 0) | (is_passed & (strength > strength[own]))
-        rivals = strength[is_rival].nlargest(states.shape[2] // _SAMPLES_PER_RIVAL).index
-        design = np.column_stack([np.ones(states.shape[2]), parents[rivals].T])
-        ends = np.array([parents[own], nodes[own]])
-        before, after = np.corrcoef(ends)[0, 1], np.corrcoef(residuals(ends, design))[0, 1]
-        alike = np.abs(np.corrcoef(parents[[own, *rivals]], parents[own])[-1, 1:-1])
+        parent, child = links.loc[own, ["parent", "child"]]
+        into_child = links[links["child"] == child]
+        others = pd.concat([into_child, links[links["sign"] == 0]]).drop_duplicates("parent")
+        # An entity that holds either end would explain the link by that alone.
+        ends = [child, *members["gene"][members["entity"] == parent]]
+        others = others.index[~others["parent"].isin(members["entity"][members["gene"].isin(ends)])]
+        with_child = pd.Series(np.abs(parents[others] @ nodes[own]), others)
+        rivals = with_child.nlargest(states.shape[2] // _SAMPLES_PER_RIVAL)
+        design = np.column_stack([np.ones(states.shape[2]), parents[rivals.index].T])
+        pair = np.array([parents[own], nodes[own]], float)
+        kept = np.corrcoef(residuals(pair, design))[0, 1]
+        explained = rivals * np.abs(parents[rivals.index] @ parents[own])
         rows[label] = (
-            after / before,
-            two_sided_p(fisher(after) * np.sqrt(len(design) - len(rivals) - 3)),
-            links.at[rivals[(alike * strength[rivals]).argmax()], "parent"] if len(rivals) else "",
+            kept / np.vecdot(*pair),
+            two_sided_p(fisher(kept) * np.sqrt(len(design) - len(rivals) - 3)),
+            links.at[explained.idxmax(), "parent"] if len(rivals) else "",
         )
     table = pd.DataFrame(list(rows.values()), list(rows), ["kept", "direct_p", "rival"])
     return table.astype({"kept": float, "direct_p": float})
