@@ -1,6 +1,6 @@
 """Do removed links come back as new links, and do new links hold in another cohort?
 
-    python -m benchmarks.new_links FOLDER [removed] [real]
+    python -m benchmarks.new_links FOLDER [removed] [held_out] [real]
 
 Runs are kept in FOLDER, and those that are there are not made again.
 """
@@ -18,6 +18,7 @@ from grn_dash.core.context import Context
 from grn_dash.core.statistics import SIGNIFICANCE, benjamini_hochberg
 from grn_dash.data.model import Pathway
 from grn_dash.data.simulate import planted
+from grn_dash.data.simulate.study import write_study
 from grn_dash.data.sources import Source
 from grn_dash.data.study import load_study
 from grn_dash.validation.extension.analysis import compute
@@ -74,7 +75,13 @@ def real(folder):
         print(f"{kind}: {len(rows)} testable in Duke, {same} same sign, {replicated} replicated")
 
 
-PARTS = {"removed": removed, "real": real}
+def held_out(folder):
+    """The same on a study that was not used to choose the thresholds."""
+    write_study(folder / "held_out", seed=7)
+    removed(folder, folder / "held_out")
+
+
+PARTS = {"removed": removed, "held_out": held_out, "real": real}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -29,7 +29,7 @@ COHORTS = REAL_DATA / "cohorts"
 TCGA, DUKE, METABRIC = (COHORTS / n for n in ("tcga_brca", "duke_gse3143", "metabric_ic10"))
 PATHWAY = REAL_DATA / "pathways" / "superpathway.tab"
 BY_ER = {"column": "er_status", "groups": ("Positive", "Negative")}
-DRAWS, PERMUTATIONS, PAIRS = 40, 200, 3
+DRAWS, PERMUTATIONS, PAIRS = 20, 200, 3
 
 
 def kept(folder, name, function, *run, **given):

@@ -40,7 +40,7 @@ def outcome_sentence(run: Run) -> str:
     return (
         f"{design_text(run)} Of {counted(sum(counts.values()), 'candidate')}, "
         f"{counts[NEW]:,} passed PARADIGM's tests at q < 0.05 (Benjamini–Hochberg over the "
-        "candidates), and were not explained by another regulator of their target."
+        "candidates), and were not explained by other regulators."
     )
 
 
@@ -54,7 +54,10 @@ def evidence_sentence(run: Run, row: pd.Series) -> str:
         f"{row['verdict'].capitalize()}: {inferred}; in {run.summary['samples']:,} other samples, "
         f"PARADIGM's r = {r}, {p_text(row['q'], 'q')}"
     )
-    return text + (f", but {entity_name(row['rival'])} explains it." if row["rival"] else ".")
+    if row["rival"]:
+        return f"{text}, but other regulators explain most of that, above all {entity_name(row['rival'])}."
+    is_short = row["verdict"] == UNCONFIRMED and pd.notna(row["kept"])
+    return text + ", but too little is left beside other regulators" * is_short + "."
 
 
 def evidence_scatter(run: Run) -> Drawing:

@@ -21,7 +21,7 @@ from grn_dash.validation.extension.stored import pathway_text
 
 _HELPS = {
     "New link": "It passed both of PARADIGM's tests in samples that did not suggest it.",
-    "Indirect": "It passed, but another regulator of its target explains it.",
+    "Indirect": "It passed, but other regulators explain most of it.",
     "Not testable": "The cohort gives no evidence on one of its ends.",
 }
 
@@ -97,7 +97,7 @@ def _table(view: View) -> Table:
         Column("score", new_links.score_name(run), "Where it was suggested.", ".2f"),
         Column("message_correlation", "PARADIGM's r", "In the other samples.", "+.2f"),
         Column("q", "q", "Of the support and the specificity test, over the candidates."),
-        Column("kept", "Kept", "The share of r left beside the target's other regulators.", ".0%"),
+        Column("kept", "Kept", "The share of r left beside other regulators.", ".0%"),
         Column("rival", "Explained by", format=entity_name),
     ]
     return Table("Candidates", new_links.candidates_of(run), shown, {"edge": "edge"})

@@ -20,6 +20,7 @@ def describe(run: Run) -> str:
         "lacked were added to it as transcription links with flat tables, so that none could vouch "
         "for another. A candidate became a new link if it passed PARADIGM's support and "
         "specificity tests with its inferred sign (the larger p, with q < 0.05 by "
-        "Benjamini–Hochberg over the candidates), and kept half of its correlation, at q < 0.05, "
-        "given the target's curated regulators and stronger candidates."
+        "Benjamini–Hochberg over the candidates), and kept a third of its correlation, at a "
+        "Bonferroni-corrected p < 0.05, given the activities of the target's curated regulators "
+        "and of the other candidates' regulators."
     )

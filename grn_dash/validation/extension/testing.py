@@ -25,8 +25,8 @@ from grn_dash.validation.extension.declarations import INDIRECT, NEW, NOT_TESTAB
 from grn_dash.validation.findings import largest_p
 
 _STATISTICS = ["message_correlation", "support_z", "support_p", "specificity_z", "specificity_p"]
-# A link must keep this share of its correlation beside its target's other regulators.
-LEAST_KEPT = 0.5
+# Of its correlation beside other regulators: what a new link keeps, and what an indirect one lacks.
+LEAST_KEPT, EXPLAINED_BELOW = 1 / 3, 1 / 2
 _SAMPLES_PER_RIVAL = 10
 
 
@@ -64,10 +64,12 @@ def tested_links(
     is_counted = first_of_each_patient(parts.get("clinical"), view.samples).to_numpy()
     passed = pd.Series(ids, table.index)[passes]
     table = table.join(_beside_rivals(view, passed, is_counted, context))
-    is_direct = (table["kept"] >= LEAST_KEPT) & (
-        benjamini_hochberg(table["direct_p"]) < SIGNIFICANCE
-    )
-    cases = {NEW: is_direct, INDIRECT: passes, UNCONFIRMED: table["p"].notna()}
+    is_direct = table["direct_p"] * table["p"].count() < SIGNIFICANCE
+    cases = {
+        NEW: is_direct & (table["kept"] >= LEAST_KEPT),
+        INDIRECT: table["kept"] < EXPLAINED_BELOW,
+        UNCONFIRMED: table["p"].notna(),
+    }
     table["verdict"] = np.select(list(cases.values()), list(cases), NOT_TESTABLE)
     table["rival"] = table["rival"].where(table["verdict"] == INDIRECT, "")
     return table.assign(link=link_ids(table))
