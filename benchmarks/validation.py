@@ -156,7 +156,7 @@ def planted_findings(folder):
             links, clinical=first["clinical"], column="subtype", threads=1
         )
         for run, truth in ((links, active), (rewired, specific)):
-            found = grn_dash.run_validate(run, made_from=links, **second, threads=1).tables["links"]
+            found = grn_dash.run_validate(run, **second, threads=1).tables["links"]
             hits = found[found["hit"] & among(found, truth)]
             rows.append(hits.assign(run=run.analysis, in_both=~among(hits, dead)))
     print(pd.concat(rows).groupby(["run", "in_both"])["replicated"].agg(["sum", "count"]))

@@ -8,7 +8,7 @@ from typing import Any
 from grn_dash.api.catalogue import companions_of
 from grn_dash.api.inputs import request_for
 from grn_dash.api.runner import compute, run_or_reuse
-from grn_dash.api.validating import validation_request
+from grn_dash.api.validating import completed
 from grn_dash.core.analysis import Analysis
 from grn_dash.core.context import Context, available_cores
 from grn_dash.core.errors import InputError
@@ -19,6 +19,7 @@ _SHARED = {
     "study": "Files, folders or archives whose roles are worked out.",
     "without": "Roles of the study to leave out.",
     "choices": 'Corrections to how files are read, as {"role": {"key": "value"}}.',
+    "expect": 'Use only these inputs, and refuse other content, as {"role": "start of its hash"}.',
     "out": "A folder to store the run in. An identical run that is already there is reused.",
     "overwrite": "Replace a different run that is in `out`.",
     "threads": "How many cores to use; all by default. The result does not depend on it.",
@@ -44,14 +45,16 @@ def function_for(analysis: Analysis) -> Callable[..., Run]:
         if threads < 1:
             raise InputError(f"Threads must be at least 1, not {threads}.")
         context = Context(given.get("progress"), threads=threads)
-        request = (validation_request if analysis.name == "validate" else request_for)(
+        request = request_for(
             analysis,
             options,
             {roles.get(name, name): given.get(name) for name in [*inputs, "study"]},
             context.part(0, 0.05, "Reading"),
             choices=given.get("choices") or {},
             without=given.get("without") or (),
+            expect=given.get("expect") or {},
         )
+        request = completed(request, context.part(0.05, 0.05, "Reading"))
         context = context.part(0.05, 1, analysis.title)
         if given.get("out") is None:
             return compute(request, context)

@@ -1,76 +1,57 @@
 """What a validation needs beyond what is typed: a run's ancestors and, for halves, its own data."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import asdict, replace
 from itertools import pairwise
-from pathlib import Path
 from typing import Any
 
 from grn_dash.api.catalogue import ANALYSES
-from grn_dash.api.command import flag
-from grn_dash.api.inputs import Choices, request_for
+from grn_dash.api.command import expectation, flag
+from grn_dash.api.inputs import request_for
+from grn_dash.api.provenance import input_runs, parts_read
 from grn_dash.api.runner import Request
-from grn_dash.core.analysis import Analysis
 from grn_dash.core.context import Context
-from grn_dash.core.errors import GrnDashError, InputError, StorageError
+from grn_dash.core.errors import GrnDashError, InputError
 from grn_dash.core.result import Run
-from grn_dash.data.model import Study
+from grn_dash.data.model import Part, Study
 from grn_dash.data.roles import ROLES
-from grn_dash.validation.declarations import REPEATED_WITH
-from grn_dash.workspace.runs import open_run
+from grn_dash.validation.declarations import REPEATED_WITH, ValidateOptions
 
 
-def validation_request(
-    analysis: Analysis,
-    options: Any,
-    given: Mapping[str, Any],
-    context: Context,
-    *,
-    choices: Choices,
-    without: Sequence[str],
-) -> Request:
-    request = request_for(analysis, options, given, context, choices=choices, without=without)
-    run, *known = (
-        r for n in ("run", "made_from") for r in request.earlier[n] if isinstance(r, Run)
-    )
+def completed(request: Request, context: Context) -> Request:
+    """Any other request is left as it is."""
+    if request.analysis.name != "validate":
+        return request
+    given = [*request.earlier["run"], *request.earlier.get("made_from", ())]
+    run, *known = (item for item in given if isinstance(item, Run))
     sources = _sources(run, known)
     request = replace(request, earlier={**request.earlier, "made_from": sources})
-    if request.study.parts or request.earlier["against"]:
+    if request.study.parts or request.earlier.get("against"):
         return request
-    study = _own_study([*sources, run], context)
-    return replace(request, options=replace(options, halves=True), study=study)
+    options = ValidateOptions(**asdict(request.options) | {"halves": True})
+    return replace(request, options=options, study=_own_study([*sources, run], context))
 
 
 def _sources(run: Run, known: Sequence[Run]) -> list[Run]:
-    """Those that can be found, each after its own: as given, where they were, or beside `run`."""
-    candidates = {source.id: source for source in known}
-    folders = [Path(word) for word in run.command if Path(word).is_absolute()]
-    folders += [run.folder.parent / folder.name for folder in folders if run.folder]
-    for folder in folders:
-        with suppress(StorageError, OSError):
-            opened = open_run(folder)
-            candidates.setdefault(opened.id, opened)
+    """The runs that are repeated with this one and can be found, each after its own."""
+    found = input_runs(run) | {source.id: source for source in known}
     ids = [key for name in REPEATED_WITH.get(run.analysis, ()) for key in run.inputs.get(name, ())]
-    parents = [candidates[key] for key in ids if key in candidates]
+    parents = [found[key] for key in ids if key in found]
     return list(dict.fromkeys(r for parent in parents for r in (*_sources(parent, known), parent)))
 
 
 def _own_study(runs: Sequence[Run], context: Context) -> Study:
     """The parts that these runs read, if their files still hold the same."""
-    parts = {}
+    parts: dict[str, Part] = {}
     for run in runs:
         try:
-            again = _read_again(run, context)
-            is_same = all(run.inputs[role] == key for role, key in again.input_hashes.items())
-        except (GrnDashError, OSError, KeyError):
-            is_same = False
-        if not is_same:
+            study = _read_again(run, context).study
+            parts |= {role: study.parts[role] for role in parts_read(run)}
+        except (GrnDashError, OSError, KeyError) as error:
             raise InputError(
-                "The data that this run was made from is no longer where it was, or has changed. "
-                "Give it with --halves, or give a second cohort."
-            )
-        parts |= {role: again.study.parts[role] for role in again.input_hashes}
+                "Halves need the data that this run was made from, and it is not in the files that "
+                "the run names. Give it with --halves, or give a second cohort."
+            ) from error
     return Study(parts)
 
 
@@ -87,7 +68,6 @@ def _read_again(run: Run, context: Context) -> Request:
     for choice in given.pop("choose", ()):
         key, _, value = choice.partition("=")
         choices.setdefault(key.partition(".")[0], {})[key.partition(".")[2]] = value
-    without = given.pop("without", ())
-    return request_for(
-        of_files, declared.options(), given, context, choices=choices, without=without
-    )
+    reading: dict[str, Any] = {"without": given.pop("without", ()), "choices": choices}
+    expect = expectation({role: [key] for role, key in parts_read(run).items()})
+    return request_for(of_files, declared.options(), given, context, **reading, expect=expect)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from grn_dash.core.context import Context
 from grn_dash.core.errors import InputError
-from grn_dash.core.result import Result, Run, merged
+from grn_dash.core.result import Caveat, Result, Run, merged
 from grn_dash.core.text import counted, examples
 from grn_dash.outcomes import parent
 from grn_dash.outcomes.survival.patients import samples_within
@@ -147,10 +147,11 @@ def _against(run: Run, other: Run, options: ValidateOptions) -> Result:
     else:
         shared = len(shared_patients(values[0], values[1], None))
     summary = {"samples": len(_samples(other)), "shared": shared, "independent": not shared}
-    warnings = [
+    same = (
         f"The two runs share {counted(shared, 'sample')}, so this shows what holds under other "
         "settings, and is no replication."
-    ] * bool(shared)
+    )
+    warnings = [Caveat(same, "Same patients: no replication")] * bool(shared)
     found = Result(tables={}, summary=summary | {"matched": {"groups": groups}}, warnings=warnings)
     return merged([found, replication(findings_of(run, other, groups))])
 

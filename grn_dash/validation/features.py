@@ -53,7 +53,7 @@ def pathway_features(
     the genes and layers that the second has.
     """
     first, context = view_of(run), replace(context, folder=None)
-    parameters, rows = np.asarray(run.arrays["parameters"]), first.graph_rows(pd.Index(links))
+    parameters, rows = first.parameters, first.graph_rows(pd.Index(links))
     names = pd.Index([*first.entities, *parent.link_names(first.links.loc[list(links)])])
     joints = np.reshape([first.link_joints(link).sum(axis=0) for link in links], (-1, 3, 3))
     tables = pointwise_information(joints.astype(float))

@@ -71,10 +71,9 @@ class Repeater:
             earlier = {name: [x.id] for name, x in given.items() if isinstance(x, Run)}
             self._repeats[run] = replace(
                 run,
-                **vars(result),
+                **vars(result) | {"parameters": asdict(options) | dict(result.parameters)},
                 # Views are cached by id, and must not take this for the run that it repeats.
                 id=secrets.token_hex(8),
-                parameters=asdict(options),
                 inputs={name: [] for name in given} | earlier,
                 folder=None,
             )

@@ -43,7 +43,7 @@ def test_rewiring_is_retested_under_other_names_for_the_groups():
     second, dead = second_cohort(), DEAD_REWIRING
     names = {"Basal": "triple negative", "LumA": "luminal"}
     second["clinical"]["type"] = second["clinical"].pop("subtype").replace(names)
-    given = {"run": comparison("Basal", "LumA"), "made_from": paradigm_run(), **second}
+    given = {"run": comparison("Basal", "LumA"), **second}
     with pytest.raises(grn_dash.InputError, match=r"--column.*type"):
         grn_dash.run_validate(**given)
     with pytest.raises(grn_dash.InputError, match=r"triple negative.*--groups"):

@@ -31,19 +31,19 @@ def lasso(source):
 
 def test_a_cohort_applied_to_itself_gives_its_own_clusters_and_risks(source, lasso):
     clusters = grn_dash.run_cluster(source, bootstraps=10, method="hierarchical")
-    placed = grn_dash.run_validate(clusters, made_from=source, **OWN)
+    placed = grn_dash.run_validate(clusters, **OWN)
     assert placed.tables["samples"]["cluster"].equals(clusters.tables["samples"]["cluster"])
-    scored = grn_dash.run_validate(lasso, made_from=source, **OWN)
+    scored = grn_dash.run_validate(lasso, **OWN)
     risks = scored.tables["samples"].set_index("sample")["risk"]
     fitted = lasso.tables["patients"].set_index("sample")["fitted_risk"]
     np.testing.assert_allclose(risks[fitted.index], fitted, atol=1e-4)
     assert "discrimination" not in scored.tables and not scored.summary["independent"]
 
 
-def test_the_lasso_predicts_a_second_cohort_without_reading_its_outcomes(source, lasso):
+def test_the_lasso_predicts_a_second_cohort_without_reading_its_outcomes(lasso):
     second = second_cohort()
     second["clinical"]["stage"] = np.resize(["Stage IA", "Stage IIB", "Stage III", "Stage X"], 300)
-    run = grn_dash.run_validate(lasso, made_from=source, **second)
+    run = grn_dash.run_validate(lasso, **second)
     patients = run.tables["samples"].join(second["clinical"], on="sample")
     expected = concordance_index(patients["os_days"], -patients["risk"], patients["os_event"])
     assert run.summary["c_index"] == pytest.approx(expected)
@@ -54,15 +54,15 @@ def test_the_lasso_predicts_a_second_cohort_without_reading_its_outcomes(source,
 
     # The best outcomes go to the highest risks: a model that was refitted would follow them.
     second["clinical"]["os_days"] = patients["risk"].rank().to_numpy() * 20
-    reversed_ = grn_dash.run_validate(lasso, made_from=source, **second)
+    reversed_ = grn_dash.run_validate(lasso, **second)
     pd.testing.assert_frame_equal(reversed_.tables["samples"], run.tables["samples"])
     assert reversed_.summary["c_index"] < 0.1 and not reversed_.summary["replicated"]
 
 
-def test_a_cohort_with_few_of_the_genes_is_refused(source, lasso):
+def test_a_cohort_with_few_of_the_genes_is_refused(lasso):
     expression = second_cohort()["expression"].filter(regex="^(CD|S)", axis=0)
     with pytest.raises(grn_dash.InputError, match=r"measure only \d+% of this model"):
-        grn_dash.run_validate(lasso, made_from=source, expression=expression)
+        grn_dash.run_validate(lasso, expression=expression)
 
 
 def test_the_error_of_the_c_index_is_that_of_the_jackknife():

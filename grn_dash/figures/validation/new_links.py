@@ -55,7 +55,8 @@ def evidence_sentence(run: Run, row: pd.Series) -> str:
         f"PARADIGM's r = {r}, {p_text(row['q'], 'q')}"
     )
     if row["rival"]:
-        return f"{text}, but other regulators explain most of that, above all {entity_name(row['rival'])}."
+        rival = entity_name(row["rival"])
+        return f"{text}, but other regulators explain most of that, above all {rival}."
     is_short = row["verdict"] == UNCONFIRMED and pd.notna(row["kept"])
     return text + ", but too little is left beside other regulators" * is_short + "."
 

@@ -5,13 +5,12 @@ import re
 import pandas as pd
 
 from grn_dash.core.errors import InputError
-from grn_dash.core.result import Result
 from grn_dash.core.text import examples
 from grn_dash.data.entities import GENE, entity_genes
 from grn_dash.data.genes import Aliases, match_genes
 from grn_dash.data.model import Pathway
 from grn_dash.paradigm.graph import regulatory_links
-from grn_dash.regulators.paradigm_activity import regulating_entities
+from grn_dash.regulators.paradigm_activity import entities_of_regulators
 from grn_dash.validation.extension.declarations import ExtendOptions
 
 LINK = ["parent", "child", "interaction"]
@@ -39,7 +38,7 @@ def as_links(edges: pd.DataFrame, pathway: Pathway, measured: pd.Index) -> pd.Da
     known = {*members["gene"], *measured}
     names = match_genes({*edges["regulator"], *edges["target"]}, known, Aliases())
     source, child = (edges[end].map(lambda x: names.get(x, x)) for end in ("regulator", "target"))
-    through = regulating_entities(Result(tables={"links": links, "entity_genes": members}))
+    through = entities_of_regulators(links, members)
     parent = source.map(through).fillna(source)
     curated = links[links["interaction"].str.startswith("-t")]
     curated = curated.merge(members, left_on="parent", right_on="entity")

@@ -4,7 +4,7 @@ from typing import Any
 
 from dash import html
 
-from grn_dash.api.provenance import lineage, run_label
+from grn_dash.api.provenance import run_labels
 from grn_dash.core.result import Run
 from grn_dash.core.text import sorted_levels
 from grn_dash.data.model import Clinical
@@ -18,7 +18,7 @@ from grn_dash.ui.pages.validation.state import candidates, kind, validated_run
 from grn_dash.ui.panels import Content, panel
 from grn_dash.ui.view import View
 from grn_dash.validation import naming
-from grn_dash.validation.declarations import COHORT, HALVES, MODELS, REPEATED_WITH, RUN
+from grn_dash.validation.declarations import COHORT, HALVES, MODELS, RUN
 from grn_dash.validation.stored import main_role, named_groups
 from grn_dash.workspace.datasets import Dataset
 
@@ -29,7 +29,7 @@ _UNUSED = {"column": None, "groups": (), "covariates": None, "endpoint": None, "
 @panel("validation-chooser")
 def chooser(view: View) -> Content:
     run = validated_run(view)
-    labels = {other.id: run_label(other) for other in candidates(view, run.analysis)}
+    labels = run_labels(candidates(view, run.analysis), view.dataset)
     runs = Select(view, run.analysis, "Run", labels, run.id)
     rows = [kind(view).buttons("tabs"), html.Div(runs.field(), className="toolbar chooser")]
     return html.Section(rows, className="card run")
@@ -43,8 +43,7 @@ def _setup(view: View) -> Setup:
     ways = {way: text for way, text in _WAYS.items() if offered.get(way, True)}
     help = "Halves find anew in half of the patients, and test in the rest."
     way = Select(view, "validate.way", "Test in", ways, help=help)
-    sources = [r.id for r in lineage(view.workspace, [run])[:-1] if run.analysis in REPEATED_WITH]
-    fixed: dict[str, Any] = {"use": list(ROLES), "made_from": sources, "against": None}
+    fixed: dict[str, Any] = {"use": list(ROLES), "made_from": [], "against": None}
     fixed |= {"halves": way.value == HALVES, "name": None}
     if way.value == RUN:
         against = Select(view, "validate.against", "Against", offered[RUN])
@@ -52,7 +51,7 @@ def _setup(view: View) -> Setup:
         groups = _groups(
             view, run, list(other.summary.get("groups", ())) if named_groups(run) else []
         )
-        fixed |= _UNUSED | {"against": [other.id], "groups": _named(run, groups), "made_from": []}
+        fixed |= _UNUSED | {"against": [other.id], "groups": _named(run, groups)}
         fields = [against.field(), *(group.field() for group in groups)]
         return Setup(
             fixed=fixed, extra=toolbar(way.buttons(), *fields), task={"without": list(ROLES)}
@@ -132,10 +131,11 @@ def _other_runs(view: View, run: Run) -> dict[str, str]:
     offered: dict[str, str] = {}
     for dataset in sorted(view.workspace.datasets(), key=lambda d: d.id != view.dataset.id):
         prefix = "" if dataset.id == view.dataset.id else f"{dataset.name}: "
-        for other in view.workspace.runs(dataset):
-            is_alike = other.analysis == run.analysis and other != run
-            if is_alike and other.summary.get("question") != SCORES:
-                offered.setdefault(other.id, prefix + run_label(other))
+        alike = [r for r in view.workspace.runs(dataset) if r.analysis == run.analysis]
+        labels = run_labels(alike, dataset)
+        for other in alike:
+            if other != run and other.summary.get("question") != SCORES:
+                offered.setdefault(other.id, prefix + labels[other.id])
     return offered
 
 
