@@ -28,7 +28,7 @@ def completed(request: Request, context: Context) -> Request:
     request = replace(request, earlier={**request.earlier, "made_from": sources})
     if request.study.parts or request.earlier.get("against"):
         return request
-    options = ValidateOptions(**asdict(request.options) | {"halves": True})
+    options = replace(ValidateOptions(**asdict(request.options)), halves=True)
     return replace(request, options=options, study=_own_study([*sources, run], context))
 
 

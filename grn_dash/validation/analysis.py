@@ -49,8 +49,7 @@ def compute(
         validate = _in_halves if options.halves else _in_cohort
         result = validate(run, cohort, lineage, options, context)
     facts = {"of": run.analysis, "way": way, "second": options.name or _NAMES[way]}
-    facts |= {"independent": True, "shared": 0}
-    return merged([Result(tables={}, summary=facts), result])
+    return merged([Result(tables={}, summary={**facts, "independent": True, "shared": 0}), result])
 
 
 def _in_cohort(

@@ -27,7 +27,8 @@ def assigned_clusters(run: Run, options: ClusterOptions, features: Features) -> 
     known, new = (profiles((x.T - x.T.mean()).to_numpy()) for x in (first, second))
     labels = run.tables["samples"].set_index("sample")["cluster"][first.columns].to_numpy() - 1
     kept = max(options.components, options.clusters) if options.components else 0
-    votes = neighbour_votes(*_on_leading_axes(known, new, kept), labels)
+    reference, placed = _on_leading_axes(known, new, kept)
+    votes = neighbour_votes(reference, placed, labels)
     assigned = votes.argmax(axis=1)
     present = np.unique(assigned, return_inverse=True)[1]
     samples = pd.DataFrame(

@@ -47,7 +47,7 @@ def _strata(run: Run, own: pd.DataFrame, whole: Cohort) -> pd.Series:
     if "value" in own:
         return strata + (own["value"].rank(pct=True) * 4 // 1).reindex(samples).astype(str)
     for column in [run.parameters.get("column"), *clinical.groupings] if clinical else ():
-        if clinical and column in clinical.table:
+        if clinical and column and column in clinical.table:
             return strata + clinical.labels(column, list(samples)).astype(str)
     return strata
 

@@ -30,8 +30,8 @@ def outcomes(
         )
     endpoint = chosen_endpoint(clinical, options.endpoint or own)
     clinical, samples = naming.with_numbered_stages(clinical), samples.set_index("sample")
-    covariates = options.covariates
-    covariates = naming.usual_covariates(clinical) if covariates is None else covariates
+    asked = options.covariates
+    covariates = naming.usual_covariates(clinical) if asked is None else list(asked)
     if run.analysis == "cluster":
         name, levels = FROZEN_CLUSTER, run.tables["clusters"]["cluster"].astype(str)
         labels, risks = samples["cluster"].astype(str), cluster_risks(run)

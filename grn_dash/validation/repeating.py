@@ -71,7 +71,7 @@ class Repeater:
             earlier = {name: [x.id] for name, x in given.items() if isinstance(x, Run)}
             self._repeats[run] = replace(
                 run,
-                **vars(result) | {"parameters": asdict(options) | dict(result.parameters)},
+                **vars(replace(result, parameters=asdict(options) | dict(result.parameters))),
                 # Views are cached by id, and must not take this for the run that it repeats.
                 id=secrets.token_hex(8),
                 inputs={name: [] for name in given} | earlier,

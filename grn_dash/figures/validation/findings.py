@@ -19,7 +19,7 @@ from grn_dash.validation.stored import HITS, OTHERS, rates_of, tables_of
 # A green that no group or cluster has.
 HOLDS = "#2f8a2f"
 MOST_POINTS, _LABELLED = 1500, 5
-_MARKS = {
+_MARKS: dict[str, dict[str, Any]] = {
     "": {"color": theme.NO_EVIDENCE, "size": 4, "opacity": 0.5},
     FAILED: {"color": HOLDS, "symbol": "circle-open", "opacity": 1},
     REPLICATED: {"color": HOLDS},

@@ -1,6 +1,7 @@
 """A frozen model in a second cohort: its assignments, curves and C-index."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -156,7 +157,7 @@ def agreement_plot(validation: Run) -> Drawing:
         ]
         titles = "Cluster in this run", "Samples"
         more = {"barmode": "stack", "legend": theme.LEGEND | {"title": {"text": f"In {second}"}}}
-    layout = {
+    layout: dict[str, Any] = {
         f"{axis}axis": {"title": {"text": text}} for axis, text in zip("xy", titles, strict=True)
     }
     if more:

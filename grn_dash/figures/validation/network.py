@@ -19,7 +19,7 @@ def with_replication(diagram: Diagram, validation: Run, table: str) -> Diagram:
     edges, words = diagram.edges, verdict_words(validation)
     verdicts = hits_for(validation, table, edges.assign(regulator=edges["source"]))["replication"]
     text, kinds = ", " + verdicts.map(words).astype(object), diagram.of_edges("kind", "")
-    strokes = {}
+    strokes: dict[str, Stroke] = {}
     for kind, stroke in diagram.strokes.items():
         looks = {
             REPLICATED: stroke,

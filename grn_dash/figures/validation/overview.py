@@ -1,5 +1,7 @@
 """The figures that a report shows for a validation."""
 
+from collections.abc import Callable
+
 from grn_dash.core.result import Run
 from grn_dash.figures.drawing import Drawing
 from grn_dash.figures.patients.hazards import forest
@@ -10,7 +12,7 @@ from grn_dash.validation.declarations import RUN
 from grn_dash.validation.stored import tables_of
 
 # Each is drawn if the run has that table.
-MODEL_FIGURES = {
+MODEL_FIGURES: dict[str, Callable[[Run], Drawing]] = {
     "discrimination": models.c_index_plot,
     "curves": models.frozen_curves,
     "hazard_ratios": forest,

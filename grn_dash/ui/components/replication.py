@@ -68,7 +68,9 @@ def captioned(view: View, run: Run, shown: Shown, name: str = "", **keys: str) -
     """With the validation's rate in its caption, or the verdict on the finding with these keys."""
     if not (validation := validation_of(view, run, name)):
         return shown
-    said = _verdicts(validation, name, keys) if keys else [summary_sentence(validation, name)]
+    said: list[str] = (
+        _verdicts(validation, name, keys) if keys else [summary_sentence(validation, name)]
+    )
     return replace(shown, caption=" ".join([shown.caption, *said]).strip())
 
 

@@ -70,7 +70,9 @@ def _with_data(
 ) -> Setup:
     """Only what the run and this dataset give a use for is shown."""
     clinical: Any = dataset.study.parts.get("clinical")
-    fixed, choices, defaults = fixed | _UNUSED, {}, {}
+    fixed = fixed | _UNUSED
+    choices: dict[str, Any] = {}
+    defaults: dict[str, Any] = {}
     is_second = not fixed["halves"]
     if clinical and run.analysis in MODELS and clinical.endpoints:
         usual = run.summary.get("endpoint")
