@@ -1,6 +1,6 @@
 """What replicates from `tcga_brca`, what chance replicates, and what validation costs.
 
-    python -m benchmarks.validation FOLDER [real] [shuffled] [survival] [planted]
+    python -m benchmarks.validation FOLDER [real] [shuffled] [survival] [overlap] [planted]
 
 Runs are kept in FOLDER, and those that are there are not made again.
 """
@@ -18,11 +18,13 @@ import grn_dash
 from benchmarks.common import REAL_DATA, timed
 from grn_dash.core.context import Context
 from grn_dash.data.model import Clinical
+from grn_dash.data.samples import patient_of
 from grn_dash.data.simulate import biology, planted
 from grn_dash.data.sources import Source
 from grn_dash.data.study import load_study
 from grn_dash.validation import analysis, models, repeating
 from grn_dash.validation.declarations import ValidateOptions
+from grn_dash.validation.overlap import shared_patients
 from tests.validation.cohorts import among, cohort, planted_pairs, shuffled
 
 COHORTS = REAL_DATA / "cohorts"
@@ -88,6 +90,8 @@ def validated(folder, name, run, study):
 def real(folder):
     for study in (DUKE, METABRIC):
         for name, run in first_runs(folder).items():
+            if (name, study) == ("compare", METABRIC):
+                continue
             print(f"\n{name} in {study.name}", flush=True)
             try:
                 found = validated(folder, f"{name}_{study.name}", run, study)
@@ -144,6 +148,24 @@ def survival(folder):
         print(f"{name}: {passed} of {PERMUTATIONS} permutations of survival replicate", flush=True)
 
 
+def overlap(folder):
+    """`tcga_brca_chr17` has some of the same tumours from another pipeline; here under new names."""
+    first, second = (
+        load_study([Source(study / "expression.tsv.gz")], Context()).parts["expression"]
+        for study in (TCGA, COHORTS / "tcga_brca_chr17")
+    )
+    patients = {patient_of(sample) for sample in first}
+    true = {f"S{n}" for n, sample in enumerate(second) if patient_of(sample) in patients}
+    renamed = second.set_axis([f"S{n}" for n in range(second.shape[1])], axis=1)
+    found = set(shared_patients(first, renamed, None)["sample"])
+    print(
+        f"On {len(first.index.intersection(second.index))} genes, {len(found & true)} of {len(true)} "
+        f"shared patients are found, and {len(found - true)} of {second.shape[1] - len(true)} others"
+    )
+    halves = shared_patients(first.iloc[:, ::2], first.iloc[:, 1::2], None)
+    print(f"Between the halves of tcga_brca: {len(halves)}", flush=True)
+
+
 def planted_findings(folder):
     """Simulated: a third of the active and of the subtype-specific links are dead in the second."""
     pathway, rows = planted.pathway(), []
@@ -166,6 +188,7 @@ PARTS = {
     "real": real,
     "shuffled": shuffled_genes,
     "survival": survival,
+    "overlap": overlap,
     "planted": planted_findings,
 }
 

@@ -131,7 +131,7 @@ def _version_read(run: Run, dataset: Dataset) -> int:
 
 
 def _setting(parameter: Parameter, value: object) -> str:
-    shown = examples(value, 3) if isinstance(value, list) else value
+    shown = examples(value, 3) or "none" if isinstance(value, list) else value
     if isinstance(value, bool):
         shown = "yes" if value else "no"
     elif parameter.choices:

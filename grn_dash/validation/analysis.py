@@ -24,6 +24,7 @@ from grn_dash.validation.repeating import Repeater
 from grn_dash.validation.replication import replication
 from grn_dash.validation.stored import main_role, named_groups
 
+_UNITS = {"expression": "sample", "series": "time point", "signature": "contrast"}
 _NAMES = {COHORT: "the second cohort", HALVES: "the second half", RUN: "the other run"}
 
 
@@ -49,7 +50,15 @@ def compute(
         validate = _in_halves if options.halves else _in_cohort
         result = validate(run, cohort, lineage, options, context)
     facts = {"of": run.analysis, "way": way, "second": options.name or _NAMES[way]}
-    return merged([Result(tables={}, summary={**facts, "independent": True, "shared": 0}), result])
+    return merged(
+        [
+            Result(
+                tables={},
+                summary={**facts, "unit": _UNITS[main_role(run)], "independent": True, "shared": 0},
+            ),
+            result,
+        ]
+    )
 
 
 def _in_cohort(
@@ -84,6 +93,9 @@ def _in_halves(
     run: Run, whole: Cohort, lineage: Lineage, options: ValidateOptions, context: Context
 ) -> Result:
     """The whole run's hits were chosen on both halves, so they are found anew in the first."""
+    lacking = _samples(lineage.root(run)).difference(whole.samples)
+    if whole.role == "expression" and len(lacking):
+        raise InputError(f"Halves need the run's own data, and this lacks {examples(lacking, 3)}.")
     one, other = halves_of(run, whole, options.seed)
     repeater = Repeater(run, one, lineage, options)
     try:
@@ -158,7 +170,9 @@ def _against(run: Run, other: Run, options: ValidateOptions) -> Result:
 def _samples(run: Run) -> pd.Index:
     if "samples" in run.tables:
         return pd.Index(run.tables["samples"]["sample"])
-    return run.tables["points"].index if "points" in run.tables else pd.Index([])
+    return (
+        run.tables["points"].index if "points" in run.tables else pd.Index(run.summary["contrasts"])
+    )
 
 
 def _shared(run: Run, cohort: Cohort, lineage: Lineage) -> pd.DataFrame:
@@ -166,7 +180,7 @@ def _shared(run: Run, cohort: Cohort, lineage: Lineage) -> pd.DataFrame:
     first, second = stored_expression(root), cohort.matrix
     if run.analysis in MODELS and root.analysis == "regulators":
         first, second = parent.activities(root), score_features(root, second, None).values
-    return shared_patients(second.iloc[:0, :0] if first is None else first, second, cohort.clinical)
+    return shared_patients(first, second, cohort.clinical)
 
 
 def _same_subset(run: Run, cohort: Cohort, lineage: Lineage, options: ValidateOptions) -> Cohort:

@@ -44,7 +44,10 @@ class Cohort:
         return self.matrix.columns
 
     def of(self, names: Collection[str]) -> Self:
-        """Only these samples, or these whole time series."""
+        """Only these samples, these whole time series, or these contrasts."""
+        if self.role == "signature":
+            signature = self.parts["signature"]
+            return replace(self, parts={"signature": replace(signature, values=self.matrix[names])})
         if self.role == "series":
             values = self.parts["series"].values
             kept = values[values.index.isin(names, level="series")]

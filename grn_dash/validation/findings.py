@@ -54,11 +54,14 @@ def findings_of(first: Run, second: Run, groups: Mapping[str, str]) -> dict[str,
         return _differences(first, second, groups)
     if first.analysis == "regulators":
         return _regulators(first, second, groups)
-    is_specific = all(run.summary.get("random_genes") for run in (first, second))
-    words = "edge", "specific edge" if is_specific else "supported edge", "Signed score"
+    words = (
+        "edge",
+        "specific edge" if _has_random_genes(first) else "supported edge",
+        "Signed score",
+    )
     if first.analysis == "dbn":
         words = "edge", "likely edge", "Signed probability"
-    ends = _edges(first, is_specific), _edges(second, is_specific)
+    ends = _edges(first), _edges(second, _has_random_genes(first))
     return {"edges": Findings(*words, ["regulator", "target"], *ends)}
 
 
@@ -152,7 +155,12 @@ def _regulators(first: Run, second: Run, groups: Mapping[str, str]) -> dict[str,
     return found
 
 
-def _edges(run: Run, is_specific: bool) -> pd.DataFrame:
+def _has_random_genes(run: Run) -> bool:
+    return bool(run.summary.get("random_genes"))
+
+
+def _edges(run: Run, for_specificity: bool = True) -> pd.DataFrame:
+    is_specific = for_specificity and _has_random_genes(run)
     edges = run.tables["edges"]
     found = edges[["regulator", "target", "sign"]].assign(effect=edges["score"] * edges["sign"])
     if run.analysis == "dbn":
@@ -167,6 +175,6 @@ def _edges(run: Run, is_specific: bool) -> pd.DataFrame:
 def claimed_edges(run: Run) -> pd.DataFrame:
     """The hits of a CCA or DBN run, the best first, with their `score` and `inferred_q`."""
     edges = run.tables["edges"]
-    hits = edges[_edges(run, bool(run.summary.get("random_genes")))["hit"]]
+    hits = edges[_edges(run)["hit"]]
     q = next(hits[name] for name in ("expected_fdr", "support_q", "q") if name in hits)
     return hits[["regulator", "target", "sign", "score"]].assign(inferred_q=q)

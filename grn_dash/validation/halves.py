@@ -5,7 +5,6 @@ import pandas as pd
 
 from grn_dash.core.errors import InputError
 from grn_dash.core.result import Run
-from grn_dash.core.text import examples
 from grn_dash.data.model import TimeSeries
 from grn_dash.validation.cohort import Cohort
 from grn_dash.validation.overlap import patients_of
@@ -18,10 +17,6 @@ def halves_of(run: Run, whole: Cohort, seed: int) -> tuple[Cohort, Cohort]:
     if whole.role == "series":
         return _of_series(whole, rng)
     samples, own = whole.samples, run.tables["patients" if run.analysis == "cox" else "samples"]
-    if len(lacking := pd.Index(own["sample"]).difference(samples)):
-        raise InputError(
-            f"Halves need the run's own data, and this lacks its samples {examples(lacking, 3)}."
-        )
     own = own.set_index("sample")
     units = patients_of(samples, whole.clinical)
     if "pair" in own:

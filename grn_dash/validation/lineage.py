@@ -8,7 +8,8 @@ from grn_dash.core.errors import InputError
 from grn_dash.core.result import Run
 from grn_dash.networks.measurements import scored_expression
 from grn_dash.paradigm.stored import view_of
-from grn_dash.regulators.stored import expression_of, genes_of, kinds_of
+from grn_dash.regulators.comparison import SIGNATURE
+from grn_dash.regulators.stored import expression_of, genes_of, kinds_of, statistics_of
 from grn_dash.validation.declarations import REPEATED_WITH
 
 
@@ -46,7 +47,7 @@ class Lineage:
 
 
 def stored_expression(run: Run) -> pd.DataFrame | None:
-    """Genes × samples or time points, if the run holds any."""
+    """Genes × samples, time points or contrasts, if the run holds any."""
     if run.analysis == "paradigm":
         view = view_of(run)
         return pd.DataFrame(view.values("expression"), view.genes, view.samples).dropna(how="all")
@@ -57,4 +58,6 @@ def stored_expression(run: Run) -> pd.DataFrame | None:
         points = run.tables["points"]
         names = points["series"] + " at " + points["time"].map("{:.12g}".format)
         return pd.DataFrame(run.arrays["courses"], run.tables["genes"]["gene"], names)
+    if run.summary.get("question") == SIGNATURE:
+        return pd.DataFrame({name: statistics_of(run, name) for name in run.summary["contrasts"]})
     return expression_of(run, genes_of(run).index) if "expression" in run.arrays else None

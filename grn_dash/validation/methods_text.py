@@ -38,7 +38,7 @@ def matching_text(run: Run) -> str:
 
 def _design(run: Run) -> str:
     summary = run.summary
-    size, shared = counted(summary["samples"], "sample"), summary["shared"]
+    size, shared = counted(summary["samples"], summary["unit"]), summary["shared"]
     if summary["way"] == HALVES:
         return (
             f"The cohort was divided at random (seed {run.parameters['seed']}), by patient and "

@@ -193,7 +193,8 @@ class Repeater:
         batch = run.parameters["batch"]
         changes = self._same_genes(run) | {"layers": kept or ["expression"]}
         changes["batch"] = batch and naming.same_column(batch, self.cohort.clinical)
-        return changes, layers | {"clinical": self.cohort.clinical}, context
+        beside = {role: self.cohort.parts.get(role) for role in ("clinical", "copy_number")}
+        return changes, beside | layers, context
 
     def _dbn(self, run: Run, context: Context) -> tuple[dict, dict, Context]:
         """Without the run's priors, which would vouch for the same edges twice."""

@@ -32,7 +32,9 @@ def test_removed_links_come_back_and_those_of_subtype_alone_do_not(extension):
 def test_the_saved_pathway_is_read_back_with_its_new_links(extension, tmp_path):
     (saved := tmp_path / "extended.tab").write_text(grn_dash.pathway_text(extension))
     samples = extension.tables["samples"]["sample"][:5]
-    run = grn_dash.run_paradigm(pathway=saved, expression=LAYERS["expression"], only_samples=samples)
+    run = grn_dash.run_paradigm(
+        pathway=saved, expression=LAYERS["expression"], only_samples=samples
+    )
     pd.testing.assert_frame_equal(run.tables["entities"], extension.tables["entities"])
     new = extension.tables["candidates"].query("verdict == 'new link'")
     assert set(new["link"]) <= set(run.tables["links"]["link"]) and run.simulated

@@ -9,6 +9,7 @@ from grn_dash.core.errors import InputError
 from grn_dash.core.result import Result, Run
 from grn_dash.core.text import counted
 from grn_dash.data.model import Pathway
+from grn_dash.data.roles import ROLES
 from grn_dash.validation.cohort import Cohort
 from grn_dash.validation.declarations import ValidateOptions
 from grn_dash.validation.extension.candidates import LINK, as_links, chosen_edges, with_links
@@ -91,5 +92,10 @@ def _design(run: Run, cohort: Cohort, seed: int, context: Context) -> _Design:
         return _Design(repeated(Cohort(cohort.parts, "series")), own, "without priors")
     if run.analysis == "dbn" or len(own) >= len(cohort.samples) / 2:
         return _Design(run, own, "cohort")
+    if lacking := [ROLES[x].label.lower() for x in run.summary["layers"] if x not in cohort.parts]:
+        raise InputError(
+            "These are the CCA run's own samples, so it is repeated on half of them. That needs "
+            f"their {' and '.join(lacking)}."
+        )
     one, other = halves_of(run, cohort, seed)
     return _Design(repeated(one), other.samples, "halves")

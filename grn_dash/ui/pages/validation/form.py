@@ -9,11 +9,12 @@ from grn_dash.core.result import Run
 from grn_dash.core.text import sorted_levels
 from grn_dash.data.model import Clinical
 from grn_dash.data.roles import ROLES
+from grn_dash.outcomes.survival.patients import chosen_endpoint, endpoint_title
 from grn_dash.regulators.comparison import SCORES
 from grn_dash.ui.components.controls import Select
 from grn_dash.ui.components.forms import RunForm, Setup
 from grn_dash.ui.components.layout import link, note, toolbar
-from grn_dash.ui.pages.patients.shared import endpoint_choices, subset_choices
+from grn_dash.ui.pages.patients.shared import subset_choices
 from grn_dash.ui.pages.validation.state import candidates, kind, validated_run
 from grn_dash.ui.panels import Content, panel
 from grn_dash.ui.view import View
@@ -75,12 +76,12 @@ def _with_data(
     defaults: dict[str, Any] = {}
     is_second = not fixed["halves"]
     if clinical and run.analysis in MODELS and clinical.endpoints:
-        usual = run.summary.get("endpoint")
-        endpoints = endpoint_choices(clinical)
-        named = {name: endpoints.get(name, endpoints[""]) for name in clinical.endpoints}
-        choices["endpoint"], defaults["endpoint"] = named, usual if usual in named else min(named)
+        usual = run.summary.get("endpoint") or chosen_endpoint(clinical, None)
+        # The run's own is blank, so that the form asks for the command's own run.
+        named = {name * (name != usual): endpoint_title(name) for name in clinical.endpoints}
+        choices["endpoint"], defaults["endpoint"] = named, min(named)
         defaults["covariates"] = naming.usual_covariates(clinical)
-    elif clinical and is_second and "covariates" in run.parameters:
+    elif clinical and is_second and run.parameters.get("covariates"):
         same = (naming.same_column(name, clinical) for name in run.parameters["covariates"])
         defaults["covariates"] = [column for column in same if column]
     if "covariates" in defaults:
@@ -111,7 +112,9 @@ def _column(view: View, run: Run, clinical: Clinical) -> Select | None:
     columns = list(clinical.table.select_dtypes("number")) if is_trait else clinical.groupings
     likely = naming.likely_column(own or "", groups, clinical)
     label = f"Its column for {own or 'the groups'}"
-    return Select(view, "validate.column", label, {"": "Choose…"} | {c: c for c in columns}, likely)
+    return Select(
+        view, f"validate.column:{own}", label, {"": "Choose…"} | {c: c for c in columns}, likely
+    )
 
 
 def _groups(view: View, run: Run, levels: list[str]) -> list[Select]:

@@ -66,7 +66,8 @@ def _table(view: View) -> Select:
 def _headline(view: View) -> Content:
     validation = shown_validation(view)
     summary, tabs, table = validation.summary, None, ""
-    values = {"Samples there": f"{summary['samples']:,}", "In both": f"{summary['shared']:,}"}
+    values = {f"{summary['unit'].capitalize()}s there": f"{summary['samples']:,}"}
+    values["In both"] = f"{summary['shared']:,}"
     if tables_of(validation):
         table = _table(view).value
         tabs = _table(view).buttons("tabs") if len(_table(view).options) > 1 else None
