@@ -149,7 +149,7 @@ def survival(folder):
 
 
 def overlap(folder):
-    """`tcga_brca_chr17` has some of the same tumours from another pipeline; here under new names."""
+    """`tcga_brca_chr17` has some of the same tumours from another pipeline, here renamed."""
     first, second = (
         load_study([Source(study / "expression.tsv.gz")], Context()).parts["expression"]
         for study in (TCGA, COHORTS / "tcga_brca_chr17")
@@ -159,8 +159,9 @@ def overlap(folder):
     renamed = second.set_axis([f"S{n}" for n in range(second.shape[1])], axis=1)
     found = set(shared_patients(first, renamed, None)["sample"])
     print(
-        f"On {len(first.index.intersection(second.index))} genes, {len(found & true)} of {len(true)} "
-        f"shared patients are found, and {len(found - true)} of {second.shape[1] - len(true)} others"
+        f"On {len(first.index.intersection(second.index))} genes, {len(found & true)} of "
+        f"{len(true)} shared patients are found, and {len(found - true)} of "
+        f"{second.shape[1] - len(true)} others"
     )
     halves = shared_patients(first.iloc[:, ::2], first.iloc[:, 1::2], None)
     print(f"Between the halves of tcga_brca: {len(halves)}", flush=True)

@@ -5,6 +5,7 @@ from lifelines.utils import concordance_index
 
 import grn_dash
 from grn_dash.api.report import report_html
+from grn_dash.outcomes import parent
 from grn_dash.validation.survival import concordance
 from tests.real_data import SAMPLE_DATA
 from tests.sample_runs import paradigm_run
@@ -35,7 +36,9 @@ def test_a_cohort_applied_to_itself_gives_its_own_clusters_and_risks(source, las
     assert placed.tables["samples"]["cluster"].equals(clusters.tables["samples"]["cluster"])
     scored = grn_dash.run_validate(lasso, **OWN)
     risks = scored.tables["samples"].set_index("sample")["risk"]
-    fitted = lasso.tables["patients"].set_index("sample")["fitted_risk"]
+    model = lasso.tables["coefficients"].set_index("feature")["coefficient"]
+    stored = pd.concat([parent.activities(source), parent.link_scores(source)]).loc[model.index].T
+    fitted = (stored - stored.mean()) / stored.std(ddof=0) @ model
     np.testing.assert_allclose(risks[fitted.index], fitted, atol=1e-4)
     assert "discrimination" not in scored.tables and not scored.summary["independent"]
 

@@ -74,8 +74,6 @@ def compute(options: CoxOptions, context: Context, *, run: Run, clinical: Clinic
     c_index_p = _permutation_p(c_index, null_table["c_index"])
     logrank_p = _permutation_p(real.separation, null_table["logrank_z"])
     tables = _model_tables(offered.assign(selected_share=real.selected_share), path)
-    # The final model's own scores, which a validation gives again; they are no test of it.
-    patients["fitted_risk"] = path.coefficients[path.best] @ values
     tables |= _risk_tables(patients, real, logrank_p, options.permutations, options.time_unit)
     summary = survival_summary(endpoint, options.time_unit, options.within) | {
         "scores": parent.has_scores(run),
