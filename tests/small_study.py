@@ -12,6 +12,7 @@ from grn_dash.api import tasks
 from grn_dash.api.catalogue import ANALYSES
 from grn_dash.api.loading import add_files
 from grn_dash.core.context import Context
+from grn_dash.data.roles import ROLES
 from grn_dash.workspace.originals import File
 from grn_dash.workspace.store import Workspace
 from tests.real_data import SAMPLE_DATA
@@ -37,6 +38,14 @@ RUNS = {
     "cca": ("cca", {"gene_names": GENES}, {}),
     "dbn": ("dbn", {"inference": "mcmc", "sweeps": 200}, {"prior": "cca"}),
     "evaluate": ("evaluate", {"gene_names": GENES}, {}),
+    "agreement": (
+        "validate",
+        {"without": list(ROLES)},
+        {"run": "cluster", "against": "two clusters"},
+    ),
+    "frozen": ("validate", {"halves": True}, {"run": "cluster"}),
+    "replication": ("validate", {"halves": True}, {"run": "dbn"}),
+    "extend": ("extend", {}, {"run": "dbn"}),
 }
 
 

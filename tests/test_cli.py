@@ -66,6 +66,8 @@ def runs(tmp_path_factory):
         "landscape": [parent],
         "controls": [parent],
         "evaluate": study,
+        "validate": [folder / "dbn"],
+        "extend": [folder / "dbn", *study],
     }
     assert set(arguments) == set(ANALYSES)
     for name, words in arguments.items():

@@ -13,6 +13,8 @@ _DECLARED_IN = (
     "paradigm.landscape.declarations",
     "regulators.declarations",
     "outcomes.declarations",
+    "validation.declarations",
+    "validation.extension.declarations",
 )
 
 ANALYSES: dict[str, Analysis] = {

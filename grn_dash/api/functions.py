@@ -8,6 +8,7 @@ from typing import Any
 from grn_dash.api.catalogue import companions_of
 from grn_dash.api.inputs import request_for
 from grn_dash.api.runner import compute, run_or_reuse
+from grn_dash.api.validating import completed
 from grn_dash.core.analysis import Analysis
 from grn_dash.core.context import Context, available_cores
 from grn_dash.core.errors import InputError
@@ -53,6 +54,7 @@ def function_for(analysis: Analysis) -> Callable[..., Run]:
             without=given.get("without") or (),
             expect=given.get("expect") or {},
         )
+        request = completed(request, context.part(0.05, 0.05, "Reading"))
         context = context.part(0.05, 1, analysis.title)
         if given.get("out") is None:
             return compute(request, context)

@@ -19,7 +19,7 @@ from grn_dash.workspace.runs import shared_run
 
 def input_runs(run: Run) -> dict[str, Run]:
     """Those that can be found: where they were, or beside the run under their name or id."""
-    found = {}
+    found = {earlier.id: earlier for earlier in run.held_runs}
     for run_id, folder in run.input_runs.items():
         beside = [run.folder.parent / n for n in (run_id, Path(folder).name)] if run.folder else []
         for place in [*beside, Path(folder)]:
@@ -101,7 +101,7 @@ def _settings(run: Run, names: Mapping[str, str]) -> Iterator[str]:
         if (tuple(value) if isinstance(value, list) else value) != parameter.default:
             yield _setting(parameter, value)
     for wanted in analysis.inputs:
-        if wanted.runs and wanted.name != "run" and wanted.name in run.inputs:
+        if wanted.runs and wanted.name not in ("run", "made_from") and wanted.name in run.inputs:
             file = ROLES[wanted.or_role].label.lower() if wanted.or_role else ""
             given = [_input_name(run, key, names) or file for key in run.inputs[wanted.name]]
             yield f"{wanted.name}: {' and '.join(name or 'a deleted run' for name in given)}"
@@ -131,7 +131,7 @@ def _version_read(run: Run, dataset: Dataset) -> int:
 
 
 def _setting(parameter: Parameter, value: object) -> str:
-    shown = examples(value, 3) if isinstance(value, list) else value
+    shown = examples(value, 3) or "none" if isinstance(value, list) else value
     if isinstance(value, bool):
         shown = "yes" if value else "no"
     elif parameter.choices:

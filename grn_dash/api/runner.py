@@ -134,6 +134,7 @@ def compute(request: Request, context: Context) -> Run:
         parameters=parameters,
         inputs=request.input_hashes,
         input_runs={run.id: str(run.folder or "") for run in request.input_runs},
+        held_runs=[run for run in request.input_runs if run.folder is None],
         algorithm_version=request.analysis.version,
         created=datetime.now(UTC).isoformat(timespec="seconds"),
         seconds=round(time.perf_counter() - started, 2),

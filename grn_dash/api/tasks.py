@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 from grn_dash.api.catalogue import ANALYSES
 from grn_dash.api.command import command_for
 from grn_dash.api.inputs import leave_out
-from grn_dash.api.provenance import lineage, staleness
+from grn_dash.api.provenance import lineage, parts_read, staleness
 from grn_dash.api.runner import Request, is_stored, run_or_reuse
 from grn_dash.api.script import study_paths
+from grn_dash.api.validating import completed
 from grn_dash.core.context import Context
 from grn_dash.core.options import Options
 from grn_dash.workspace.edits import Edit
@@ -29,9 +30,13 @@ def dataset_request(
     options: Options,
     earlier: Mapping[str, Sequence[str]],
     without: Sequence[str] = (),
+    data_from: str = "",
 ) -> Request:
-    """`earlier` holds, for each input that takes runs, their ids or a role of the dataset."""
-    dataset = workspace.dataset(dataset_id)
+    """`earlier` holds, for each input that takes runs, their ids or a role of the dataset.
+
+    `data_from` is another dataset to read the data from, as a validation does.
+    """
+    dataset = workspace.dataset(data_from or dataset_id)
     parts = dataset.study.parts
     loaded = {
         name: [parts[key] if key in parts else workspace.run(key) for key in keys]
@@ -41,8 +46,9 @@ def dataset_request(
         name: [str(dataset.folder if key in parts else workspace.run_folder(key)) for key in keys]
         for name, keys in earlier.items()
     }
-    flags |= {"study": study_paths(dataset, dataset.hashes), "without": list(without)}
-    return Request(
+    if set(parts) - set(without):
+        flags |= {"study": study_paths(dataset, dataset.hashes), "without": list(without)}
+    request = Request(
         ANALYSES[analysis],
         options,
         leave_out(dataset.study, without),
@@ -50,6 +56,7 @@ def dataset_request(
         dataset.hashes,
         command_for(ANALYSES[analysis], options, flags),
     )
+    return completed(request, Context())
 
 
 def analyse(
@@ -61,8 +68,9 @@ def analyse(
     options: Options,
     earlier: Mapping[str, Sequence[str]],
     without: Sequence[str] = (),
+    data_from: str = "",
 ) -> Outcome:
-    request = dataset_request(workspace, dataset_id, analysis, options, earlier, without)
+    request = dataset_request(workspace, dataset_id, analysis, options, earlier, without, data_from)
     context = context.part(0, 1, request.analysis.title)
     folder = workspace.run_folder(request.id)
     if not is_stored(request, folder):
@@ -83,6 +91,7 @@ def run_again(workspace: Workspace, context: Context, *, dataset_id: str, run_id
     outdated = [run for run in own if run.id == run_id or staleness(run, dataset)]
     # For each earlier input, what stands for it now: a part's role, or a new run's id.
     now = {key: role for version in dataset.versions for role, key in version.hashes.items()}
+    holders = [dataset, *workspace.datasets()]
     shown: Outcome = {}
     for number, run in enumerate(outdated):
         analysis = ANALYSES[run.analysis]
@@ -96,6 +105,7 @@ def run_again(workspace: Workspace, context: Context, *, dataset_id: str, run_id
             options=analysis.options(**{name: run.parameters[name] for name in known}),
             earlier={n: [now.get(key, key) for key in run.inputs.get(n, ())] for n in of_runs},
             without=[w.name for w in analysis.inputs if w.name not in (*run.inputs, *of_runs)],
+            data_from=next((d.id for d in holders if d.version_with(parts_read(run))), ""),
         )
         now[run.id] = str(shown[run.analysis])
     return shown | {"run": now[run_id]}

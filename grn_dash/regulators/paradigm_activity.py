@@ -14,12 +14,15 @@ from grn_dash.paradigm.stored import view_of
 
 @functools.lru_cache(maxsize=4)
 def regulating_entities(run: Run) -> pd.Series:
+    return entities_of_regulators(run.tables["links"], run.tables["entity_genes"])
+
+
+def entities_of_regulators(links: pd.DataFrame, members: pd.DataFrame) -> pd.Series:
     """By gene, the entity through which it regulates transcription.
 
     A pathway gives most of p53's targets to its tetramer and E2F1's to a dimer. Of the entities
     that hold the gene, this is the one with the most targets per gene of its own.
     """
-    links, members = run.tables["links"], run.tables["entity_genes"]
     targets = links["parent"][links["interaction"].str.startswith("-t")].value_counts()
     sizes = members.groupby("entity")["gene"].transform("size")
     members = members.assign(merit=members["entity"].map(targets) / sizes).dropna()

@@ -24,8 +24,10 @@ _RAIL = (
     "links",
     "fit",
     "landscape",
+    "extension",
     "subtypes",
     "patients",
+    "validation",
     "figures",
     "runs",
 )

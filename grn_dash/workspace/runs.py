@@ -17,7 +17,9 @@ from grn_dash.workspace.migration import upgraded_run
 
 MANIFEST = "run.json"
 _PROVENANCE = [
-    f.name for f in dataclasses.fields(Run) if f.name not in ("tables", "arrays", "folder")
+    f.name
+    for f in dataclasses.fields(Run)
+    if f.name not in ("tables", "arrays", "folder", "held_runs")
 ]
 
 

@@ -52,7 +52,11 @@ def views_of(name):
     runs = analysed()[2]
     chosen = {"link": link_id("FOXM1", "-t>", "CENPA"), "gene": "FOXM1", "edge": "FOXM1 → CENPA"}
     chosen |= {"survival.unit": "months", "run.beside": runs["two clusters"].id}
-    for keys in ({}, {"regulators": runs["time course"].id}):
+    validated = [{"validation.of": "dbn", "extend.from": "dbn"}]
+    validated += [
+        {"validation.of": "cluster", "validate": runs[n].id} for n in ("frozen", "agreement")
+    ]
+    for keys in ({}, {"regulators": runs["time course"].id}, *validated):
         yield View(urlencode(chosen | keys), name)
 
 
