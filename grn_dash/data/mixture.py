@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from grn_dash.data.covariates import residuals
 from grn_dash.data.markers import MARKERS
 from grn_dash.data.programmes import z_scores
 
@@ -30,6 +31,23 @@ class Mixture(NamedTuple):
         return self.scores.assign(
             **{name: z.drop(gene).mean() for name, z in self.marker_z.items() if gene in z.index}
         )
+
+    def with_level_of(self, layer: pd.DataFrame) -> "Mixture":
+        """The same cell types, with another layer's own sample level."""
+        if LEVEL not in self.scores:
+            return self
+        level = sample_level(layer.reindex(columns=self.scores.index))
+        return self._replace(scores=self.scores.assign(**{LEVEL: level}))
+
+    def removed_from(self, values: np.ndarray, genes: pd.Index, design: np.ndarray) -> np.ndarray:
+        """The residuals of genes × samples on the scores and the terms of `design`."""
+        result = residuals(values, np.column_stack([design, self.scores]))
+        for markers in self.marker_z.values():
+            for gene in genes.intersection(markers.index):
+                row = [genes.get_loc(gene)]
+                terms = np.column_stack([design, self.scores_without(gene)])
+                result[row] = residuals(values[row], terms)
+        return result
 
 
 def mixture_of(expression: pd.DataFrame) -> Mixture:

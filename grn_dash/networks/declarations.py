@@ -12,6 +12,8 @@ PriorSetting = Literal["each", "mean", "methylation", "copy_number", "none"]
 Sparsity = Literal["learned", "fixed", "none"]
 
 GENOMIC_LAYERS = ("methylation", "copy_number")
+# The verdicts of a CCA edge that links do not share.
+EXPLAINED_AWAY, SAME_SEGMENT = "explained away", "same segment"
 
 WITHOUT_SERIES = (
     "A time series would add the DBN, which tests whether a regulator's changes come before its "
@@ -22,8 +24,8 @@ WITHOUT_COHORT = (
     "prior help the DBN to tell similar regulators apart."
 )
 SAMPLES_ARE_TIME_POINTS = (
-    "The samples are the time points of the series. They are not independent, so p- and q-values "
-    "are too small: use the scores as a ranking."
+    "The samples are the time points of the series. They are not independent, so edges are "
+    "ranked and have no p- or q-values."
 )
 PRIOR_FROM_THE_SERIES = (
     "The CCA scores come from the series' own samples, so they are no independent evidence, and "
@@ -35,7 +37,8 @@ PRIOR_FROM_THE_SERIES = (
 class GeneOptions(Options):
     gene_choice: GeneChoice = option(
         "automatic",
-        "Automatic takes your gene list, else every gene, narrowed if there are too many. "
+        "Automatic takes your gene list, else every gene, narrowed if there are too many, with "
+        "the transcription factors of the known network or the pathway as regulators. "
         "GATA3, BRCA and FOXA1 are the networks of Baur and Bozdag's Table 1.",
         label="Genes",
     )
@@ -58,7 +61,7 @@ class GeneOptions(Options):
     most_genes: int | None = option(
         None,
         "Keep this many genes, the most variable. Unless you name the genes, it is 200 for a "
-        "cohort and 3,000 for a time series.",
+        "cohort (and up to 1,000 targets of fewer regulators) and 3,000 for a time series.",
         minimum=2,
         advanced=True,
     )
@@ -99,6 +102,13 @@ class CcaOptions(ResamplingOptions, GeneOptions):
         "The layers that stand for regulators; several are averaged. By default methylation and "
         "copy number, or expression if neither is loaded.",
         label="Regulator layers",
+    )
+    adjust: bool = option(
+        True,
+        "Judge edges without each sample's overall level and its share of normal cells. The score "
+        "is never adjusted.",
+        label="Adjust for cell mixture",
+        advanced=True,
     )
 
 
@@ -185,9 +195,9 @@ _COHORT = (
 )
 _GENES = (
     Input("genes", "The genes to analyse."),
-    Input("pathway", "A pathway to take genes from."),
+    Input("pathway", "A pathway to take genes, or transcription factors, from."),
 )
-_GOLD = Input("gold", "A known network to measure the result against.")
+_GOLD = Input("gold", "A known network: lists transcription factors, and measures the result.")
 
 ANALYSES = (
     Analysis(
@@ -213,9 +223,9 @@ ANALYSES = (
             Input("series", "Expression over time.", required=True),
             Input(
                 "prior",
-                "A CCA run or an edge list to use as a prior.",
+                "A CCA run, a PARADIGM run's specific links or an edge list, to use as a prior.",
                 many=True,
-                runs=("cca",),
+                runs=("cca", "paradigm"),
                 or_role="gold",
             ),
             *_GENES,

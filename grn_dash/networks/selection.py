@@ -24,6 +24,7 @@ TABLE_1 = {
 MOST_PAIRS = 25_000_000
 # A preference is followed only if it leaves at least this many genes.
 FEWEST_PREFERRED = 10
+SMALL_PANEL = 200
 
 
 @dataclass(frozen=True)
@@ -37,12 +38,16 @@ class Sources:
 
 @dataclass(frozen=True)
 class Choice:
-    """Sorted names, which the data may still lack. `reason` completes "The genes are …"."""
+    """Sorted names, which the data may still lack. `reason` completes "The genes are …".
+
+    Regulators are `candidates` if a list put them forward, and not their variance alone.
+    """
 
     regulators: list[str]
     targets: list[str]
     reason: str
     warnings: list[str]
+    candidates: bool = False
 
     @property
     def genes(self) -> list[str]:
@@ -56,44 +61,61 @@ def choose_genes(
     *,
     limit: int,
     preferences: Mapping[str, Collection[str]],
+    target_limit: int = 0,
+    factors: Collection[str] = (),
 ) -> Choice:
     """Pick among the measured genes, which index `variance`.
 
     Where the user names none and more than `limit` are measured, each of `preferences`, keyed by
     words such as "in the time series", narrows them in turn; then the most variable are kept.
+    Regulators are then picked likewise among `factors`. Up to `limit` regulators from a list may
+    have `target_limit` targets.
     """
-    named, reason = _named(options, sources, variance.index)
-    pool = named or list(variance.index)
-    most = options.most_genes or (len(pool) if named else limit)
-    if not named and options.gene_choice == "automatic":
-        for words, preferred in preferences.items():
-            narrowed = list(set(pool).intersection(preferred))
-            if len(pool) > most and FEWEST_PREFERRED <= len(narrowed) < len(pool):
-                pool, reason = narrowed, f"{reason}, {words}"
-    if len(pool) > most:
-        ranked = variance.reindex(sorted(pool)).sort_values(ascending=False, kind="stable")
-        pool, reason = list(ranked.index[:most]), f"the {most:,} most variable of {reason}"
-    regulators = _matched(options.regulators, variance.index) or sorted(pool)
-    targets = _matched(options.targets, variance.index) or sorted(pool)
-    warnings = []
-    if options.regulators and options.targets:
-        reason = "the named regulators and targets"
-    elif options.regulators:
-        reason = f"the named regulators and, as targets, {reason}"
+    named, described = _named(options, sources, variance.index)
+    is_automatic = not named and options.gene_choice == "automatic"
+    preferences = preferences if is_automatic else {}
+    most = options.most_genes or len(named) or limit
+    regulators, source = _matched(options.regulators, variance.index), "the named regulators"
+    if is_automatic and factors and not regulators:
+        regulators, source = _narrowed(
+            factors, "the transcription factors", most, variance, preferences
+        )
+    if regulators and not (named or options.most_genes):
+        most = max(limit, target_limit * limit // max(len(regulators), limit))
+    pool, reason = _narrowed(named or variance.index, described, most, variance, preferences)
+    if regulators:
+        reason = f"{source} and, as targets, {'the named ones' if options.targets else reason}"
     elif options.targets:
         reason = f"the named targets and, as regulators, {reason}"
-    is_narrowed = len(pool) < len(variance) and not (options.regulators and options.targets)
-    if is_narrowed and not named and options.gene_choice == "automatic":
+    warnings = []
+    if is_automatic and len(pool) < len(variance) and not (regulators and options.targets):
         warnings.append(
-            f"Of {counted(len(variance), 'gene')}, {len(pool):,} were analysed: {reason}. "
-            "Name the genes, or raise Most genes, to analyse others."
+            f"Of {counted(len(variance), 'gene')}, {len({*pool, *regulators}):,} were analysed: "
+            f"{reason}. Name the genes, or raise Most genes, to analyse others."
         )
+    candidates = bool(regulators or named)
+    regulators, targets = regulators or pool, _matched(options.targets, variance.index) or pool
     if len(regulators) * len(targets) > MOST_PAIRS:
         raise InputError(
             f"{len(regulators):,} regulators × {len(targets):,} targets is more than the limit of "
             f"{MOST_PAIRS:,} pairs. Name fewer genes, or only the regulators that matter."
         )
-    return Choice(regulators, targets, reason, warnings)
+    return Choice(regulators, targets, reason, warnings, candidates)
+
+
+def transcription_factors(sources: Sources, measured: pd.Index) -> list[str]:
+    """The measured regulators of the known network, or else of the pathway's transcription links.
+
+    A short list for a small panel is the answer to a benchmark, and so is not used.
+    """
+    lists = [sources.gold.edges] if sources.gold else []
+    lists += [transcription_edges(sources.pathway)] if sources.pathway else []
+    for edges in lists:
+        listed = set(edges["regulator"])
+        found = sorted(listed.intersection(measured))
+        if len(found) >= FEWEST_PREFERRED and max(len(listed), len(measured)) > SMALL_PANEL:
+            return found
+    return []
 
 
 def lacking(wanted: Iterable[str], present: Collection[str], what: str) -> list[str]:
@@ -102,6 +124,24 @@ def lacking(wanted: Iterable[str], present: Collection[str], what: str) -> list[
     if not absent:
         return []
     return [f"{what} for {counted(len(absent), 'gene')}: {examples(absent, 30)}."]
+
+
+def _narrowed(
+    genes: Iterable[str],
+    reason: str,
+    most: int,
+    variance: pd.Series,
+    preferences: Mapping[str, Collection[str]],
+) -> tuple[list[str], str]:
+    pool = set(genes)
+    for words, preferred in preferences.items():
+        narrowed = pool.intersection(preferred)
+        if len(pool) > most and FEWEST_PREFERRED <= len(narrowed) < len(pool):
+            pool, reason = narrowed, f"{reason}, {words}"
+    if len(pool) <= most:
+        return sorted(pool), reason
+    ranked = variance.reindex(sorted(pool)).sort_values(ascending=False, kind="stable")
+    return sorted(ranked.index[:most]), f"the {most:,} most variable of {reason}"
 
 
 def _named(options: GeneOptions, sources: Sources, measured: pd.Index) -> tuple[list[str], str]:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from grn_dash.data.covariates import residuals
 from grn_dash.data.detection import barely_expressed
-from grn_dash.data.mixture import LEVEL, Mixture, sample_level
+from grn_dash.data.mixture import Mixture
 from grn_dash.data.programmes import broad_programmes, without_programmes
 from grn_dash.paradigm.evidence import Evidence
 from grn_dash.paradigm.states import redrawn
@@ -38,11 +38,8 @@ def adjust(
     values, given = {}, {}
     for layer, numbers in evidence.abundances.items():
         if not mixture.scores.empty:
-            own = mixture
-            if layer != "expression" and LEVEL in mixture.scores:
-                level = sample_level(layers[layer].reindex(columns=evidence.samples))
-                own = mixture._replace(scores=mixture.scores.assign(**{LEVEL: level}))
-            values[layer] = _without_mixture(numbers, evidence.genes, design, own)
+            own = mixture if layer == "expression" else mixture.with_level_of(layers[layer])
+            values[layer] = own.removed_from(numbers, evidence.genes, design)
         given[layer] = residuals(numbers, design) if design.shape[1] > 1 else numbers
 
     def counted_states(of: Mapping[str, np.ndarray]) -> np.ndarray:
@@ -66,15 +63,3 @@ def without_broad_programmes(
         return evidence.states, 0
     narrow = {name: without_programmes(x, programmes) for name, x in evidence.abundances.items()}
     return redrawn(evidence.states, narrow), programmes.shape[1]
-
-
-def _without_mixture(
-    values: np.ndarray, genes: pd.Index, design: np.ndarray, mixture: Mixture
-) -> np.ndarray:
-    result = residuals(values, np.column_stack([design, mixture.scores]))
-    for markers in mixture.marker_z.values():
-        for gene in genes.intersection(markers.index):
-            row = [genes.get_loc(gene)]
-            terms = np.column_stack([design, mixture.scores_without(gene)])
-            result[row] = residuals(values[row], terms)
-    return result

@@ -43,6 +43,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from grn_dash.core import verdicts
 from grn_dash.core.context import Context
 from grn_dash.core.errors import InputError
 from grn_dash.core.result import Run
@@ -57,12 +58,12 @@ if TYPE_CHECKING:
 
 # The `verdict` column, strongest first. The first two come with a direction; the others have "".
 VERDICTS = SPECIFIC, ASSOCIATED, CELL_MIXTURE, SAMPLE_LEVEL, NO_EVIDENCE, UNTESTABLE = (
-    "specific",
-    "associated",
+    verdicts.SPECIFIC,
+    verdicts.ASSOCIATED,
     "cell mixture",
     "sample level",
-    "no evidence",
-    "untestable",
+    verdicts.NO_EVIDENCE,
+    verdicts.UNTESTABLE,
 )
 SUPPORTED, EXPLAINED_AWAY = (SPECIFIC, ASSOCIATED), (CELL_MIXTURE, SAMPLE_LEVEL)
 AS_CURATED, OPPOSITE, AMBIGUOUS = "as curated", "opposite", "ambiguous"

@@ -13,8 +13,11 @@ from grn_dash.core.result import Result
 from grn_dash.core.statistics import SIGNIFICANCE, benjamini_hochberg
 from grn_dash.core.text import counted
 from grn_dash.data.model import Clinical, GeneList, Network, Pathway, TimeSeries
-from grn_dash.networks.cca.layers import LayerScorer, segment_mask
+from grn_dash.networks.cca.adjustment import AdjustedCohort
+from grn_dash.networks.cca.claims import VERDICTS, best_first, claim_columns
+from grn_dash.networks.cca.layers import LayerScorer, segment_mask, smallest_p
 from grn_dash.networks.cca.preparation import batch_labels, layer_label, prepare
+from grn_dash.networks.cca.specificity import matched_genes
 from grn_dash.networks.curated import known_genes
 from grn_dash.networks.declarations import (
     GENOMIC_LAYERS,
@@ -26,9 +29,9 @@ from grn_dash.networks.declarations import (
 from grn_dash.networks.evaluation.accuracy import Method, evaluated
 from grn_dash.networks.measurements import cohort_measurements, is_the_series
 from grn_dash.networks.pairs import Pairs, mean_of
-from grn_dash.networks.selection import Choice, Sources, choose_genes
+from grn_dash.networks.selection import Choice, Sources, choose_genes, transcription_factors
 
-AUTOMATIC_GENES = 200
+AUTOMATIC_GENES, AUTOMATIC_TARGETS = 200, 1_000
 CONVERGED = 0.95
 _BYTES_PER_PAIR_AND_LAYER = 90
 
@@ -45,12 +48,12 @@ def compute(
     **cohort: pd.DataFrame,
 ) -> Result:
     layers = _layers(options, cohort)
-    cohort = {name: cohort[name] for name in ("expression", *layers)}
-    choice = _choose(options, cohort, Sources(genes, gold, pathway), series)
+    scored = {name: cohort[name] for name in ("expression", *layers)}
+    choice = _choose(options, scored, Sources(genes, gold, pathway), series)
     scorers, warnings = layer_scorers(layers, cohort, choice, clinical, options)
     layers = [scorer.layer for scorer in scorers]
     pairs = scorers[0].pairs
-    scoring = context.part(0, 0.7 if gold else 0.95)
+    scoring = context.part(0, 0.65 if gold else 0.9)
     columns: dict[str, np.ndarray] = {}
     curves, described = [], {}
     for i, scorer in enumerate(scorers):
@@ -59,17 +62,27 @@ def compute(
         matrices, curve, described[scorer.layer] = _score_layer(scorer, part)
         columns |= {f"{name}_{scorer.layer}": matrix for name, matrix in matrices.items()}
         curves.append(curve)
-    if "copy_number" in layers:
+    if "copy_number" in cohort:
         columns["same_segment"] = segment_mask(cohort, pairs)
+    if "copy_number" in layers:
         # The target's own copy number explains such a pair as well as the regulator's does.
         columns["p_copy_number"] = np.where(
             columns["same_segment"], np.nan, columns["p_copy_number"]
         )
-    columns = _combined(scorers, columns) | columns
-    edges = pairs.table(~np.isnan(columns["score"]), columns, gold)
+    has_time_points = series is not None and is_the_series(cohort["expression"], series)
+    combined = _combined(scorers, columns)
+    columns = combined | columns
+    if has_time_points:
+        for name in ("p", "q", *(f"p_{layer}" for layer in layers)):
+            columns[name].fill(np.nan)
+    adjusted = AdjustedCohort(cohort, clinical, options)
+    can_compare = choice.candidates and not has_time_points
+    random_genes = matched_genes(adjusted, pairs.regulators) if can_compare else []
+    columns = combined | claim_columns(adjusted, scorers, columns, random_genes) | columns
+    edges = best_first(pairs.table(~np.isnan(columns["score"]), columns, gold))
     measured = cohort_measurements({s.layer: s.prepared for s in scorers}, pairs)
     warnings = [*choice.warnings, *warnings, *_warnings(edges, described)]
-    if series and is_the_series(cohort["expression"], series):
+    if has_time_points:
         warnings.insert(0, SAMPLES_ARE_TIME_POINTS)
     result = Result(
         tables={
@@ -84,6 +97,10 @@ def compute(
             "n_targets": edges["target"].nunique(),
             "n_edges": len(edges),
             "n_significant": int((edges["q"] < SIGNIFICANCE).sum()),
+            "verdicts": {name: int((edges["verdict"] == name).sum()) for name in VERDICTS},
+            "adjusted_for": list(adjusted.mixture.scores),
+            "random_genes": len(set(random_genes)),
+            "candidates": choice.candidates,
             "layers": described,
         },
         warnings=warnings,
@@ -103,13 +120,24 @@ def _choose(
     sources: Sources,
     series: TimeSeries | None,
 ) -> Choice:
+    expression = cohort["expression"].sort_index(axis=1)
+    variance, level = expression.var(axis=1), expression.mean(axis=1)
     preferences = {
         "in the time series": set(series.values) if series else set(),
         "in every layer": genes_in_every_layer(cohort),
         "in the known network": known_genes(sources.gold),
+        # On a log scale the most variable genes are otherwise those that are mostly off.
+        "expressed above the median": set(level.index[level.round(6) >= level.round(6).median()]),
     }
-    variance = cohort["expression"].sort_index(axis=1).var(axis=1)
-    return choose_genes(options, variance, sources, limit=AUTOMATIC_GENES, preferences=preferences)
+    return choose_genes(
+        options,
+        variance,
+        sources,
+        limit=AUTOMATIC_GENES,
+        preferences=preferences,
+        target_limit=AUTOMATIC_TARGETS,
+        factors=transcription_factors(sources, variance.index),
+    )
 
 
 def genes_in_every_layer(cohort: Mapping[str, pd.DataFrame]) -> set[str]:
@@ -195,8 +223,7 @@ def _combined(scorers: list[LayerScorer], columns: dict[str, np.ndarray]) -> dic
         [np.sign(columns[f"correlation_{s.layer}"]) * s.own_effects()[:, None] for s in scorers]
     )
     surest = np.where(np.isnan(signs), 3, np.nan_to_num(p_values, nan=2)).argmin(axis=0)[None]
-    tests = np.count_nonzero(~np.isnan(p_values), axis=0)
-    p = np.fmin(np.fmin.reduce(p_values) * tests, 1)
+    p = smallest_p(p_values)
     p[np.isnan(score)] = np.nan
     sign = np.nan_to_num(np.take_along_axis(signs, surest, axis=0)[0]).astype(np.int8)
     return {"score": score, "sign": sign, "p": p, "q": benjamini_hochberg(p)}
@@ -212,8 +239,8 @@ def _warnings(edges: pd.DataFrame, layers: Mapping[str, Mapping[str, Any]]) -> l
     if "same_segment" in edges and edges["same_segment"].any():
         warnings.append(
             f"Both genes share a copy-number segment in "
-            f"{counted(int(edges['same_segment'].sum()), 'pair')}. There copy number is no "
-            "evidence of an edge, and gives no prior."
+            f"{counted(int(edges['same_segment'].sum()), 'pair')}. These are no findings, and copy "
+            "number gives them no prior."
         )
     partial = edges[[f"score_{layer}" for layer in layers]].isna().any(axis=1)
     if partial.any():

@@ -16,7 +16,7 @@ from grn_dash.networks.declarations import ResamplingOptions
 from grn_dash.networks.pairs import Pairs, unit_rows
 
 # What more of a layer does to its own gene's expression, where the cohort does not show it.
-_USUAL_EFFECT = {"methylation": -1, "copy_number": 1, "expression": 1}
+USUAL_EFFECT = {"methylation": -1, "copy_number": 1, "expression": 1}
 
 
 class LayerScorer:
@@ -51,14 +51,14 @@ class LayerScorer:
     def correlation(self) -> tuple[np.ndarray, np.ndarray]:
         """Pearson's r between the regulator's layer and the target's expression, with its p."""
         regulators, targets = self.prepared.regulators, self.prepared.targets
-        r, p = _pearson(regulators.to_numpy(), targets.to_numpy())
+        r, p = pearson(regulators.to_numpy(), targets.to_numpy())
         return self.spread(r), self.spread(p)
 
     def own_effects(self) -> np.ndarray:
         """Per regulator, +1 if more of the layer means more of its own expression, else −1."""
         prepared = self.prepared
-        r, p = _pearson(prepared.regulators.to_numpy(), prepared.own_expression.to_numpy())
-        usual = _USUAL_EFFECT[self.layer]
+        r, p = pearson(prepared.regulators.to_numpy(), prepared.own_expression.to_numpy())
+        usual = USUAL_EFFECT[self.layer]
         effects = np.where(np.diag(p) < SIGNIFICANCE, np.sign(np.diag(r)), usual)
         by_gene = pd.Series(effects, prepared.regulators.index)
         return by_gene.reindex(self.pairs.regulators, fill_value=usual).to_numpy()
@@ -69,9 +69,16 @@ class LayerScorer:
 
 
 def segment_mask(cohort: Mapping[str, pd.DataFrame], pairs: Pairs) -> np.ndarray:
+    if "copy_number" not in cohort:
+        return np.zeros(pairs.shape, bool)
     copy_number = cohort["copy_number"].reindex(pairs.genes).sort_index(axis=1)
     sides = (copy_number.loc[genes].to_numpy() for genes in (pairs.regulators, pairs.targets))
     return same_segment(*sides)
+
+
+def smallest_p(p_values: np.ndarray) -> np.ndarray:
+    """Over the first axis, Bonferroni-corrected for the tests that were made; 1 if none was."""
+    return np.fmin(np.fmin.reduce(p_values) * np.count_nonzero(~np.isnan(p_values), axis=0), 1)
 
 
 def _variables(prepared: Prepared) -> Variables:
@@ -84,8 +91,11 @@ def _variables(prepared: Prepared) -> Variables:
     )
 
 
-def _pearson(left: np.ndarray, right: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """r and its two-sided p for every pair of rows, over the samples that both have."""
+def pearson(left: np.ndarray, right: np.ndarray, spent: int = 0) -> tuple[np.ndarray, np.ndarray]:
+    """r and its two-sided p for every pair of rows, over the samples that both have.
+
+    `spent` counts the terms that were regressed out of both.
+    """
     seen_left, seen_right = (~np.isnan(left)).astype(float), (~np.isnan(right)).astype(float)
     x, y = unit_rows(left), unit_rows(right)
     n = np.maximum(seen_left @ seen_right.T, 1)
@@ -94,4 +104,5 @@ def _pearson(left: np.ndarray, right: np.ndarray) -> tuple[np.ndarray, np.ndarra
     defined = (scale > 1e-12) & (n > 2)
     r = np.where(defined, x @ y.T - sum_x * sum_y / n, 0) / np.sqrt(np.where(defined, scale, 1))
     r = np.clip(r, -1, 1)
-    return r, betainc(np.maximum(n - 2, 1) / 2, 0.5, 1 - r**2)
+    freedom = n - 2 - spent
+    return r, np.where(freedom > 0, betainc(np.maximum(freedom, 1) / 2, 0.5, 1 - r**2), 1)

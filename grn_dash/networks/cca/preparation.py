@@ -16,6 +16,8 @@ from grn_dash.networks.selection import Choice, lacking
 FEWEST_SAMPLES = 12
 SMALL_COHORT = 50
 COLLINEAR = 0.99
+# Only pairs that correlate at all are worth comparing sample by sample.
+_LEAST_SEGMENT_CORRELATION = 0.2
 
 
 @dataclass(frozen=True)
@@ -117,12 +119,16 @@ def same_segment(regulators: np.ndarray, targets: np.ndarray) -> np.ndarray:
     Their values are identical in half of the samples beyond chance (Cohen's κ ≥ 0.5), or, as
     unsegmented values never are, correlate at 0.9.
     """
-    shifted = np.roll(targets, 1, axis=1)
-    agree = np.array([np.count_nonzero(row == targets, axis=1) for row in regulators])
-    by_chance = np.array([np.count_nonzero(row == shifted, axis=1) for row in regulators])
-    both_seen = (~np.isnan(regulators)).astype(float) @ ~np.isnan(targets).T
-    identical = (2 * agree >= both_seen + by_chance) & (agree > by_chance)
-    return identical | (unit_rows(regulators) @ unit_rows(targets).T >= 0.9)
+    correlation = unit_rows(regulators) @ unit_rows(targets).T
+    shared = correlation >= 0.9
+    for row, values in enumerate(regulators):
+        near = np.flatnonzero(correlation[row] > _LEAST_SEGMENT_CORRELATION)
+        others = targets[near]
+        agree = np.count_nonzero(values == others, axis=1)
+        by_chance = np.count_nonzero(values == np.roll(others, 1, axis=1), axis=1)
+        both_seen = np.count_nonzero(~np.isnan(values + others), axis=1)
+        shared[row, near] |= (2 * agree >= both_seen + by_chance) & (agree > by_chance)
+    return shared
 
 
 def _rows(layer: pd.DataFrame, genes: list[str], name: str) -> pd.DataFrame:
