@@ -1,8 +1,10 @@
 """The DBN: accuracy against dynGENIE3, speed, priors, calibration and MCMC.
 
-python -m benchmarks.dbn [PART ...] [--cases NAME ...] [--dyngenie3 FILE]
+python -m benchmarks.dbn [PART ...] [--cases NAME ...] [--dyngenie3 FILE] [--bingo FOLDER]
 
-FILE is dynGENIE3_python/dynGENIE3.py of github.com/vahuynh/dynGENIE3, the optional peer.
+Both peers are optional. FILE is dynGENIE3_python/dynGENIE3.py of github.com/vahuynh/dynGENIE3.
+FOLDER holds results of github.com/AtteAalto/BINGO: CASE-N.csv is the regulators × targets matrix for
+the Nth network of a case, from 0, with genes in the order of their names.
 """
 
 import argparse
@@ -12,11 +14,12 @@ import runpy
 from collections.abc import Callable
 from dataclasses import asdict, replace
 from functools import partial
+from pathlib import Path
 from unittest import mock
 
 import numpy as np
 import pandas as pd
-from sklearn.metrics import average_precision_score
+from sklearn.metrics import average_precision_score, roc_auc_score
 from threadpoolctl import threadpool_limits
 
 from benchmarks.common import REAL_DATA, timed
@@ -25,18 +28,19 @@ from grn_dash.core.context import Context
 from grn_dash.core.result import Result
 from grn_dash.data.model import Network, TimeSeries
 from grn_dash.data.study import Source, load_study
-from grn_dash.networks.curated import edge_matrix
+from grn_dash.networks.curated import edge_matrix, known_genes
 from grn_dash.networks.dbn import model
 from grn_dash.networks.dbn.analysis import compute
 from grn_dash.networks.dbn.dynamics import Dynamics, learn_dynamics
 from grn_dash.networks.declarations import DbnOptions
+from grn_dash.networks.pairs import Pairs
 
 FOLDER = REAL_DATA / "timeseries"
 DREAM_TIMES = np.arange(21) * 50
 UNEVEN_TIMES = np.array([0, 10, 20, 40, 60, 100, 150, 200, 300, 400, 600])
 PAPER = {"score": "bde", "sparsity": "none"}
 PLAIN = {"dynamics": "plain", "sparsity": "fixed"}
-Peer = Callable[[TimeSeries], np.ndarray] | None
+Peer = Callable[..., np.ndarray] | None
 
 
 def read_series(*names: str) -> TimeSeries:
@@ -73,10 +77,11 @@ def mean_aupr(cases: list[Simulated], **options: object) -> float:
 def load_peer(path: str) -> Peer:
     infer = runpy.run_path(path)["dynGENIE3"]
 
-    def scores(series: TimeSeries) -> np.ndarray:
+    def scores(series: TimeSeries, **options: object) -> np.ndarray:
         parts = [part.droplevel(0) for _, part in series.values.groupby(level=0)]
+        values, times = [p.to_numpy() for p in parts], [p.index.to_numpy() for p in parts]
         with contextlib.redirect_stdout(io.StringIO()):
-            return infer([p.to_numpy() for p in parts], [p.index.to_numpy() for p in parts])[0]
+            return infer(values, times, **options)[0]
 
     return scores
 
@@ -120,6 +125,7 @@ CASES = {
     "irma-on": partial(irma, "on"),
     "irma-off": partial(irma, "off"),
     "stimulated": partial(simulated, kinetic, 30, 8, DREAM_TIMES),
+    "held-out-10": lambda: [kinetic(seed, 10, 5, DREAM_TIMES) for seed in range(7000, 7004)],
     "relaxing": partial(
         simulated, kinetic, 30, 8, DREAM_TIMES[:11] / 2, stimulus_ends=0, hubs=False
     ),
@@ -134,6 +140,37 @@ def accuracy(arguments: argparse.Namespace) -> None:
         compare(name, CASES[name](), arguments.dyngenie3)
 
 
+def bingo(arguments: argparse.Namespace) -> None:
+    for name in arguments.cases if arguments.bingo else ():
+        for number, case in enumerate(CASES[name]()):
+            if (file := arguments.bingo / f"{name}-{number}.csv").exists():
+                theirs = aupr(case, np.loadtxt(file, delimiter=","))
+                print(f"{file.stem:15} AUPR {our_aupr(case):.3f}; BINGO {theirs:.3f}")
+
+
+def a549(arguments: argparse.Namespace) -> None:
+    """The 200 most variable genes that CollecTRI has, with its factors as the regulators."""
+    gold = load_study([Source(REAL_DATA / "gold/collectri.csv")], Context()).parts["gold"]
+    values = read_series("a549_dexamethasone").values
+    genes = sorted(values.var()[lambda v: v.index.isin(known_genes(gold))].nlargest(200).index)
+    series, is_factor = TimeSeries(values[genes]), np.isin(genes, gold.edges["regulator"])
+    factors = list(np.array(genes)[is_factor])
+    scores = {"ours": timed(lambda: matrix(run(series, regulators=factors), series))}
+    if arguments.dyngenie3:
+        names = {"gene_names": genes, "regulators": factors}
+        scores["dynGENIE3"] = timed(lambda: arguments.dyngenie3(series, **names))
+    pairs = is_factor[:, None] & ~np.eye(len(genes), dtype=bool)
+    known = Pairs(genes, genes).known(gold)[pairs]
+    print(f"A549: {len(factors)} factors, {known.sum()} known edges, chance {known.mean():.3f}")
+    for name, found in scores.items():
+        ranked = found.value[pairs]
+        print(
+            f"  {name}: AUPR {average_precision_score(known, ranked):.3f}, AUC "
+            f"{roc_auc_score(known, ranked):.3f}, {known[np.argsort(-ranked)[:100]].sum()} known "
+            f"among the best 100, {found.cpu:.1f} s"
+        )
+
+
 def departures(arguments: argparse.Namespace) -> None:
     """The AUPR without each thing that the default adds to the plain model."""
     rows = {}
@@ -146,6 +183,8 @@ def departures(arguments: argparse.Namespace) -> None:
         for field, plain in asdict(Dynamics()).items():
             with mock.patch.object(model, "learn_dynamics", partial(_learn_but, {field: plain})):
                 rows[name][field] = mean_aupr(cases)
+        with mock.patch.object(model.Problem, "bde_share", 0):
+            rows[name]["bde"] = mean_aupr(cases)
         rows[name] |= {"plain": mean_aupr(cases, **PLAIN), "paper": mean_aupr(cases, **PAPER)}
     print(pd.DataFrame(rows).T.round(3).to_string())
 
@@ -198,7 +237,8 @@ def priors(_: argparse.Namespace) -> None:
 def calibration(_: argparse.Namespace) -> None:
     designs = {
         "Simulated linear": [linear(seed, 25, 5, 13) for seed in range(1000, 1200)],
-        "Simulated kinetic": [kinetic(seed, 25, 5, DREAM_TIMES) for seed in range(1000, 1040)],
+        "Simulated kinetic": [kinetic(seed, 25, 5, DREAM_TIMES) for seed in range(1000, 1060)],
+        "Kinetic, 10 genes": [kinetic(seed, 10, 5, DREAM_TIMES) for seed in range(1000, 1100)],
         "DREAM4, 100 genes": dream4(100, 1) + dream4(100, 2),
     }
     for name, cases in designs.items():
@@ -241,12 +281,13 @@ def mcmc(_: argparse.Namespace) -> None:
 
 
 if __name__ == "__main__":
-    every_part = (accuracy, departures, speed, priors, calibration, null, mcmc)
+    every_part = (accuracy, bingo, a549, departures, speed, priors, calibration, null, mcmc)
     parts = {part.__name__: part for part in every_part}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; all by default")
     parser.add_argument("--cases", nargs="+", choices=CASES, default=list(CASES))
     parser.add_argument("--dyngenie3", type=load_peer, metavar="FILE")
+    parser.add_argument("--bingo", type=Path, metavar="FOLDER")
     arguments = parser.parse_args()
     with threadpool_limits(1):
         for name in arguments.parts or parts:

@@ -10,6 +10,7 @@ from grn_dash.core.text import shortened, sorted_levels
 
 ACTIVATES = "#c8372d"
 INHIBITS = "#2a6fb5"
+FAINTLY_ACTIVATES, FAINTLY_INHIBITS = "#e39b96", "#8fb4d9"
 NO_EVIDENCE = "#a3a9b1"
 # For reference lines and single-colour marks; legible on both light and dark.
 NEUTRAL = "#6f7782"

@@ -21,9 +21,12 @@ def known_genes(network: Network | None) -> set[str]:
     return {*network.edges["regulator"], *network.edges["target"]}
 
 
-def transcription_edges(pathway: Pathway) -> pd.DataFrame:
-    """A pathway's transcription links, with complexes and families opened into their genes."""
-    genes, edges = entity_genes(pathway), pathway.edges
+def transcription_edges(pathway: Pathway, edges: pd.DataFrame | None = None) -> pd.DataFrame:
+    """The transcription links of a pathway, or of some of its `edges`, between genes.
+
+    Complexes and families are opened into their genes.
+    """
+    genes, edges = entity_genes(pathway), pathway.edges if edges is None else edges
     links = edges[edges["interaction"].str.startswith("-t") & edges["child"].isin(genes["gene"])]
     opened = links.merge(genes, left_on="parent", right_on="entity")
     pairs = pd.DataFrame({"regulator": opened["gene"], "target": opened["child"], "score": 1.0})

@@ -33,6 +33,10 @@ PRIOR_FROM_THE_SERIES = (
 )
 
 
+def prior_label(name: str) -> str:
+    return name.replace("_", " ").replace("paradigm", "PARADIGM")
+
+
 @dataclass(frozen=True, kw_only=True)
 class GeneOptions(Options):
     gene_choice: GeneChoice = option(
@@ -218,7 +222,7 @@ ANALYSES = (
     Analysis(
         name="dbn",
         title="Dynamic Bayesian network",
-        help="Infer edge probabilities from time series, with CCA scores or a network as priors.",
+        help="Infer edge probabilities from time series, with CCA, PARADIGM or a network as priors.",
         inputs=(
             Input("series", "Expression over time.", required=True),
             Input(

@@ -5,6 +5,7 @@ from typing import Any
 
 from grn_dash.core.result import Run
 from grn_dash.data.roles import ROLES
+from grn_dash.networks.declarations import SAMPLES_ARE_TIME_POINTS, prior_label
 
 _PAPER = "Baur and Bozdag, J Comput Biol 2015"
 _EVALUATION = (
@@ -21,21 +22,23 @@ def describe_cca(run: Run) -> str:
         f"the {facts['subsets']['kept']} heaviest regulators scored"
         for layer, facts in run.summary["layers"].items()
     )
-    several = len(run.summary["layers"]) > 1
+    scored = _cca(run), f"Subsets were drawn at random ({drawn})."
+    if SAMPLES_ARE_TIME_POINTS in run.warnings:
+        return _paragraph(run, *scored, SAMPLES_ARE_TIME_POINTS)
     return _paragraph(
         run,
-        _cca(run),
-        f"Subsets were drawn at random ({drawn}).",
+        *scored,
         "An edge's p-value is the largest of three: its score against shuffled regulators, its "
         "score against shuffled targets, and Pearson's test of the pair.",
         "Scores were averaged over layers, and the smallest p-value was Bonferroni-corrected for "
-        "their number." * several,
+        "their number." * (len(run.summary["layers"]) > 1),
+        _claims(run) if "verdicts" in run.summary else "",
         "False discovery rates follow Benjamini and Hochberg.",
     )
 
 
 def describe_dbn(run: Run) -> str:
-    priors = ", ".join(name.replace("_", " ") for name in run.summary["priors"])
+    priors = ", ".join(map(prior_label, run.summary["priors"]))
     sampled = (
         f"Reported probabilities are means over {run.parameters['chains']} Metropolis–Hastings "
         f"chains of {run.parameters['sweeps']:,} sweeps, the first half of each discarded."
@@ -44,6 +47,8 @@ def describe_dbn(run: Run) -> str:
         run,
         _dbn(run),
         f"Priors: {priors}. {_prior_weight(run.parameters)}" if priors else "No prior was used.",
+        "PARADIGM's prior holds the transcription links that it found specific in a cohort."
+        * ("paradigm" in run.summary["priors"]),
         sampled * (run.parameters["inference"] == "mcmc"),
     )
 
@@ -76,6 +81,24 @@ def _cca(run: Run) -> str:
         f"Gene pairs were scored by resampled canonical correlation analysis ({_PAPER}) "
         f"between the regulators' {layers} and the targets' expression, all standardised."
         f"{corrected if batch else ''}"
+    )
+
+
+def _claims(run: Run) -> str:
+    removed = run.summary["adjusted_for"]
+    terms = [f"expression-based scores ({', '.join(removed)})"] * bool(removed)
+    terms += ["the target's own copy number"] * ("same_segment" in run.tables["edges"])
+    adjusted = f" after regression on {' and on '.join(terms)}" * bool(terms)
+    specific = (
+        " It was called specific if it also stood out from the pairs of "
+        f"{run.summary['random_genes']:,} other genes, matched to the regulators in level and "
+        "variance."
+    )
+    return (
+        "An edge was called associated if it kept its sign, its significance and half of its "
+        f"correlation in one sample per patient{adjusted}."
+        + specific
+        * bool(run.summary["random_genes"])
     )
 
 

@@ -40,14 +40,14 @@ class Sources:
 class Choice:
     """Sorted names, which the data may still lack. `reason` completes "The genes are …".
 
-    Regulators are `candidates` if a list put them forward, and not their variance alone.
+    `is_listed` if a list put the regulators forward, and not their variance alone.
     """
 
     regulators: list[str]
     targets: list[str]
     reason: str
     warnings: list[str]
-    candidates: bool = False
+    is_listed: bool = False
 
     @property
     def genes(self) -> list[str]:
@@ -93,14 +93,14 @@ def choose_genes(
             f"Of {counted(len(variance), 'gene')}, {len({*pool, *regulators}):,} were analysed: "
             f"{reason}. Name the genes, or raise Most genes, to analyse others."
         )
-    candidates = bool(regulators or named)
+    is_listed = bool(regulators or named)
     regulators, targets = regulators or pool, _matched(options.targets, variance.index) or pool
     if len(regulators) * len(targets) > MOST_PAIRS:
         raise InputError(
             f"{len(regulators):,} regulators × {len(targets):,} targets is more than the limit of "
             f"{MOST_PAIRS:,} pairs. Name fewer genes, or only the regulators that matter."
         )
-    return Choice(regulators, targets, reason, warnings, candidates)
+    return Choice(regulators, targets, reason, warnings, is_listed)
 
 
 def transcription_factors(sources: Sources, measured: pd.Index) -> list[str]:

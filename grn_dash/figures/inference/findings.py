@@ -5,7 +5,9 @@ import pandas as pd
 from grn_dash.core.result import Run
 from grn_dash.core.statistics import SIGNIFICANCE
 from grn_dash.core.text import p_text
+from grn_dash.core.verdicts import ASSOCIATED, NO_EVIDENCE, SPECIFIC, UNTESTABLE
 from grn_dash.figures.inference.wording import method_label, probability_text, setting_label
+from grn_dash.networks.declarations import EXPLAINED_AWAY
 from grn_dash.networks.evaluation.accuracy import methods_of
 
 _EFFECTS = {1: "activation", -1: "inhibition"}
@@ -17,24 +19,39 @@ def finding(run: Run, edge: pd.Series) -> str:
 
 def _of_cca(run: Run, edge: pd.Series) -> str:
     layers = [name for name in run.summary["layers"] if pd.notna(edge[f"score_{name}"])]
-    regulator, is_significant = edge["regulator"], edge["q"] < SIGNIFICANCE
     correlations = " and ".join(
-        f"{regulator} {setting_label(name).lower()} at r = "
+        f"{edge['regulator']} {setting_label(name).lower()} at r = "
         + f"{edge[f'correlation_{name}']:.2f}".replace("-", "−")
         for name in layers
     )
-    verdict = "which chance could give"
-    if is_significant:
-        verdict = f"beyond chance, and suggests {_EFFECTS[edge['sign']]}"
     text = (
-        f"CCA scores it {edge['score']:.2f} ({p_text(edge['q'], 'q')}), {verdict}. "
+        f"CCA scores it {edge['score']:.2f}. {_claim(edge)} "
         f"{edge['target']} expression correlates with {correlations}."
     )
-    if is_significant and edge.get("correlation_methylation", 0) * edge["sign"] < 0:
-        text += " Methylation usually silences a gene, which reverses the sign."
-    if edge.get("same_segment"):
-        text += " The two share a copy-number segment, so copy number is no evidence here."
+    if edge.get("support_q", edge["q"]) < SIGNIFICANCE:
+        text += f" That suggests {_EFFECTS[edge['sign']]}."
+        if edge.get("correlation_methylation", 0) * edge["sign"] < 0:
+            text += " Methylation usually silences a gene, which reverses the sign."
     return text
+
+
+def _claim(edge: pd.Series) -> str:
+    if edge.get("same_segment"):
+        return "The two share a copy-number segment, so this is no finding."
+    if "verdict" not in edge:
+        chance = "is beyond chance" if edge["q"] < SIGNIFICANCE else "could be chance"
+        return f"That {chance} ({p_text(edge['q'], 'q')}), before any adjustment for cell mixture."
+    support, specificity = (p_text(edge[name], "q") for name in ("support_q", "specificity_q"))
+    random = f", but random genes reach as much ({specificity})" * pd.notna(edge["specificity_q"])
+    return {
+        SPECIFIC: f"It is specific: it survives adjustment ({support}) and stands out from random "
+        f"genes ({specificity}).",
+        ASSOCIATED: f"It is associated: it survives adjustment ({support}){random}.",
+        EXPLAINED_AWAY: "It is explained away by cell mixture, sample level or the target's own "
+        "copy number.",
+        NO_EVIDENCE: f"After adjustment, chance could give that ({support}).",
+        UNTESTABLE: "It is not tested, as time points are not independent samples.",
+    }[edge["verdict"]]
 
 
 def _of_dbn(run: Run, edge: pd.Series) -> str:

@@ -1,4 +1,4 @@
-"""An inferred network above a threshold."""
+"""An inferred network: the edges that pass a threshold, and the next best where those are few."""
 
 import functools
 from typing import Literal
@@ -7,12 +7,17 @@ import numpy as np
 import pandas as pd
 
 from grn_dash.core.result import Run
+from grn_dash.core.statistics import SIGNIFICANCE
 from grn_dash.core.text import counted, p_text
+from grn_dash.core.verdicts import ASSOCIATED, SPECIFIC
 from grn_dash.figures import theme
 from grn_dash.figures.network.diagram import Diagram, Stroke
+from grn_dash.networks.declarations import EXPLAINED_AWAY, SAME_SEGMENT
 
 DEFAULT_THRESHOLDS = {"cca": 0.05, "dbn": 0.5}
 DEFAULT_EDGES = 50
+# Where fewer pass, the next best make up this number.
+FEWEST_EDGES = 25
 _ARROW = " → "
 _LINES: dict[str, Literal["solid", "dashed", "dotted"]] = {
     "known": "solid",
@@ -24,6 +29,8 @@ _SIGNS = {
     -1: ("inhibits", theme.INHIBITS),
     0: ("no sign", theme.NEUTRAL),
 }
+_FAINT = {1: theme.FAINTLY_ACTIVATES, -1: theme.FAINTLY_INHIBITS, 0: theme.NO_EVIDENCE}
+_UNDER = "under the threshold"
 
 
 def edge_ids(edges: pd.DataFrame) -> pd.Series:
@@ -35,12 +42,50 @@ def edge_ends(edge: str) -> tuple[str, str]:
     return regulator, target
 
 
+def has_tests(run: Run) -> bool:
+    """False for CCA on time points, which are not independent samples."""
+    return run.analysis == "dbn" or bool(run.tables["edges"]["q"].notna().any())
+
+
+def claim_of(run: Run) -> str:
+    """The strongest verdict that a CCA run tested; "" if it was made before there were any."""
+    if "verdicts" not in run.summary:
+        return ""
+    return SPECIFIC if run.summary["random_genes"] else ASSOCIATED
+
+
+def claim_q(run: Run, edges: pd.DataFrame) -> pd.Series:
+    """The lowest FDR at which each of a CCA run's edges passes."""
+    tests = {SPECIFIC: ["support_q", "specificity_q"], ASSOCIATED: ["support_q"], "": ["q"]}
+    return functools.reduce(np.maximum, (edges[name] for name in tests[claim_of(run)]))
+
+
 def passing(run: Run, threshold: float) -> np.ndarray:
     """The rows of `edges`, best first, within an FDR (CCA) or at a probability (DBN)."""
     edges = run.tables["edges"]
     return np.flatnonzero(
-        edges["q"] <= threshold if run.analysis == "cca" else edges["score"] >= threshold
+        claim_q(run, edges) <= threshold if run.analysis == "cca" else edges["score"] >= threshold
     )
+
+
+def best_edges(run: Run, threshold: float, most: int, fewest: int) -> pd.DataFrame:
+    """Up to `most` edges that pass, made up to `fewest` by the next best; `passes` tells which."""
+    every, rows = run.tables["edges"], passing(run, threshold)[:most]
+    following = every[:fewest].drop(every.index[rows], errors="ignore")
+    if "verdict" in following:
+        following = following[~following["verdict"].isin([EXPLAINED_AWAY, SAME_SEGMENT])]
+    edges = pd.concat([every.iloc[rows], following[: max(fewest - len(rows), 0)]])
+    return edges.assign(edge=edge_ids(edges), passes=np.arange(len(edges)) < len(rows))
+
+
+def shown_sign(edges: pd.DataFrame) -> pd.Series:
+    """0 where a CCA edge's sign comes from a layer that supports nothing, against its expression."""
+    if "verdict" not in edges:
+        return edges["sign"]
+    is_doubtful = ~(edges["support_q"] < SIGNIFICANCE) & (
+        edges["specificity_z"] * edges["sign"] < 0
+    )
+    return edges["sign"].mask(is_doubtful, 0)
 
 
 def threshold_text(run: Run, threshold: float) -> str:
@@ -49,45 +94,77 @@ def threshold_text(run: Run, threshold: float) -> str:
     return f"a false discovery rate of {threshold * 100:g}%" if threshold < 1 else "any FDR"
 
 
+def passing_text(run: Run, threshold: float) -> str:
+    pairs = counted(run.summary["n_edges"], "pair")
+    if not has_tests(run):
+        return f"None of the {pairs} is tested, as time points are not independent samples."
+    passed = f"{len(passing(run, threshold)):,} of {pairs} pass"
+    if run.analysis == "dbn":
+        basis = f"{run.summary['n_transitions']:,} transitions"
+    else:
+        samples = max(facts["samples"] for facts in run.summary["layers"].values())
+        basis = f"Benjamini–Hochberg; {samples:,} samples"
+        passed += f" as {claim_of(run)}" * bool(claim_of(run))
+    return f"{passed} at {threshold_text(run, threshold)} ({basis})."
+
+
+def support_text(run: Run) -> str:
+    """What a time series can say of its best edges, from their probabilities."""
+    best = run.tables["edges"]["score"][:FEWEST_EDGES]
+    facts = run.summary
+    text = (
+        f"With {counted(facts['n_transitions'], 'transition')} for "
+        f"{counted(facts['n_regulators'], 'possible regulator')}, the model expects about "
+        f"{best.sum():.0f} of the best {len(best)} edges to be real."
+    )
+    if best.mean() < DEFAULT_THRESHOLDS["dbn"]:
+        text += " More series, fewer regulators or a prior would tell them apart."
+    return text
+
+
 @functools.lru_cache(maxsize=16)
 def inferred_diagram(run: Run, threshold: float, most: int) -> Diagram:
-    rows = passing(run, threshold)
-    edges = run.tables["edges"].iloc[rows[:most]]
+    edges = best_edges(run, threshold, most, min(FEWEST_EDGES, most))
+    edges["sign"] = shown_sign(edges)
     strength = "CCA score" if run.analysis == "cca" else "Probability"
-    kinds = edges["sign"].map(lambda sign: _SIGNS[sign][0]).astype(object)
-    strokes = {words: Stroke(colour) for words, colour in _SIGNS.values()}
     hover = edges["score"].map(lambda score: f"{strength} {score:.2f}").astype(object)
-    if "q" in edges:
+    if "verdict" in edges:
+        hover += ", " + edges["verdict"]
+    elif "q" in edges:
         hover += edges["q"].map(lambda q: f", {p_text(q, 'q')}").astype(object)
-    if "status" in edges:
-        kinds = edges["status"] + ", " + kinds
-        strokes = {
-            f"{status}, {words}": Stroke(colour, line)
-            for status, line in _LINES.items()
-            for words, colour in _SIGNS.values()
-        }
+    statuses = edges["status"] if "status" in edges else [""] * len(edges)
+    looks = list(zip(statuses, edges["sign"], edges["passes"], strict=True))
+    legend = sorted(set(looks), key=lambda look: (not look[2], look[0], -look[1]))
+    strokes = {_kind(*look): _stroke(*look) for look in legend}
     drawn = edges.rename(columns={"regulator": "source"}).assign(
-        strength=edges["score"], kind=kinds, edge=edge_ids(edges), hover=hover
+        strength=edges["score"], kind=[_kind(*look) for look in looks], hover=hover
     )
     title = "CCA network" if run.analysis == "cca" else "DBN network"
-    caption = _caption(run, edges, len(rows), threshold)
+    caption = _caption(run, edges, threshold)
     return Diagram(title, caption, drawn, strokes=strokes, strength=strength, scope=run.id)
 
 
-def _caption(run: Run, edges: pd.DataFrame, passed: int, threshold: float) -> str:
-    caption = f"{passed:,} of {counted(run.summary['n_edges'], 'pair')} pass at "
-    caption += threshold_text(run, threshold)
-    if run.analysis == "cca":
-        samples = max(facts["samples"] for facts in run.summary["layers"].values())
-        caption += f" (Benjamini–Hochberg; {samples:,} samples)"
-    else:
-        caption += f" ({run.summary['n_transitions']:,} transitions)"
-    caption += (
-        f"; the {len(edges):,} with the highest scores are offered." if passed > len(edges) else "."
-    )
+def _kind(status: str, sign: int, passes: bool) -> str:
+    return ", ".join(filter(None, [status, _SIGNS[sign][0], "" if passes else _UNDER]))
+
+
+def _stroke(status: str, sign: int, passes: bool) -> Stroke:
+    return Stroke(_SIGNS[sign][1] if passes else _FAINT[sign], _LINES.get(status, "solid"))
+
+
+def _caption(run: Run, edges: pd.DataFrame, threshold: float) -> str:
+    faint = int((~edges["passes"]).sum())
+    sentences = [passing_text(run, threshold)]
+    if len(passing(run, threshold)) > len(edges):
+        sentences.append(f"The best {len(edges):,} are offered.")
+    if faint:
+        rank = "next best" if faint < len(edges) else "best"
+        sentences.append(f"The {rank} {faint} are drawn faint, as leads and no findings.")
+        sentences += [support_text(run)] if run.analysis == "dbn" else []
     if "status" in edges:
-        caption += (
-            " Solid edges are in the known network, dotted ones are known only in reverse, and "
+        sentences.append(
+            "Solid edges are in the known network, dotted ones are known only in reverse, and "
             "dashed ones are new."
         )
-    return caption + " An edge is a statistical association, and no proof of regulation."
+    sentences.append("An edge is a statistical association, and no proof of regulation.")
+    return " ".join(sentences)

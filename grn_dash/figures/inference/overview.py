@@ -26,7 +26,7 @@ def _figures(run: Run) -> list[Drawing]:
 
 def _network_and_figures(run: Run) -> list[Drawing]:
     diagram = inferred_diagram(run, DEFAULT_THRESHOLDS[run.analysis], DEFAULT_EDGES)
-    return ([network_drawing(diagram)] if len(diagram.edges) else []) + _figures(run)
+    return [network_drawing(diagram), *_figures(run)]
 
 
 OVERVIEWS = {"cca": _network_and_figures, "dbn": _network_and_figures, "evaluate": _figures}

@@ -1,6 +1,7 @@
 """One name and one colour for each layer and prior, in every figure and table."""
 
 from grn_dash.figures import theme
+from grn_dash.networks.declarations import prior_label
 
 SETTINGS = {
     "methylation": "Methylation",
@@ -21,7 +22,8 @@ _OTHER_COLOURS = theme.GROUP_COLOURS[6:]
 
 
 def setting_label(setting: str) -> str:
-    return SETTINGS.get(setting) or setting.replace("_", " ").capitalize()
+    label = SETTINGS.get(setting) or prior_label(setting)
+    return label[0].upper() + label[1:]
 
 
 def method_label(method: str, setting: str) -> str:

@@ -33,8 +33,8 @@ _FULL_ACTIVITY = 1.5
 _COLOURS = {
     "Specific (+)": theme.ACTIVATES,
     "Specific (−)": theme.INHIBITS,
-    "Associated (+)": "#e39b96",
-    "Associated (−)": "#8fb4d9",
+    "Associated (+)": theme.FAINTLY_ACTIVATES,
+    "Associated (−)": theme.FAINTLY_INHIBITS,
 }
 _EXPLAINED_COLOUR = "#c9a66b"
 STROKES = {

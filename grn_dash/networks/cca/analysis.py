@@ -76,7 +76,7 @@ def compute(
         for name in ("p", "q", *(f"p_{layer}" for layer in layers)):
             columns[name].fill(np.nan)
     adjusted = AdjustedCohort(cohort, clinical, options)
-    can_compare = choice.candidates and not has_time_points
+    can_compare = choice.is_listed and not has_time_points
     random_genes = matched_genes(adjusted, pairs.regulators) if can_compare else []
     columns = combined | claim_columns(adjusted, scorers, columns, random_genes) | columns
     edges = best_first(pairs.table(~np.isnan(columns["score"]), columns, gold))
@@ -100,7 +100,7 @@ def compute(
             "verdicts": {name: int((edges["verdict"] == name).sum()) for name in VERDICTS},
             "adjusted_for": list(adjusted.mixture.scores),
             "random_genes": len(set(random_genes)),
-            "candidates": choice.candidates,
+            "listed_regulators": choice.is_listed,
             "layers": described,
         },
         warnings=warnings,

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from grn_dash.networks.dbn.posterior import BetaPosterior
+from grn_dash.networks.declarations import prior_label
 
 # How much likelier the best β must be than β = 0.
 AGREES, LEANS = 20, 4
@@ -53,7 +54,7 @@ def beta_tables(names: Sequence[str], beta: BetaPosterior) -> dict[str, pd.DataF
 
 
 def _named(names: Sequence[str]) -> str:
-    return " and ".join(names).replace("_", " ") + (" priors" if len(names) > 1 else " prior")
+    return prior_label(" and ".join(names)) + (" priors" if len(names) > 1 else " prior")
 
 
 def _joint_agreement(beta: BetaPosterior) -> str:

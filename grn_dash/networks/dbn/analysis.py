@@ -7,16 +7,16 @@ import pandas as pd
 
 from grn_dash.core.context import Context
 from grn_dash.core.errors import InputError
-from grn_dash.core.result import Result
+from grn_dash.core.result import Result, Run
 from grn_dash.data.model import GeneList, Network, Pathway, TimeSeries
 from grn_dash.networks.dbn.agreement import agreement_sentence, beta_tables
-from grn_dash.networks.dbn.beliefs import gather_priors
+from grn_dash.networks.dbn.beliefs import gather_priors, is_paradigm_run
 from grn_dash.networks.dbn.model import Fit, Problem
 from grn_dash.networks.dbn.preparation import problem_facts, series_baselines, series_problem
 from grn_dash.networks.declarations import PRIOR_FROM_THE_SERIES, DbnOptions, GeneOptions
 from grn_dash.networks.evaluation.accuracy import Method, evaluated
 from grn_dash.networks.measurements import is_the_series, scored_expression, series_measurements
-from grn_dash.networks.selection import Choice, Sources, choose_genes
+from grn_dash.networks.selection import Choice, Sources, choose_genes, transcription_factors
 
 AUTOMATIC_GENES = 3_000
 # With a CCA run as prior, a series of more genes than this is narrowed to that run's.
@@ -32,12 +32,12 @@ def compute(
     context: Context,
     *,
     series: TimeSeries,
-    prior: Sequence[Result | Network] = (),
+    prior: Sequence[Run | Network] = (),
     genes: GeneList | None = None,
     pathway: Pathway | None = None,
     gold: Network | None = None,
 ) -> Result:
-    cca_runs = [run for run in prior if isinstance(run, Result)]
+    cca_runs = [run for run in prior if isinstance(run, Result) and not is_paradigm_run(run)]
     scored = {gene for run in cca_runs for gene in run.tables["genes"]["gene"]}
     choice = _choose(options, series, Sources(genes, gold, pathway), scored)
     problem, warnings = series_problem(series, choice, options)
@@ -60,6 +60,7 @@ def compute(
     tables = {**beta_tables(list(priors), fit.beta), **measured.tables}
     summary = {
         "genes": choice.reason,
+        "listed_regulators": choice.is_listed,
         **problem_facts(problem),
         "priors": list(priors),
         "agreement": agreement_sentence(list(priors), fit.beta),
@@ -94,7 +95,10 @@ def _choose(options: GeneOptions, series: TimeSeries, sources: Sources, scored: 
     shared = len(variance.index.intersection(list(scored)))
     limit = max(GENES_BESIDE_CCA, shared) if shared else AUTOMATIC_GENES
     preferences = {"in the CCA run": scored}
-    return choose_genes(options, variance, sources, limit=limit, preferences=preferences)
+    factors = transcription_factors(sources, variance.index)
+    return choose_genes(
+        options, variance, sources, limit=limit, preferences=preferences, factors=factors
+    )
 
 
 def _prior_warnings(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numba import njit
 
-from grn_dash.networks.dbn.parent_sets import prefixes
+from grn_dash.networks.dbn.parent_sets import Enumeration, Screening, prefixes
 from grn_dash.networks.dbn.transitions import Transitions
 
 LEVELS = 3
@@ -37,15 +37,13 @@ class Contingencies:
         predictors = levels[regulators][:, transitions.before]
         return cls(np.ascontiguousarray(responses), np.ascontiguousarray(predictors))
 
-    def screen(self, _weights: np.ndarray, _most: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def screen(self, _weights: np.ndarray, _most: int) -> Screening:
         """Each regulator as the only parent: its merit, its log Bayes factor and its sign."""
         everyone = np.tile(np.arange(len(self.predictors)), (len(self.responses), 1))
         (score,), (positive,) = self.enumerate(everyone, 1)
-        return score[:, 0], score[:, 0], positive[:, 0]
+        return Screening(score[:, 0], score[:, 0], positive[:, 0], np.zeros(len(score)))
 
-    def enumerate(
-        self, candidates: np.ndarray, most_parents: int
-    ) -> tuple[list[np.ndarray], list[np.ndarray]]:
+    def enumerate(self, candidates: np.ndarray, most_parents: int) -> Enumeration:
         """Log Bayes factors, and signs from each parent's correlation with the next level."""
         levels = prefixes(candidates.shape[1], most_parents).levels
         scores = [np.empty((len(candidates), len(level), candidates.shape[1])) for level in levels]
@@ -57,6 +55,34 @@ class Contingencies:
             for level, score in zip(levels, scores, strict=True):
                 _score_sets(child, parents, np.ascontiguousarray(level), score[i])
         return scores, [np.broadcast_to(rises[:, None], score.shape) for score in scores]
+
+
+@dataclass(frozen=True)
+class BesideOwnPast:
+    """BDe for sets of other genes: each is summed with and without the target's own last level.
+
+    `contingencies` has every gene as a predictor, and `regulators` and `genes` index them.
+    """
+
+    contingencies: Contingencies
+    regulators: np.ndarray
+    genes: np.ndarray
+    own_weight: float
+
+    def screen(self, log_weights: np.ndarray, most_parents: int) -> Screening:
+        found = self.contingencies.screen(log_weights, most_parents)
+        return Screening(*(part[:, self.regulators] for part in found[:3]), found.log_odds)
+
+    def enumerate(self, candidates: np.ndarray, most_parents: int) -> Enumeration:
+        chosen = self.regulators[candidates]
+        without, positive = self.contingencies.enumerate(chosen, most_parents)
+        # The sets that hold the last candidate, which is the target, come last in each level.
+        alone, *larger = self.contingencies.enumerate(np.c_[chosen, self.genes], most_parents)[0]
+        for score, beside in zip(without, larger, strict=False):
+            with_own = beside[:, -score.shape[1] :, :-1] + math.log(self.own_weight)
+            np.logaddexp(score, with_own, out=score)
+        empty = np.logaddexp(0, alone[:, :, -1:] + math.log(self.own_weight))
+        return [score - empty for score in without], positive
 
 
 @njit(cache=True, nogil=True)

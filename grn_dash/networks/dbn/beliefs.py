@@ -1,17 +1,19 @@
-"""Priors from CCA scores and curated networks, as matrices B of regulators × targets."""
+"""Priors from CCA, PARADIGM and curated networks, as matrices B of regulators × targets."""
 
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from grn_dash.core.errors import InputError
-from grn_dash.core.result import Result
+from grn_dash.core.result import Result, Run
 from grn_dash.core.text import examples
+from grn_dash.core.verdicts import SPECIFIC
 from grn_dash.data.model import Network, Pathway
 from grn_dash.networks.curated import edge_matrix, transcription_edges
 from grn_dash.networks.dbn.posterior import NODES
-from grn_dash.networks.declarations import DbnOptions, PriorSetting
+from grn_dash.networks.declarations import DbnOptions, PriorSetting, prior_label
 from grn_dash.networks.pairs import Pairs, mean_of
+from grn_dash.paradigm.stored import view_of
 
 
 def layer_priors(
@@ -60,18 +62,36 @@ def network_prior(network: Network, pairs: Pairs) -> np.ndarray:
     return edge_matrix(network.edges, "score", pairs.regulators, pairs.targets)
 
 
+def is_paradigm_run(prior: Result | Network) -> bool:
+    return isinstance(prior, Run) and prior.analysis == "paradigm"
+
+
+def specific_links(run: Run) -> Network:
+    """A PARADIGM run's specific transcription links, with complexes opened into their genes."""
+    stored = view_of(run)
+    links = stored.links[stored.links["verdict"] == SPECIFIC]
+    edges = transcription_edges(stored.pathway, links)
+    if edges.empty:
+        raise InputError(
+            "The PARADIGM run has no specific transcription link, so it cannot be a prior."
+        )
+    return Network(edges)
+
+
 def _centred(scores: np.ndarray) -> np.ndarray:
     return scores if np.isnan(scores).all() else np.clip(scores - np.nanmean(scores) + 0.5, 0, 1)
 
 
 def gather_priors(
-    options: DbnOptions, given: Sequence[Result | Network], pathway: Pathway | None, pairs: Pairs
+    options: DbnOptions, given: Sequence[Run | Network], pathway: Pathway | None, pairs: Pairs
 ) -> dict[str, np.ndarray]:
     """B for each prior that the options ask for, by name."""
     found = []
     for item in given:
         if isinstance(item, Network):
             found.append(("network", network_prior(item, pairs)))
+        elif is_paradigm_run(item):
+            found.append(("paradigm", network_prior(specific_links(item), pairs)))
         else:
             centred = options.sparsity == "learned"
             scores = cca_scores(item, pairs)
@@ -89,7 +109,7 @@ def gather_priors(
     for name, beliefs in found:
         if np.isnan(beliefs[pairs.distinct()]).all():
             raise InputError(
-                f"The {name.replace('_', ' ')} prior scores no pair of the time series' genes "
+                f"The {prior_label(name)} prior scores no pair of the time series' genes "
                 f"({examples(pairs.genes)}). Make it for these genes, or leave it out."
             )
         priors[f"{name} {len(priors) + 1}" if name in priors else name] = beliefs

@@ -8,22 +8,29 @@ evidence prefers it.
 import functools
 import math
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.special import logsumexp
 
+from grn_dash.networks.dbn.averaging import Averaged
 from grn_dash.networks.dbn.gaussian import Regressions, Selection
+from grn_dash.networks.dbn.parent_sets import Score
 from grn_dash.networks.dbn.transitions import Transitions
 from grn_dash.networks.pairs import unit_rows
 
 # The log evidence that a departure from the plain form must gain.
 MARGIN = 5.0
 MEMORIES = (0.3, 0.5)
-STEP_POWERS = (0.5, 1.0)
+# The forms that a gene averages over.
+TARGET_POWERS, THRESHOLDS, VARIED_MEMORIES = (0.15, 0.75), (-0.8, 0.8), (0.0, 0.5)
+_STEEPNESS = 0.7
+# The best of many forms flatters its regulators, so their usual effect is not learned from it.
+VARIED_EFFECT_SIZE = 0.15
 EFFECT_SIZES = (1.0, 0.5, 0.25, 0.12)
 # A series that needs a stimulus or a memory is only approximated by any of these forms. Tempering
 # its likelihood by this further factor keeps probabilities near the truth on kinetic simulations.
-MISFIT = 1.4
+MISFIT = 1.7
 # Before the data, a stimulus acts on about one gene in five in each series...
 STIMULUS_LOG_ODDS = -1.5
 # ...and nudges the others by a shift whose variance is this share of the noise's.
@@ -32,8 +39,20 @@ _MOST_STIMULUS_ENDS = 24
 _MOST_STIMULATED_SERIES = 100
 _SELECTION_STEPS = 6
 _JUDGED_TARGETS = 100
-# Square roots are taken of the value plus this share of the gene's largest.
+# Roots are taken of the value plus this share of the gene's largest.
 _ROOT_OFFSET = 0.02
+
+
+class Form(NamedTuple):
+    """The powers at which a target and its regulators enter, and how it responds to them.
+
+    With a `threshold`, the response is a sigmoid that is centred on that z-score.
+    """
+
+    target_power: float
+    regulator_power: float
+    threshold: float | None
+    memory: float
 
 
 @dataclass(frozen=True)
@@ -44,7 +63,7 @@ class Dynamics:
     stimulus_end: until this time, something unmeasured drives a few genes in each series.
     baselines: each series has its own level of every gene, as cell lines and batches do.
     memory: regulators act through a moving average, with this weight on the past, as proteins do.
-    step_power: regulation acts in proportion to this power of the time step.
+    varied: each gene averages over several `Form`s, by its own evidence.
     effect_size: the variance that a regulator usually explains, over that of the noise.
     inflation: divides n, where chance associations are larger than the model expects.
     """
@@ -53,9 +72,31 @@ class Dynamics:
     stimulus_end: float | None = None
     baselines: bool = False
     memory: float = 0.0
-    step_power: float = 0.0
+    varied: bool = False
     effect_size: float = 1.0
     inflation: float = 1.0
+
+    @property
+    def is_kinetic(self) -> bool:
+        return bool(self.memory) or self.stimulus_end is not None
+
+    @property
+    def form(self) -> Form:
+        power = 0.5 if self.square_root else 1.0
+        return Form(power, power, None, self.memory)
+
+    @property
+    def forms(self) -> list[Form]:
+        if not self.varied:
+            return [self.form]
+        powers = TARGET_POWERS if self.square_root else (1.0,)
+        responses = [(1.0, None), *((self.form.regulator_power, at) for at in THRESHOLDS)]
+        return [
+            Form(power, *response, memory)
+            for power in powers
+            for response in responses
+            for memory in VARIED_MEMORIES
+        ]
 
 
 class Design:
@@ -64,44 +105,41 @@ class Design:
     def __init__(
         self, transitions: Transitions, regulators: np.ndarray, dynamics: Dynamics
     ) -> None:
-        self.transitions, self.dynamics = transitions, dynamics
-        values = transitions.values
-        if dynamics.square_root:
-            values = np.sqrt(values + _ROOT_OFFSET * values.max(axis=1, keepdims=True))
-        self._values = values
-        self._pace = (transitions.steps / np.median(transitions.steps)) ** dynamics.step_power
-        remembered = _remembered(unit_rows(values[regulators]), transitions, dynamics.memory)
-        self._predictors = remembered[:, transitions.before] * self._pace
+        self.transitions, self.dynamics, self._regulators = transitions, dynamics, regulators
+        self._predictors_in = functools.cache(self._regulator_terms)
+        self._predictors = self._predictors_in(*dynamics.form[1:])
         self._stimuli = _stimuli(transitions, dynamics.stimulus_end)
         one_level = np.ones((1, len(transitions.before)))
         self._levels = _stimuli(transitions, math.inf) if dynamics.baselines else one_level
 
-    def regressions(self, genes: np.ndarray, log_weights: np.ndarray) -> Regressions:
+    def score(self, genes: np.ndarray, log_weights: np.ndarray) -> Score:
         """Stimuli that beat the regulators in forward selection become a gene's own terms."""
-        responses, own, rows = self._terms(genes)
+        shifts = np.zeros((len(genes), 0, len(self.transitions.before)))
+        if len(self._stimuli):
+            stimulated = self._select(genes, log_weights)[1].chosen[:, len(self._predictors) :]
+            first = np.argsort(~stimulated, axis=1, kind="stable")[:, :_SELECTION_STEPS]
+            shifts = self._stimuli[first] * np.take_along_axis(stimulated, first, axis=1)[..., None]
         scales = self.transitions.worth / self.dynamics.inflation, self.dynamics.effect_size
-        if not len(self._stimuli):
-            return Regressions(responses, own, self._predictors, rows, *scales)
-        stimulated = self._select(genes, log_weights)[1].chosen[:, len(self._predictors) :]
-        first = np.argsort(~stimulated, axis=1, kind="stable")[:, :_SELECTION_STEPS]
-        shifts = self._stimuli[first] * np.take_along_axis(stimulated, first, axis=1)[..., None]
-        terms = (responses, np.concatenate([own, shifts], axis=1), self._predictors)
-        responses, own, predictors = map(self._without_nudges, terms)
-        return Regressions(responses, own, predictors, rows, *scales)
+        scores, log_shares = [], []
+        for form in self.dynamics.forms:
+            responses, own, rows = self._terms(genes, form.target_power)
+            terms = responses, np.concatenate([own, shifts], axis=1), self._predictors_in(*form[1:])
+            responses, own, predictors = map(self._without_nudges, terms)
+            scores.append(score := Regressions(responses, own, predictors, rows, *scales))
+            log_shares.append(-score.degrees * self._log_spread(score, genes, form.target_power))
+        return Averaged(scores, np.array(log_shares)) if len(scores) > 1 else scores[0]
 
     def log_evidence(self, genes: np.ndarray, log_weights: np.ndarray) -> float:
         """Of the selected sets and those one larger, on the scale of the measurements."""
-        regressions, selection = self._select(genes, log_weights)
-        rows, worth = regressions.rows, self.transitions.worth
-        n = np.maximum(rows.sum(axis=1) * worth, 1)
-        spread = np.maximum(regressions.residual_norm[:, 0], 1e-6 * self._values[genes].std(axis=1))
-        evidence = selection.log_odds - n * np.log(spread) - regressions.own_terms / 2 * np.log(n)
-        if self.dynamics.square_root:
-            evidence -= worth * (
-                rows * np.log(2 * self._values[genes][:, self.transitions.after])
-            ).sum(1)
-        odds = np.minimum(selection.log_factor + self._with_stimuli(log_weights), 0)
-        evidence += np.log1p((np.exp(odds) * ~selection.chosen).sum(axis=1))
+        by_form = []
+        for form in self.dynamics.forms:
+            regressions, selection = self._select(genes, log_weights, form)
+            n = np.maximum(regressions.rows.sum(axis=1) * self.transitions.worth, 1)
+            spread = self._log_spread(regressions, genes, form.target_power)
+            evidence = selection.log_odds - n * spread - regressions.own_terms / 2 * np.log(n)
+            odds = np.minimum(selection.log_factor + self._with_stimuli(log_weights), 0)
+            by_form.append(evidence + np.log1p((np.exp(odds) * ~selection.chosen).sum(axis=1)))
+        evidence = logsumexp(by_form, axis=0) - math.log(len(by_form))
         return float(
             (evidence - len(self._stimuli) * math.log1p(math.exp(STIMULUS_LOG_ODDS))).sum()
         )
@@ -119,22 +157,39 @@ class Design:
 
     def changes(self, genes: np.ndarray) -> np.ndarray:
         """What each gene's own past leaves unexplained, as unit rows."""
-        responses, own, rows = self._terms(genes)
+        responses, own, rows = self._terms(genes, self.dynamics.form.target_power)
         return Regressions(responses, own, self._predictors[:1], rows).responses[:, 0]
 
-    def _terms(self, genes: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def _regulator_terms(self, power: float, threshold: float | None, memory: float) -> np.ndarray:
+        values = unit_rows(_powered(self.transitions.values[self._regulators], power))
+        if threshold is not None:
+            z = values * math.sqrt(values.shape[1])
+            values = unit_rows(np.tanh(_STEEPNESS * (z - threshold)))
+        return _remembered(values, self.transitions, memory)[:, self.transitions.before]
+
+    def _terms(self, genes: np.ndarray, power: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         transitions = self.transitions
-        values = self._values[genes] - self._values[genes].mean(axis=1, keepdims=True)
-        last = values[:, transitions.before]
+        values = _powered(transitions.values[genes], power)
+        values = values - values.mean(axis=1, keepdims=True)
         levels = np.broadcast_to(self._levels, (len(genes), *self._levels.shape))
-        own = np.concatenate([levels, last[:, None]], axis=1)
-        if self.dynamics.step_power:
-            own = np.concatenate([own, own * self._pace], axis=1)
+        own = np.concatenate([levels, values[:, None, transitions.before]], axis=1)
         return values[:, transitions.after], own, transitions.usable[genes].astype(float)
 
-    def _select(self, genes: np.ndarray, log_weights: np.ndarray) -> tuple[Regressions, Selection]:
-        responses, own, rows = self._terms(genes)
-        predictors = np.vstack([self._predictors, self._stimuli])
+    def _log_spread(self, regressions: Regressions, genes: np.ndarray, power: float) -> np.ndarray:
+        """ln of the length that own terms leave unexplained, in the units of the measurements."""
+        values, rows = _powered(self.transitions.values[genes], power), regressions.rows
+        spread = np.log(np.maximum(regressions.residual_norm[:, 0], 1e-6 * values.std(axis=1)))
+        if power == 1:
+            return spread
+        log_slopes = math.log(power) + (1 - 1 / power) * np.log(values[:, self.transitions.after])
+        return spread - (rows * log_slopes).sum(axis=1) / np.maximum(rows.sum(axis=1), 1)
+
+    def _select(
+        self, genes: np.ndarray, log_weights: np.ndarray, form: Form | None = None
+    ) -> tuple[Regressions, Selection]:
+        form = form or self.dynamics.form
+        responses, own, rows = self._terms(genes, form.target_power)
+        predictors = np.vstack([self._predictors_in(*form[1:]), self._stimuli])
         scales = self.transitions.worth, self.dynamics.effect_size
         regressions = Regressions(responses, own, predictors, rows, *scales)
         return regressions, regressions.select(self._with_stimuli(log_weights), _SELECTION_STEPS)
@@ -167,12 +222,16 @@ def learn_dynamics(
         if evidence(rival) > evidence(best) + MARGIN:
             best = rival
     best = max((replace(best, effect_size=size) for size in EFFECT_SIZES), key=evidence)
-    misfit = MISFIT if best.memory or best.stimulus_end is not None else 1
+    # Once a series is known not to be linear, it is a single form that must earn its place.
+    is_linear = not (best.square_root or best.is_kinetic)
+    if evidence(replace(best, varied=True)) > evidence(best) + (MARGIN if is_linear else -MARGIN):
+        best = replace(best, varied=True, effect_size=VARIED_EFFECT_SIZE)
+    misfit = MISFIT if best.is_kinetic else 1
     inflation = Design(transitions, regulators, best).inflation(*sample)
     return replace(best, inflation=misfit * inflation)
 
 
-def describe_dynamics(dynamics: Dynamics) -> str:
+def describe_dynamics(dynamics: Dynamics, bde_share: float) -> str:
     end = dynamics.stimulus_end
     until = "throughout" if end == math.inf else f"until time {end or 0:g}"
     adopted = {
@@ -180,11 +239,16 @@ def describe_dynamics(dynamics: Dynamics) -> str:
         f"an unmeasured stimulus on some genes in each series {until}": end is not None,
         "a baseline of its own for each series": dynamics.baselines,
         f"regulators acting through a moving average (memory {dynamics.memory:g})": dynamics.memory,
-        f"effects growing with the time step (power {dynamics.step_power:g})": dynamics.step_power,
+        "for each gene, an average over prompt, delayed and saturating responses": dynamics.varied,
     }
     form = "; ".join(words for words, used in adopted.items() if used) or "a plain linear model"
     tempered = f" To allow for misfit, the likelihood was tempered {dynamics.inflation:.2f}-fold."
-    return f"The evidence favoured {form}." + tempered * (dynamics.inflation >= 1.005)
+    blended = f" In so small a study, {bde_share:.0%} of the posterior is the BDe score's."
+    return (
+        f"The evidence favoured {form}."
+        + tempered * (dynamics.inflation >= 1.005)
+        + blended * (bde_share > 0)
+    )
 
 
 def _departures(transitions: Transitions) -> list[list[dict[str, Any]]]:
@@ -197,7 +261,6 @@ def _departures(transitions: Transitions) -> list[list[dict[str, Any]]]:
         per_series = [*({"stimulus_end": end} for end in ends), {"baselines": True}]
     return [
         [{"square_root": True}] if transitions.values.min() >= 0 else [],
-        [] if transitions.is_even else [{"step_power": power} for power in STEP_POWERS],
         per_series,
         [{"memory": memory} for memory in MEMORIES],
     ]
@@ -208,6 +271,12 @@ def _stimuli(transitions: Transitions, end: float | None) -> np.ndarray:
     series, times = transitions.series[transitions.before], transitions.times[transitions.before]
     acting = times < (-math.inf if end is None else end)
     return ((series == np.unique(series[acting])[:, None]) & acting).astype(float)
+
+
+def _powered(values: np.ndarray, power: float) -> np.ndarray:
+    if power == 1:
+        return values
+    return (values + _ROOT_OFFSET * values.max(axis=1, keepdims=True)) ** power
 
 
 def _remembered(values: np.ndarray, transitions: Transitions, memory: float) -> np.ndarray:

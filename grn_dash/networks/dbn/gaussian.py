@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from grn_dash.networks.dbn.parent_sets import prefixes
+from grn_dash.networks.dbn.parent_sets import Enumeration, Screening, prefixes
 
 # A regulator with less than this share of its variance left adds nothing to a set.
 SPENT = 1e-9
@@ -105,15 +105,13 @@ class Regressions:
             covariance = covariance - directions[-1] * along
             variance, unexplained = variance - directions[-1] ** 2, unexplained - along**2
 
-    def screen(
-        self, log_weights: np.ndarray, most_parents: int
-    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def screen(self, log_weights: np.ndarray, most_parents: int) -> Screening:
         selection = self.select(log_weights, most_parents - 1)
-        return selection.merit, selection.log_factor, selection.positive
+        return Screening(
+            selection.merit, selection.log_factor, selection.positive, selection.log_odds
+        )
 
-    def enumerate(
-        self, candidates: np.ndarray, most_parents: int
-    ) -> tuple[list[np.ndarray], list[np.ndarray]]:
+    def enumerate(self, candidates: np.ndarray, most_parents: int) -> Enumeration:
         """Log Bayes factors and signs, laid out as in `Families`.
 
         Each prefix is one step of a Cholesky factorisation beyond a shorter one, so a set costs a

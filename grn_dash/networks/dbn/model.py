@@ -3,21 +3,22 @@
 import functools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Protocol
 
 import numpy as np
 
 from grn_dash.core.context import Context
+from grn_dash.networks.dbn.averaging import Blended
 from grn_dash.networks.dbn.degrees import independent_shares, learn_degrees
 from grn_dash.networks.dbn.dynamics import Design, Dynamics, learn_dynamics
-from grn_dash.networks.dbn.parent_sets import Families, count_sets, normalised
+from grn_dash.networks.dbn.parent_sets import Families, Score, count_sets, normalised
 from grn_dash.networks.dbn.posterior import BetaPosterior, Model
 from grn_dash.networks.dbn.priors import EdgePrior
 from grn_dash.networks.dbn.transitions import Transitions
 from grn_dash.networks.declarations import ModelOptions
 from grn_dash.networks.pairs import Pairs
 
-# Parent sets to enumerate over all targets; with three parents, this is all of them to 65 genes.
+# Parent sets to enumerate over all targets; with three parents, this is all of them to 65 genes,
+# or to 35 where each set is scored in twelve forms.
 SET_BUDGET = 3_000_000
 # Out-degrees are learned from this many sets per target, and no target gets fewer.
 FEWEST_SETS = 700
@@ -28,18 +29,9 @@ _BLOCK_VALUES = 100_000
 # How far a prior's leaning lifts a regulator in screening, as if β were this.
 _SCREENING_BETA = 3
 _LARGEST_LOG_FACTOR = 50
-
-
-class Score(Protocol):
-    """The likelihood of a block of targets: `gaussian.Regressions` or `bde.Contingencies`."""
-
-    def screen(
-        self, log_weights: np.ndarray, most_parents: int, /
-    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]: ...
-
-    def enumerate(
-        self, candidates: np.ndarray, most_parents: int
-    ) -> tuple[list[np.ndarray], list[np.ndarray]]: ...
+# BDe has half of the posterior where transitions × regulators² is this. Its tables grow so quickly
+# that with more genes it only adds noise, and a longer series settles the form of a regression.
+_EVEN_BDE_SIZE, _LEAST_BDE_SHARE = 160, 0.05
 
 
 @dataclass(frozen=True)
@@ -71,7 +63,11 @@ class Problem:
         self._even_weights = allowed * float(usual)
         self._learned_weights: np.ndarray | None = None
         self.possible = int(allowed.sum(axis=1).max())
-        self.candidates = self._candidates_within(max(SET_BUDGET / len(self.targets), FEWEST_SETS))
+
+    @functools.cached_property
+    def candidates(self) -> int:
+        sets = SET_BUDGET / len(self.targets) / len(self.dynamics.forms)
+        return self._candidates_within(max(sets, FEWEST_SETS))
 
     @property
     def is_screened(self) -> bool:
@@ -80,6 +76,13 @@ class Problem:
     @property
     def is_adaptive(self) -> bool:
         return self.options.score == "gaussian" and self.options.dynamics == "adaptive"
+
+    @property
+    def bde_share(self) -> float:
+        """The share of an adaptive posterior that comes from the paper's score."""
+        size = len(self.transitions.before) * self.transitions.worth * self.possible**2
+        share = _EVEN_BDE_SIZE / (_EVEN_BDE_SIZE + max(size, _EVEN_BDE_SIZE))
+        return share if self.is_adaptive and share >= _LEAST_BDE_SHARE else 0
 
     @functools.cached_property
     def dynamics(self) -> Dynamics:
@@ -143,26 +146,39 @@ class Problem:
         def families(block: slice) -> Families:
             log_weights = _log(prior.base[block])
             score = score_of(self.targets[block], log_weights)
-            merit, log_factor, positive = score.screen(log_weights, most)
+            merit, log_factor, positive, _ = score.screen(log_weights, most)
             lift = _SCREENING_BETA * prior.leanings[block].clip(min=0).sum(axis=2)
             ranked = np.argsort(-(merit + log_weights + lift), axis=1, kind="stable")
             chosen = np.sort(ranked[:, :candidates], axis=1)
             outside = np.exp(np.minimum(log_factor, _LARGEST_LOG_FACTOR)) * (prior.base[block] > 0)
             np.put_along_axis(outside, chosen, 0, axis=1)
             scores, signs = score.enumerate(chosen, most)
-            return Families(block, most, chosen, *normalised(scores), signs, outside, positive)
+            best, likelihoods = normalised(scores)
+            return Families(
+                block, most, chosen, np.exp(-best), likelihoods, signs, outside, positive
+            )
 
         return Model(context.map(families, blocks), prior)
 
     @functools.cached_property
     def _scorer(self) -> Callable[[np.ndarray, np.ndarray], Score]:
-        if self.options.score == "gaussian":
-            return Design(self.transitions, self._columns, self.dynamics).regressions
+        gaussian = Design(self.transitions, self._columns, self.dynamics).score
+        if self.options.score == "gaussian" and not self.bde_share:
+            return gaussian
         # Only BDe needs numba, which takes a while to import.
-        from grn_dash.networks.dbn.bde import Contingencies, tertiles
+        from grn_dash.networks.dbn.bde import BesideOwnPast, Contingencies, tertiles
 
         levels = tertiles(self.transitions.values)
-        return lambda genes, _: Contingencies.of(self.transitions, levels, self._columns, genes)
+
+        def bde(genes: np.ndarray, _: np.ndarray) -> Contingencies:
+            return Contingencies.of(self.transitions, levels, np.arange(len(levels)), genes)
+
+        def blended(genes: np.ndarray, log_weights: np.ndarray) -> Score:
+            usual = self._even_weights.max()
+            tables = BesideOwnPast(bde(genes, log_weights), self._columns, genes, usual)
+            return Blended(gaussian(genes, log_weights), tables, self.bde_share, log_weights)
+
+        return blended if self.bde_share else bde
 
 
 def _log(weights: np.ndarray) -> np.ndarray:

@@ -9,8 +9,32 @@ import functools
 import itertools
 import math
 from dataclasses import dataclass
+from typing import NamedTuple, Protocol
 
 import numpy as np
+
+# For sets of each size, laid out as in `Families`: log Bayes factors against the empty set, and the
+# probability that the last member activates.
+Enumeration = tuple[list[np.ndarray], list[np.ndarray]]
+
+
+class Screening(NamedTuple):
+    """Targets × regulators: how promising each is, and its log Bayes factor and probability of
+    activating beside the best set, whose log posterior odds against the empty one are `log_odds`.
+    """
+
+    merit: np.ndarray
+    log_factor: np.ndarray
+    positive: np.ndarray
+    log_odds: np.ndarray
+
+
+class Score(Protocol):
+    """The likelihood of a block of targets."""
+
+    def screen(self, log_weights: np.ndarray, most_parents: int, /) -> Screening: ...
+
+    def enumerate(self, candidates: np.ndarray, most_parents: int) -> Enumeration: ...
 
 
 @dataclass(frozen=True)
@@ -46,8 +70,8 @@ class Families:
     """The likelihoods of the parent sets of a block of targets, relative to each target's best.
 
     Sets of `candidates` (targets × m, indices of regulators) are enumerated: `likelihoods[k]` is
-    targets × prefixes of size k × m, and `positive[k]` says whether the last member activates. Any
-    other regulator multiplies a set's likelihood by its Bayes factor in `outside` (targets ×
+    targets × prefixes of size k × m, and `positive[k]` is how surely the last member activates.
+    Any other regulator multiplies a set's likelihood by its Bayes factor in `outside` (targets ×
     regulators), which is 0 for candidates.
     """
 
@@ -109,12 +133,12 @@ class Families:
 
 
 def normalised(log_likelihoods: list[np.ndarray]) -> tuple[np.ndarray, list[np.ndarray]]:
-    """`Families.empty` and `Families.likelihoods` from log Bayes factors against the empty set."""
+    """Each target's best log Bayes factor, and `Families.likelihoods` in place of the input."""
     best = np.max([level.max(axis=(1, 2), initial=0) for level in log_likelihoods], axis=0)
     for level in log_likelihoods:
         level -= best[:, None, None]
         np.exp(level, out=level)
-    return np.exp(-best), log_likelihoods
+    return best, log_likelihoods
 
 
 def sums_by_size(weights: np.ndarray, most: int) -> np.ndarray:

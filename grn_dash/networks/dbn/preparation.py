@@ -53,7 +53,7 @@ def series_problem(
             "regulators apart: a likely edge may stand for any gene with a similar course. Name "
             "the regulators, or add a prior."
         )
-    if not transitions.is_even and not problem.dynamics.step_power:
+    if not transitions.is_even:
         warnings.append("Time steps are uneven, and were treated as equal.")
     if problem.is_screened:
         warnings.append(
@@ -72,7 +72,7 @@ def problem_facts(problem: Problem) -> dict[str, object]:
         "n_transitions": round(len(transitions.before) * transitions.worth),
         "candidates": problem.candidates,
         "screened": problem.is_screened,
-        "dynamics": describe_dynamics(problem.dynamics) if problem.is_adaptive else "",
+        "dynamics": describe_dynamics(problem.dynamics, problem.bde_share) * problem.is_adaptive,
     }
 
 

@@ -27,13 +27,13 @@ def threshold(view: View, analysis: str) -> Select | Slider:
         help = "Draw the edges whose posterior probability is at least this."
         return Slider(view, "inference.probability", "Probability", 0, 1, 0.05, default, help=help)
     options = {fdr: f"{float(fdr) * 100:g}%" for fdr in _FDRS} | {"1": "Any"}
-    help = "The share of the passing edges that is expected to be chance associations."
+    help = "The share of the passing edges that is expected to be false."
     return Select(view, "inference.fdr", "FDR", options, str(default), help=help)
 
 
 def most_edges(view: View) -> Select:
     options = {str(count): f"Best {count:,}" for count in (25, 50, 100, 250, 1000, MOST_EDGES)}
-    help = "Of the edges that pass, how many to draw. In a large cohort most pairs pass."
+    help = "Of the edges that pass, how many to draw."
     return Select(view, "inference.edges", "Edges", options, str(DEFAULT_EDGES), help=help)
 
 

@@ -5,7 +5,15 @@ import functools
 import pandas as pd
 
 from grn_dash.core.result import Run
-from grn_dash.figures.inference.network import edge_ids, passing, threshold_text
+from grn_dash.core.verdicts import SPECIFIC
+from grn_dash.figures.inference.network import (
+    best_edges,
+    claim_of,
+    has_tests,
+    passing,
+    passing_text,
+    shown_sign,
+)
 from grn_dash.figures.inference.wording import probability_text, setting_label
 from grn_dash.figures.network.diagram import Diagram
 from grn_dash.ui.components.layout import badge, toolbar
@@ -15,7 +23,7 @@ from grn_dash.ui.pages.inference.controls import diagram_of, most_edges, shown_r
 from grn_dash.ui.panels import Content
 from grn_dash.ui.view import View
 
-MOST_LISTED = 100_000
+MOST_LISTED, FEWEST_LISTED = 100_000, 1_000
 STATUS = Column(
     "status", "Known network", "Whether it has this edge, only its reverse, or neither."
 )
@@ -27,7 +35,10 @@ def sign_badge(sign: int) -> Content:
 
 
 def _network_controls(view: View) -> Content:
-    return toolbar(threshold(view, shown_run(view).analysis).field(), most_edges(view).field())
+    run = shown_run(view)
+    if not has_tests(run):
+        return None
+    return toolbar(threshold(view, run.analysis).field(), most_edges(view).field())
 
 
 @network_panel("inference-network", _network_controls)
@@ -39,37 +50,40 @@ def network(view: View) -> Diagram:
 def edge_table(view: View) -> Table:
     run = shown_run(view)
     level = float(threshold(view, run.analysis).value)
-    edges, passed = _listed(run, level)
-    columns = [Column("regulator"), Column("sign", "Effect", format=sign_badge), Column("target")]
+    edges, passed = _listed(run, level), len(passing(run, level))
+    columns = [Column("regulator"), Column("effect", "Effect", format=sign_badge), Column("target")]
     columns += _cca_columns(run) if run.analysis == "cca" else _dbn_columns(run)
     columns += [STATUS] * ("status" in edges)
-    caption = f"The pairs that pass at {threshold_text(run, level)}."
-    if passed > len(edges):
-        caption += f" These are the best {len(edges):,} of {passed:,}; the Runs page has them all."
+    caption = passing_text(run, level)
+    if passed != len(edges):
+        caption += f" These are the best {len(edges):,}; the Runs page has every pair."
     return Table("Edges", edges, columns, {"edge": "edge"}, caption)
 
 
 @functools.lru_cache(maxsize=4)
-def _listed(run: Run, level: float) -> tuple[pd.DataFrame, int]:
-    rows = passing(run, level)
-    edges = run.tables["edges"].iloc[rows[:MOST_LISTED]]
-    return edges.assign(edge=edge_ids(edges)), len(rows)
+def _listed(run: Run, level: float) -> pd.DataFrame:
+    edges = best_edges(run, level, MOST_LISTED, FEWEST_LISTED)
+    return edges.assign(effect=shown_sign(edges))
 
 
 def _cca_columns(run: Run) -> list[Column]:
-    layers = list(run.summary["layers"])
-    columns = [
-        Column(
-            "score", help="The paper's CCA score, from 0 to 1, averaged over layers.", format=".2f"
-        ),
-        Column("q", "q", "The lowest FDR at which this edge passes."),
-    ]
+    layers, claim = list(run.summary["layers"]), claim_of(run)
+    score = "The paper's CCA score, from 0 to 1, averaged over layers."
+    columns = [Column("score", help=score, format=".2f")]
     columns += [Column(f"score_{name}", setting_label(name), format=".2f") for name in layers] * (
         len(layers) > 1
     )
-    if "copy_number" in layers:
+    if not claim:
+        columns.append(Column("q", "q", "The lowest FDR at which this edge passes."))
         help = "Both genes share a copy-number segment, so copy number is no evidence here."
-        columns.append(Column("same_segment", help=help))
+        return columns + [Column("same_segment", help=help)] * ("copy_number" in layers)
+    standing = "How far the pair stands out from what its two genes reach with others."
+    columns.append(Column("specificity_z", "Stands out", standing, ".1f"))
+    if has_tests(run):
+        columns.insert(0, Column("verdict", help="At a false discovery rate of 5%."))
+        columns.append(Column("support_q", "Support q", "Of the association, after adjustment."))
+    if claim == SPECIFIC:
+        columns.append(Column("specificity_q", "Specificity q", "Against random genes."))
     return columns
 
 

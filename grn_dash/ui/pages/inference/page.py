@@ -1,9 +1,11 @@
 """The page's layout, its headline numbers and its diagnostic figures."""
 
 from grn_dash.core.result import Run
+from grn_dash.core.verdicts import ASSOCIATED
 from grn_dash.figures.drawing import Drawing
 from grn_dash.figures.inference import curves, diagnostics
-from grn_dash.networks.declarations import WITHOUT_COHORT, WITHOUT_SERIES
+from grn_dash.figures.inference.network import claim_of, has_tests
+from grn_dash.networks.declarations import EXPLAINED_AWAY, WITHOUT_COHORT, WITHOUT_SERIES
 from grn_dash.ui.components.controls import Select
 from grn_dash.ui.components.figure import figure_panel
 from grn_dash.ui.components.layout import card, columns, facts, heading, link, note, stack, toolbar
@@ -19,6 +21,9 @@ _NEEDS = {
 }
 _EXPLAINED = {
     "At 5% FDR": "Pairs that beat shuffled genes and are correlated themselves.",
+    "Specific": "Associated edges that also stand out from random genes in the regulator's place.",
+    "Associated": "Beyond chance at 5% FDR, also after adjustment. In a large cohort most pairs are.",
+    "Explained away": "By cell mixture, sample level or the target's own copy number.",
     "Likely edges": "Those with a posterior probability of at least 0.5.",
     "Transitions": "Steps from one time to the next, over all series.",
     "AUC": "The chance that a known edge outscores another pair; 0.5 is guessing.",
@@ -75,14 +80,30 @@ def _headline(view: View, run: Run) -> Content:
     counts = {"Regulators": summary["n_regulators"], "Targets": summary["n_targets"]}
     if run.analysis == "cca":
         counts["Samples"] = max(layer["samples"] for layer in summary["layers"].values())
-        counts |= {"Pairs": summary["n_edges"], "At 5% FDR": summary["n_significant"]}
+        counts |= {"Pairs": summary["n_edges"], **_claim_counts(run)}
     else:
         counts |= {"Transitions": summary["n_transitions"], "Likely edges": summary["n_likely"]}
     values = {name: f"{count:,}" for name, count in counts.items()}
     if "auc" in summary:
         values["AUC"] = f"{summary['auc']:.3f}"
     found = " ".join(filter(None, [summary.get("agreement"), summary.get("dynamics")]))
-    return card("Result", facts(values, _EXPLAINED), note([found, " ", *_next_step(view, run)]))
+    notes = note([found, " ", *_next_step(view, run)]), _factors_offer(view, run)
+    return card("Result", facts(values, _EXPLAINED), *notes)
+
+
+def _claim_counts(run: Run) -> dict[str, int]:
+    if not claim_of(run):
+        return {"At 5% FDR": run.summary["n_significant"]}
+    verdicts = dict.fromkeys([claim_of(run), ASSOCIATED, EXPLAINED_AWAY] * has_tests(run))
+    return {name.capitalize(): run.summary["verdicts"][name] for name in verdicts}
+
+
+def _factors_offer(view: View, run: Run) -> Content:
+    if run.summary.get("listed_regulators") or "gold" in view.dataset.hashes:
+        return None
+    shelf = {"page": "data", "data.from": "public", "data.shelf": "pathways"}
+    offer = link("Add CollecTRI and run again, so that only transcription factors are", shelf)
+    return note(["Any gene was a possible regulator. ", offer])
 
 
 def _next_step(view: View, run: Run) -> list[Content]:

@@ -167,5 +167,5 @@ def network(view: View) -> Diagram:
     diagram = replace(pathway_diagram(run, _links(view).value), sets=named_pathways(view, run))
     if method := _overlay(view).value:
         edges = diagram_of(view, view.require_run(method)).edges
-        diagram = with_inferred(diagram, edges, method.upper())
+        diagram = with_inferred(diagram, edges[edges["passes"]], method.upper())
     return _coloured(view, run, diagram)
