@@ -1,10 +1,11 @@
-"""CCA: speed against scikit-learn, scale, the paper's top edge, and p-values of noise genes.
+"""CCA: speed, the paper's top edge, known edges, and claims where there is nothing to find.
 
-python -m benchmarks.cca [speed] [paper] [noise] [scale]
+python -m benchmarks.cca [speed] [paper] [noise] [known] [mixture] [relabelled] [scale]
 """
 
 import argparse
 import functools
+from unittest import mock
 
 import numpy as np
 import pandas as pd
@@ -12,12 +13,19 @@ from sklearn.cross_decomposition import CCA
 from threadpoolctl import threadpool_limits
 
 from benchmarks.common import REAL_DATA, timed
+from benchmarks.known_answers import OTHER_MARKERS, cell_type_design, with_shuffled_residuals
 from grn_dash.core.context import Context
+from grn_dash.core.result import Result
+from grn_dash.data.markers import MARKERS
+from grn_dash.data.study import Source, load_study
+from grn_dash.networks.cca import analysis
 from grn_dash.networks.cca.analysis import compute, layer_scorers
 from grn_dash.networks.declarations import CcaOptions
 from grn_dash.networks.selection import TABLE_1, Choice
 
 LAYERS = ("expression", "methylation", "copy_number")
+# A tenth of the default, for the many runs on null cohorts.
+FEW_RESAMPLES = 250_000
 
 
 @functools.cache
@@ -112,6 +120,76 @@ def noise() -> None:
     )
 
 
+@functools.cache
+def cohort_layers(name: str) -> dict[str, pd.DataFrame]:
+    parts = load_study([Source(REAL_DATA / "cohorts" / name)], Context()).parts
+    samples = parts["expression"].columns
+    return {layer: parts[layer].reindex(columns=samples) for layer in LAYERS if layer in parts}
+
+
+@functools.cache
+def collectri() -> pd.DataFrame:
+    return load_study([Source(REAL_DATA / "gold/collectri.csv")], Context()).parts["gold"].edges
+
+
+def with_factors(layers: dict[str, pd.DataFrame], /, **options: object) -> Result:
+    """A run that is given CollecTRI's list of factors, and none of its edges or targets."""
+    factors = sorted(set(collectri()["regulator"]))
+    with mock.patch.object(analysis, "transcription_factors") as listed:
+        listed.return_value = list(layers["expression"].index.intersection(factors))
+        return compute(CcaOptions(**options), Context(threads=1), **layers)
+
+
+def known() -> None:
+    """CollecTRI's edges among the best 100, beside other rankings of the same pairs."""
+    pairs, rows = pd.MultiIndex.from_frame(collectri()[["regulator", "target"]]), {}
+    for name in ("tcga_brca", "tcga_gbm", "duke_gse3143"):
+        layers = cohort_layers(name)
+        run = timed(functools.partial(with_factors, layers))
+        edges = run.value.tables["edges"].set_index(["regulator", "target"])
+        genes = layers["expression"].loc[run.value.tables["genes"]["gene"].to_numpy()]
+        rankings = {
+            "default": pd.Series(-np.arange(len(edges)), edges.index),
+            "score": edges["score"],
+            "layers' r": edges.filter(like="correlation_").abs().mean(axis=1),
+            "expression r": genes.T.corr().abs().stack()[edges.index],
+        }
+        rows[name] = {how: by.nlargest(100).index.isin(pairs).sum() for how, by in rankings.items()}
+        rows[name] |= {"chance": 100 * edges.index.isin(pairs).mean(), "CPU, s": run.cpu}
+        print(
+            name, run.value.summary["n_significant"], "at q < 0.05;", run.value.summary["verdicts"]
+        )
+    print(pd.DataFrame(rows).T.round(1).to_string())
+
+
+def mixture() -> None:
+    """Each gene's fit on cell types plus its shuffled residuals, in every layer."""
+    layers, rng = cohort_layers("tcga_brca"), np.random.default_rng(0)
+    markers = {"built-in": MARKERS.values(), "other": [genes.split() for genes in OTHER_MARKERS]}
+    for name, marker_sets in markers.items():
+        design = cell_type_design(layers["expression"], marker_sets)
+        null = {kind: with_shuffled_residuals(x, design, rng) for kind, x in layers.items()}
+        for scored in ((), ("expression",)):
+            facts = with_factors(null, layers=scored, resamples=FEW_RESAMPLES).summary
+            print(
+                f"{name} markers, {' and '.join(facts['layers'])}: {facts['n_significant']:,} of "
+                f"{facts['n_edges']:,} at q < 0.05; {facts['verdicts']}"
+            )
+
+
+def relabelled() -> None:
+    """Every gene takes another's name in all layers, so the factors are random genes."""
+    layers, rows = breast_cohort(), []
+    for seed in range(20):
+        names = np.random.default_rng(seed).permutation(layers["expression"].index)
+        cohort = {name: layer.set_axis(names) for name, layer in layers.items()}
+        edges = with_factors(cohort, resamples=FEW_RESAMPLES).tables["edges"]
+        p = edges["specificity_p"].dropna()
+        rows.append((sum(edges["verdict"] == "specific"), np.mean(p < 0.05), np.mean(p < 0.001)))
+    specific, *shares = np.transpose(rows)
+    print(f"Specific edges: {specific}; p < 0.05 and p < 0.001: {np.mean(shares, axis=1)}")
+
+
 def scale() -> None:
     cohort = methylation_of(breast_cohort()["expression"].index[:2000])
     run = timed(lambda: compute(CcaOptions(most_genes=2000), Context(), **cohort))
@@ -123,7 +201,9 @@ def scale() -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (speed, paper, noise, scale)}
+    parts = {
+        part.__name__: part for part in (speed, paper, noise, known, mixture, relabelled, scale)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; all by default")
     for name in parser.parse_args().parts or parts:

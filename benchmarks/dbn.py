@@ -3,8 +3,8 @@
 python -m benchmarks.dbn [PART ...] [--cases NAME ...] [--dyngenie3 FILE] [--bingo FOLDER]
 
 Both peers are optional. FILE is dynGENIE3_python/dynGENIE3.py of github.com/vahuynh/dynGENIE3.
-FOLDER holds results of github.com/AtteAalto/BINGO: CASE-N.csv is the regulators × targets matrix for
-the Nth network of a case, from 0, with genes in the order of their names.
+FOLDER holds results of github.com/AtteAalto/BINGO: CASE-N.csv is the regulators × targets matrix
+for the Nth network of a case, from 0, with genes in the order of their names.
 """
 
 import argparse

@@ -94,17 +94,26 @@ def activities(arguments) -> None:
         )
 
 
-def mixture_only(cohort: str, marker_sets, seed: int = 0) -> dict[str, pd.DataFrame]:
-    """Each gene's fit on the cell types' scores, plus its residuals shuffled: no regulation."""
-    rng, parts = np.random.default_rng(seed), parts_of(cohort)
-    expression, copies = parts["expression"], parts["copy_number"]
+def cell_type_design(expression: pd.DataFrame, marker_sets) -> np.ndarray:
     found = [expression.loc[expression.index.intersection(genes)] for genes in marker_sets]
     scores = [z_scores(rows.to_numpy()).mean(axis=0) for rows in found if len(rows) >= 3]
     # A score of genes that do not move together is no cell type, but some programme of the tumour.
     scores = [score for score in scores if score.var() > 0.4]
-    rest = residuals(expression.to_numpy(), np.column_stack([np.ones(len(scores[0])), *scores]))
+    return np.column_stack([np.ones(len(scores[0])), *scores])
+
+
+def with_shuffled_residuals(layer: pd.DataFrame, design: np.ndarray, rng) -> pd.DataFrame:
+    rest = residuals(layer.to_numpy(), design)
+    return layer - rest + rng.permuted(rest, axis=1)
+
+
+def mixture_only(cohort: str, marker_sets, seed: int = 0) -> dict[str, pd.DataFrame]:
+    """Each gene's fit on the cell types' scores, plus its residuals shuffled: no regulation."""
+    rng, parts = np.random.default_rng(seed), parts_of(cohort)
+    expression, copies = parts["expression"], parts["copy_number"]
+    design = cell_type_design(expression, marker_sets)
     return {
-        "expression": expression - rest + rng.permuted(rest, axis=1),
+        "expression": with_shuffled_residuals(expression, design, rng),
         "copy_number": pd.DataFrame(rng.permuted(copies, axis=1), copies.index, copies.columns),
     }
 

@@ -222,7 +222,7 @@ ANALYSES = (
     Analysis(
         name="dbn",
         title="Dynamic Bayesian network",
-        help="Infer edge probabilities from time series, with CCA, PARADIGM or a network as priors.",
+        help="Infer edge probabilities from time series, with CCA, PARADIGM or edges as priors.",
         inputs=(
             Input("series", "Expression over time.", required=True),
             Input(

@@ -134,7 +134,8 @@ def test_several_layers_are_averaged():
 
 def test_a_layer_without_the_genes_is_left_out_and_named():
     result = run(cohort() | {"copy_number": cohort(1)["methylation"].add_prefix("X", axis=0)})
-    pd.testing.assert_frame_equal(result.tables["edges"], run(cohort()).tables["edges"])
+    edges = result.tables["edges"].drop(columns="same_segment")
+    pd.testing.assert_frame_equal(edges, run(cohort()).tables["edges"])
     assert result.warnings[0].startswith("Copy number was left out. There is no copy number")
 
 
@@ -153,7 +154,7 @@ def test_awkward_genes_are_named_and_leave_no_nan():
     methylation.iloc[6, :150] = methylation.iloc[7, :5] = np.nan
     result = run(layers | {"methylation": methylation})
     edges, facts = result.tables["edges"], result.summary["layers"]["methylation"]
-    assert not edges.isna().any(axis=None)
+    assert list(edges.columns[edges.isna().any()]) == ["specificity_p", "specificity_q"]
     assert set(GENES) - set(edges["regulator"]) == {"G03", "G06", "G13"}
     assert (facts["unusable_genes"], facts["collinear_genes"], facts["missing_values"]) == (2, 2, 5)
     for words in ("no methylation for 1 gene: G13", "2 genes: G03, G06", "2 genes: G04, G05"):
@@ -241,6 +242,7 @@ def test_a_shared_segment_is_no_evidence_of_an_edge():
     assert edge["correlation_copy_number"] > 0.5
     assert edge["same_segment"]
     assert edge["p"] == 1
+    assert edge["verdict"] == "same segment"
 
 
 @needs_real_data

@@ -4,7 +4,7 @@ import pytest
 from grn_dash.core.errors import InputError
 from grn_dash.data.model import GeneList, Network, Pathway
 from grn_dash.networks.declarations import GeneOptions
-from grn_dash.networks.selection import TABLE_1, Sources, choose_genes
+from grn_dash.networks.selection import TABLE_1, Sources, choose_genes, transcription_factors
 
 GENES = [f"G{i:02}" for i in range(40)]
 VARIANCE = pd.Series(range(41), [*GENES, "ESR1"])
@@ -67,6 +67,26 @@ def test_the_reason_names_a_side_that_was_limited():
     assert choose(targets=["G01"]).reason == (
         "the named targets and, as regulators, those of the gene list"
     )
+
+
+def test_factors_are_the_regulators_unless_genes_are_named():
+    def chosen(**options):
+        how = {"limit": 10, "preferences": {}, "target_limit": 30, "factors": GENES[:12]}
+        return choose_genes(GeneOptions(**options), VARIANCE, Sources(), **how)
+
+    assert (chosen().regulators, len(chosen().targets)) == (GENES[2:12], 30)
+    assert chosen().is_listed and not chosen(gene_choice="variance").is_listed
+    assert chosen(gene_names=GENES[10:15]).regulators == GENES[10:15]
+    assert len(chosen(gene_choice="GATA3").regulators) == 25
+
+
+def test_a_small_panels_own_answer_does_not_choose_its_regulators():
+    def factors(listed, measured):
+        names = pd.Index([f"G{i:03}" for i in range(300)])
+        gold = Network(pd.DataFrame({"regulator": names[:listed], "target": "G000", "score": 1}))
+        return len(transcription_factors(Sources(gold=gold), names[:measured]))
+
+    assert [factors(20, 100), factors(20, 300), factors(300, 100)] == [0, 20, 100]
 
 
 def test_named_genes_are_never_narrowed():

@@ -79,7 +79,7 @@ def best_edges(run: Run, threshold: float, most: int, fewest: int) -> pd.DataFra
 
 
 def shown_sign(edges: pd.DataFrame) -> pd.Series:
-    """0 where a CCA edge's sign comes from a layer that supports nothing, against its expression."""
+    """0 where an unsupported CCA edge's sign runs against the regulator's own expression."""
     if "verdict" not in edges:
         return edges["sign"]
     is_doubtful = ~(edges["support_q"] < SIGNIFICANCE) & (

@@ -65,5 +65,7 @@ def specificity(
     z = fisher / ((by_target / 3) ** 0.125 * (by_regulator / 3) ** 0.125)
     own, stand_ins = slice(len(pairs.regulators)), len(pairs.regulators) + repeats
     null = np.sort(np.abs(z[stand_ins][is_counted[stand_ins]]))
-    p = 1 - np.searchsorted(null, np.abs(z[own])) / (len(null) + 1)
+    # The pair itself counts as one random pair, and those are repeated with their genes.
+    itself = len(random_genes) / len(distinct) if random_genes else 1
+    p = 1 - np.searchsorted(null, np.abs(z[own])) / (len(null) + itself)
     return z[own], np.where(is_counted[own] & (len(null) > 0), p, np.nan)

@@ -7,6 +7,7 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 import grn_dash
 from benchmarks.simulated_series import as_network, linear
 from grn_dash.data.model import TimeSeries
+from grn_dash.figures import theme
 from grn_dash.figures.inference import comparison, curves, diagnostics, evidence
 from grn_dash.figures.inference.findings import finding
 from grn_dash.figures.inference.network import inferred_diagram
@@ -74,14 +75,34 @@ def test_the_grid_has_the_papers_rows_and_its_gains_are_differences(evaluation):
 
 
 def test_the_network_holds_the_edges_that_pass_marked_against_the_known_ones(cca, dbn):
-    for run, level, passes in ((cca, 0.001, "q <= 0.001"), (dbn, 0.9, "score >= 0.9")):
+    for run, level, passes in ((cca, 0.001, "support_q <= 0.001"), (dbn, 0.9, "score >= 0.9")):
         diagram, wanted = inferred_diagram(run, level, 4000), run.tables["edges"].query(passes)
-        assert list(diagram.edges["source"]) == list(wanted["regulator"])
+        assert list(diagram.edges.query("passes")["source"]) == list(wanted["regulator"])
         assert diagram.caption.startswith(f"{len(wanted)} of 600 pairs")
     diagram = inferred_diagram(cca, 1, 4000)
     lines = diagram.edges.set_index("edge")["kind"].map(lambda kind: diagram.stroke(kind).line)
     edges = ["ESR1 → TFF1", "TFF1 → ESR1", "TFF1 → BAX"]
     assert list(lines[edges]) == ["solid", "dotted", "dashed"]
+
+
+def test_a_series_that_supports_nothing_has_its_best_edges_drawn_faint():
+    run = grn_dash.run_dbn(series=linear(0, 30, 2, 6, effect=0).series)
+    diagram, best = inferred_diagram(run, 0.99, 50), run.tables["edges"]["score"][:25]
+    assert list(diagram.edges["score"]) == list(best)
+    colours = {diagram.stroke(kind).colour for kind in diagram.edges["kind"]}
+    assert colours == {theme.FAINTLY_ACTIVATES, theme.FAINTLY_INHIBITS}
+    assert f"expects about {best.sum():.0f} of the best 25 edges to be real" in diagram.caption
+
+
+def test_time_points_are_ranked_and_drawn_without_q_values():
+    series = linear(0, 12, 5, 12).series
+    expression = series.values.T.set_axis([f"T{i}" for i in range(60)], axis=1)
+    run = grn_dash.run_cca(expression=expression, series=series)
+    edges, diagram = run.tables["edges"], inferred_diagram(run, 0.05, 50)
+    assert edges.filter(regex="(^|_)[pq]($|_)").isna().all(axis=None)
+    assert set(edges["verdict"]) == {"untestable"}
+    assert len(diagram.edges) == 25 and not diagram.edges["passes"].any()
+    assert "q " not in finding(run, edges.iloc[0]) + diagram.caption
 
 
 def test_the_data_behind_an_edge_is_that_of_the_files(cca):

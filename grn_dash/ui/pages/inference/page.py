@@ -22,7 +22,7 @@ _NEEDS = {
 _EXPLAINED = {
     "At 5% FDR": "Pairs that beat shuffled genes and are correlated themselves.",
     "Specific": "Associated edges that also stand out from random genes in the regulator's place.",
-    "Associated": "Beyond chance at 5% FDR, also after adjustment. In a large cohort most pairs are.",
+    "Associated": "Beyond chance at 5% FDR, also after adjustment. Common in a large cohort.",
     "Explained away": "By cell mixture, sample level or the target's own copy number.",
     "Likely edges": "Those with a posterior probability of at least 0.5.",
     "Transitions": "Steps from one time to the next, over all series.",
@@ -99,7 +99,7 @@ def _claim_counts(run: Run) -> dict[str, int]:
 
 
 def _factors_offer(view: View, run: Run) -> Content:
-    if run.summary.get("listed_regulators") or "gold" in view.dataset.hashes:
+    if run.summary.get("listed_regulators", True) or "gold" in view.dataset.hashes:
         return None
     shelf = {"page": "data", "data.from": "public", "data.shelf": "pathways"}
     offer = link("Add CollecTRI and run again, so that only transcription factors are", shelf)
