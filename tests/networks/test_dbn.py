@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import grn_dash
 from benchmarks.dbn import (
     DREAM_TIMES,
     PLAIN,
@@ -20,7 +21,8 @@ from grn_dash.data.model import TimeSeries
 from grn_dash.networks.dbn import analysis
 from grn_dash.networks.dbn.transitions import transitions_of
 from grn_dash.networks.declarations import DbnOptions
-from tests.real_data import needs_real_data
+from tests.real_data import SAMPLE_DATA, needs_real_data
+from tests.sample_runs import paradigm_run
 
 CASE = linear(0, 12, 5, 12, effect=0.6)
 
@@ -83,6 +85,18 @@ def test_a_good_prior_helps_and_a_random_one_costs_little():
 def test_a_prior_that_only_asks_for_fewer_edges_earns_no_agreement():
     low = np.random.default_rng(0).uniform(0.05, 0.15, CASE.signs.shape)
     assert "agrees" not in run(CASE.series, as_network(low, CASE.series)).summary["agreement"]
+
+
+def test_a_paradigm_runs_specific_transcription_links_are_a_prior():
+    cohort = paradigm_run()
+    result = grn_dash.run_dbn(series=SAMPLE_DATA / "series.tsv", prior=[cohort])
+    favoured = result.tables["edges"].query("prior_paradigm == 1")
+    links = cohort.tables["links"].query("verdict == 'specific' and interaction.str[1] == 't'")
+    pairs = links.merge(cohort.tables["entity_genes"], left_on="parent", right_on="entity")
+    genes = set(result.tables["genes"]["gene"])
+    expected = {(a, b) for a, b in pairs[["gene", "child"]].values if a != b and {a, b} <= genes}
+    assert set(map(tuple, favoured[["regulator", "target"]].values)) == expected
+    assert result.summary["agreement"].startswith("The time series agrees with the PARADIGM prior")
 
 
 def test_each_prior_gets_its_own_beta():

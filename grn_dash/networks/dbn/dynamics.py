@@ -234,12 +234,13 @@ def learn_dynamics(
 def describe_dynamics(dynamics: Dynamics, bde_share: float) -> str:
     end = dynamics.stimulus_end
     until = "throughout" if end == math.inf else f"until time {end or 0:g}"
+    memory = 0 if dynamics.varied else dynamics.memory
     adopted = {
-        "square-root values": dynamics.square_root,
+        "roots of the values": dynamics.square_root,
         f"an unmeasured stimulus on some genes in each series {until}": end is not None,
         "a baseline of its own for each series": dynamics.baselines,
-        f"regulators acting through a moving average (memory {dynamics.memory:g})": dynamics.memory,
-        "for each gene, an average over prompt, delayed and saturating responses": dynamics.varied,
+        f"regulators acting through a moving average (memory {memory:g})": memory,
+        "an average over prompt, delayed and saturating responses": dynamics.varied,
     }
     form = "; ".join(words for words, used in adopted.items() if used) or "a plain linear model"
     tempered = f" To allow for misfit, the likelihood was tempered {dynamics.inflation:.2f}-fold."
