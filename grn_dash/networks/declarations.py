@@ -5,13 +5,13 @@ from typing import Literal
 
 from grn_dash.core.analysis import Analysis, Input
 from grn_dash.core.options import Options, option
+from grn_dash.data.roles import GENOMIC_LAYERS as GENOMIC_LAYERS
 
 Layer = Literal["methylation", "copy_number", "expression"]
 GeneChoice = Literal["automatic", "variance", "pathway", "GATA3", "BRCA", "FOXA1"]
 PriorSetting = Literal["each", "mean", "methylation", "copy_number", "none"]
 Sparsity = Literal["learned", "fixed", "none"]
 
-GENOMIC_LAYERS = ("methylation", "copy_number")
 # The verdicts of a CCA edge that links do not share.
 EXPLAINED_AWAY, SAME_SEGMENT = "explained away", "same segment"
 
@@ -218,6 +218,7 @@ ANALYSES = (
         options=CcaOptions,
         function="grn_dash.networks.cca.analysis:compute",
         methods="grn_dash.networks.methods:describe_cca",
+        version=2,
     ),
     Analysis(
         name="dbn",
@@ -238,6 +239,7 @@ ANALYSES = (
         options=DbnOptions,
         function="grn_dash.networks.dbn.analysis:compute",
         methods="grn_dash.networks.methods:describe_dbn",
+        version=2,
     ),
     Analysis(
         name="evaluate",
@@ -253,5 +255,6 @@ ANALYSES = (
         options=EvaluationOptions,
         function="grn_dash.networks.evaluation.analysis:compute",
         methods="grn_dash.networks.methods:describe_evaluation",
+        version=2,
     ),
 )

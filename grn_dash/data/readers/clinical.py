@@ -10,8 +10,9 @@ import pandas as pd
 
 from grn_dash.core.errors import InputError
 from grn_dash.core.text import counted, examples
+from grn_dash.data.known import TissueLabels
 from grn_dash.data.model import Clinical
-from grn_dash.data.normals import TissueLabels, labelled_normal, surely_normal
+from grn_dash.data.normals import labelled_normal, surely_normal
 from grn_dash.data.readers.cells import find_column, is_missing
 from grn_dash.data.readers.layout import find_layout, gct_size
 from grn_dash.data.readers.survival import read_survival
@@ -30,8 +31,8 @@ PATIENT_COLUMN = (
 )
 
 
-def read_clinical(known_samples: set[str], table: Table, reading: Reading) -> Clinical:
-    return clinical_from(_records(table, reading), table, known_samples, reading)
+def read_clinical(table: Table, reading: Reading) -> Clinical:
+    return clinical_from(_records(table, reading), table, reading.known.measured, reading)
 
 
 def _records(table: Table, reading: Reading) -> pd.DataFrame:
@@ -200,6 +201,17 @@ def join_clinical(tables: Sequence[Clinical], reading: Reading) -> Clinical:
 
     ordered = sorted(tables, key=lambda t: (not is_of_samples(t), -len(t.endpoints)))
     return reduce(lambda first, second: _join(first, second, reading), ordered)
+
+
+def with_update(tables: Sequence[Clinical], newer: Clinical) -> list[Clinical]:
+    """The tables and a newer one, which alone speaks for its cells, even where they are blank."""
+    blanked = []
+    for older in tables:
+        table, described = older.table.copy(), newer.rows_of(list(older.table.index))
+        shared = table.columns.intersection(newer.table.columns).drop("patient")
+        table[shared] = table[shared].mask(table.index.to_series().isin(described), axis=0)
+        blanked.append(Clinical(table))
+    return [*blanked, newer]
 
 
 def _join(first: Clinical, second: Clinical, reading: Reading) -> Clinical:
