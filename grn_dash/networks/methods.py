@@ -23,7 +23,7 @@ def describe_cca(run: Run) -> str:
         for layer, facts in run.summary["layers"].items()
     )
     scored = _cca(run), f"Subsets were drawn at random ({drawn})."
-    if SAMPLES_ARE_TIME_POINTS in run.warnings:
+    if run.tables["edges"]["q"].isna().all():
         return _paragraph(run, *scored, SAMPLES_ARE_TIME_POINTS)
     return _paragraph(
         run,
