@@ -133,11 +133,12 @@ def _narrowed(
     variance: pd.Series,
     preferences: Mapping[str, Collection[str]],
 ) -> tuple[list[str], str]:
-    pool = set(genes)
+    pool, followed = set(genes), []
     for words, preferred in preferences.items():
         narrowed = pool.intersection(preferred)
         if len(pool) > most and FEWEST_PREFERRED <= len(narrowed) < len(pool):
-            pool, reason = narrowed, f"{reason}, {words}"
+            pool, followed = narrowed, [*followed, words]
+    reason += f" ({', '.join(followed)})" * bool(followed)
     if len(pool) <= most:
         return sorted(pool), reason
     ranked = variance.reindex(sorted(pool)).sort_values(ascending=False, kind="stable")

@@ -57,7 +57,7 @@ def test_genes_are_narrowed_only_when_there_are_too_many_and_that_is_said():
     assert len(everything.genes) == 41 and not everything.warnings
     narrowed = choose(Sources(), 12, preferences)
     assert narrowed.genes == GENES[8:20]
-    assert "12 most variable of those measured, in the series" in narrowed.warnings[0]
+    assert "12 most variable of those measured (in the series)" in narrowed.warnings[0]
 
 
 def test_the_reason_names_a_side_that_was_limited():

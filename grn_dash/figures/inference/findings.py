@@ -32,6 +32,8 @@ def _of_cca(run: Run, edge: pd.Series) -> str:
         text += f" That suggests {_EFFECTS[edge['sign']]}."
         if edge.get("correlation_methylation", 0) * edge["sign"] < 0:
             text += " Methylation usually silences a gene, which reverses the sign."
+        if edge.get("specificity_z", 0) * edge["sign"] < 0:
+            text += " But the regulator's own expression suggests the opposite."
     return text
 
 

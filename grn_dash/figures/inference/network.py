@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from grn_dash.core.result import Run
-from grn_dash.core.statistics import SIGNIFICANCE
 from grn_dash.core.text import counted, p_text
 from grn_dash.core.verdicts import ASSOCIATED, SPECIFIC
 from grn_dash.figures import theme
@@ -79,13 +78,8 @@ def best_edges(run: Run, threshold: float, most: int, fewest: int) -> pd.DataFra
 
 
 def shown_sign(edges: pd.DataFrame) -> pd.Series:
-    """0 where an unsupported CCA edge's sign runs against the regulator's own expression."""
-    if "verdict" not in edges:
-        return edges["sign"]
-    is_doubtful = ~(edges["support_q"] < SIGNIFICANCE) & (
-        edges["specificity_z"] * edges["sign"] < 0
-    )
-    return edges["sign"].mask(is_doubtful, 0)
+    """0 where a CCA edge's layers and its regulator's expression disagree about the sign."""
+    return edges["sign"].mask(edges.get("specificity_z", 0) * edges["sign"] < 0, 0)
 
 
 def threshold_text(run: Run, threshold: float) -> str:
@@ -98,7 +92,8 @@ def passing_text(run: Run, threshold: float) -> str:
     pairs = counted(run.summary["n_edges"], "pair")
     if not has_tests(run):
         return f"None of the {pairs} is tested, as time points are not independent samples."
-    passed = f"{len(passing(run, threshold)):,} of {pairs} pass"
+    count = len(passing(run, threshold))
+    passed = f"{count:,} of {pairs} {'passes' if count == 1 else 'pass'}"
     if run.analysis == "dbn":
         basis = f"{run.summary['n_transitions']:,} transitions"
     else:

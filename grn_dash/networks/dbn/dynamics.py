@@ -28,8 +28,8 @@ _STEEPNESS = 0.7
 # The best of many forms flatters its regulators, so their usual effect is not learned from it.
 VARIED_EFFECT_SIZE = 0.15
 EFFECT_SIZES = (1.0, 0.5, 0.25, 0.12)
-# A series that needs a stimulus or a memory is only approximated by any of these forms. Tempering
-# its likelihood by this further factor keeps probabilities near the truth on kinetic simulations.
+# A series with a stimulus, a memory or uneven steps is only approximated by any of these forms.
+# Tempering it by this further factor keeps probabilities near the truth on kinetic simulations.
 MISFIT = 1.7
 # Before the data, a stimulus acts on about one gene in five in each series...
 STIMULUS_LOG_ODDS = -1.5
@@ -226,7 +226,7 @@ def learn_dynamics(
     is_linear = not (best.square_root or best.is_kinetic)
     if evidence(replace(best, varied=True)) > evidence(best) + (MARGIN if is_linear else -MARGIN):
         best = replace(best, varied=True, effect_size=VARIED_EFFECT_SIZE)
-    misfit = MISFIT if best.is_kinetic else 1
+    misfit = MISFIT if best.is_kinetic or not transitions.is_even else 1
     inflation = Design(transitions, regulators, best).inflation(*sample)
     return replace(best, inflation=misfit * inflation)
 

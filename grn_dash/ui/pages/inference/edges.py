@@ -77,8 +77,8 @@ def _cca_columns(run: Run) -> list[Column]:
         columns.append(Column("q", "q", "The lowest FDR at which this edge passes."))
         help = "Both genes share a copy-number segment, so copy number is no evidence here."
         return columns + [Column("same_segment", help=help)] * ("copy_number" in layers)
-    standing = "How far the pair stands out from what its two genes reach with others."
-    columns.append(Column("specificity_z", "Stands out", standing, ".1f"))
+    standing = "Ranks the edges: adjusted correlation, over what the two genes reach with others."
+    columns.insert(0, Column("specificity_z", "Stands out", standing, ".1f"))
     if has_tests(run):
         columns.insert(0, Column("verdict", help="At a false discovery rate of 5%."))
         columns.append(Column("support_q", "Support q", "Of the association, after adjustment."))

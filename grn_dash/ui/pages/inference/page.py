@@ -4,7 +4,7 @@ from grn_dash.core.result import Run
 from grn_dash.core.verdicts import ASSOCIATED
 from grn_dash.figures.drawing import Drawing
 from grn_dash.figures.inference import curves, diagnostics
-from grn_dash.figures.inference.network import claim_of, has_tests
+from grn_dash.figures.inference.network import claim_of, has_tests, support_text
 from grn_dash.networks.declarations import EXPLAINED_AWAY, WITHOUT_COHORT, WITHOUT_SERIES
 from grn_dash.ui.components.controls import Select
 from grn_dash.ui.components.figure import figure_panel
@@ -86,7 +86,8 @@ def _headline(view: View, run: Run) -> Content:
     values = {name: f"{count:,}" for name, count in counts.items()}
     if "auc" in summary:
         values["AUC"] = f"{summary['auc']:.3f}"
-    found = " ".join(filter(None, [summary.get("agreement"), summary.get("dynamics")]))
+    support = support_text(run) if run.analysis == "dbn" else ""
+    found = " ".join(filter(None, [support, summary.get("agreement"), summary.get("dynamics")]))
     notes = note([found, " ", *_next_step(view, run)]), _factors_offer(view, run)
     return card("Result", facts(values, _EXPLAINED), *notes)
 
@@ -102,8 +103,8 @@ def _factors_offer(view: View, run: Run) -> Content:
     if run.summary.get("listed_regulators", True) or "gold" in view.dataset.hashes:
         return None
     shelf = {"page": "data", "data.from": "public", "data.shelf": "pathways"}
-    offer = link("Add CollecTRI and run again, so that only transcription factors are", shelf)
-    return note(["Any gene was a possible regulator. ", offer])
+    offer = link("Add CollecTRI", shelf), " and run again to keep to transcription factors."
+    return note(["Any gene was a possible regulator. ", *offer])
 
 
 def _next_step(view: View, run: Run) -> list[Content]:
