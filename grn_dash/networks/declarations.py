@@ -12,6 +12,9 @@ GeneChoice = Literal["automatic", "variance", "pathway", "GATA3", "BRCA", "FOXA1
 PriorSetting = Literal["each", "mean", "methylation", "copy_number", "none"]
 Sparsity = Literal["learned", "fixed", "none"]
 
+# The verdicts of a CCA edge that links do not share.
+EXPLAINED_AWAY, SAME_SEGMENT = "explained away", "same segment"
+
 WITHOUT_SERIES = (
     "A time series would add the DBN, which tests whether a regulator's changes come before its "
     "target's, and gives each edge a probability."
@@ -21,8 +24,8 @@ WITHOUT_COHORT = (
     "prior help the DBN to tell similar regulators apart."
 )
 SAMPLES_ARE_TIME_POINTS = (
-    "The samples are the time points of the series. They are not independent, so p- and q-values "
-    "are too small: use the scores as a ranking."
+    "The samples are the time points of the series. They are not independent, so edges are "
+    "ranked and have no p- or q-values."
 )
 PRIOR_FROM_THE_SERIES = (
     "The CCA scores come from the series' own samples, so they are no independent evidence, and "
@@ -30,11 +33,16 @@ PRIOR_FROM_THE_SERIES = (
 )
 
 
+def prior_label(name: str) -> str:
+    return name.replace("_", " ").replace("paradigm", "PARADIGM")
+
+
 @dataclass(frozen=True, kw_only=True)
 class GeneOptions(Options):
     gene_choice: GeneChoice = option(
         "automatic",
-        "Automatic takes your gene list, else every gene, narrowed if there are too many. "
+        "Automatic takes your gene list, else every gene, narrowed if there are too many, with "
+        "the transcription factors of the known network or the pathway as regulators. "
         "GATA3, BRCA and FOXA1 are the networks of Baur and Bozdag's Table 1.",
         label="Genes",
     )
@@ -57,7 +65,7 @@ class GeneOptions(Options):
     most_genes: int | None = option(
         None,
         "Keep this many genes, the most variable. Unless you name the genes, it is 200 for a "
-        "cohort and 3,000 for a time series.",
+        "cohort (and up to 1,000 targets of fewer regulators) and 3,000 for a time series.",
         minimum=2,
         advanced=True,
     )
@@ -98,6 +106,13 @@ class CcaOptions(ResamplingOptions, GeneOptions):
         "The layers that stand for regulators; several are averaged. By default methylation and "
         "copy number, or expression if neither is loaded.",
         label="Regulator layers",
+    )
+    adjust: bool = option(
+        True,
+        "Judge edges without each sample's overall level and its share of normal cells. The score "
+        "is never adjusted.",
+        label="Adjust for cell mixture",
+        advanced=True,
     )
 
 
@@ -184,9 +199,9 @@ _COHORT = (
 )
 _GENES = (
     Input("genes", "The genes to analyse."),
-    Input("pathway", "A pathway to take genes from."),
+    Input("pathway", "A pathway to take genes, or transcription factors, from."),
 )
-_GOLD = Input("gold", "A known network to measure the result against.")
+_GOLD = Input("gold", "A known network: lists transcription factors, and measures the result.")
 
 ANALYSES = (
     Analysis(
@@ -203,18 +218,19 @@ ANALYSES = (
         options=CcaOptions,
         function="grn_dash.networks.cca.analysis:compute",
         methods="grn_dash.networks.methods:describe_cca",
+        version=2,
     ),
     Analysis(
         name="dbn",
         title="Dynamic Bayesian network",
-        help="Infer edge probabilities from time series, with CCA scores or a network as priors.",
+        help="Infer edge probabilities from time series, with CCA, PARADIGM or edges as priors.",
         inputs=(
             Input("series", "Expression over time.", required=True),
             Input(
                 "prior",
-                "A CCA run or an edge list to use as a prior.",
+                "A CCA run, a PARADIGM run's specific links or an edge list, to use as a prior.",
                 many=True,
-                runs=("cca",),
+                runs=("cca", "paradigm"),
                 or_role="gold",
             ),
             *_GENES,
@@ -223,6 +239,7 @@ ANALYSES = (
         options=DbnOptions,
         function="grn_dash.networks.dbn.analysis:compute",
         methods="grn_dash.networks.methods:describe_dbn",
+        version=2,
     ),
     Analysis(
         name="evaluate",
@@ -238,5 +255,6 @@ ANALYSES = (
         options=EvaluationOptions,
         function="grn_dash.networks.evaluation.analysis:compute",
         methods="grn_dash.networks.methods:describe_evaluation",
+        version=2,
     ),
 )

@@ -171,5 +171,5 @@ def network(view: View) -> Diagram:
     diagram = replace(diagram, sets=named_pathways(view, run))
     if method := _overlay(view).value:
         edges = diagram_of(view, view.require_run(method)).edges
-        diagram = with_inferred(diagram, edges, method.upper())
+        diagram = with_inferred(diagram, edges[edges["passes"]], method.upper())
     return _coloured(view, run, diagram)
