@@ -30,6 +30,7 @@
     for (const { figure, width, height } of sheet.panels) {
       svgs.push(await Plotly.toImage(figure, { format: "svg", width, height, imageDataOnly: true }));
     }
+    asked.pins = sheet.panels.map(({ id }) => id);
     const file = await grn.post("/export/file", {
       ...asked,
       svgs,

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _BY_SAMPLE = re.compile(r"ipl|(\w+_)?activity|copy_number")
 
 
-def to_anndata(run: Run, table: str | None = None) -> "AnnData":
+def to_anndata(run: Run, table: str | None = None) -> AnnData:
     """Samples × entities or regulators, from the table `ipl` or `activity` unless one is named.
 
     `obs` and `var` join the run's tables that have a row for each sample or for each of those

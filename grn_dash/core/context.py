@@ -8,14 +8,11 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import numpy as np
 from numpy.lib import format as npy
 from threadpoolctl import ThreadpoolController
-
-Block = TypeVar("Block")
-Value = TypeVar("Value")
 
 # Called with the current stage and the finished fraction of the whole job.
 Progress = Callable[[str, float], None]
@@ -63,7 +60,9 @@ class Context:
         part.report(0)
         return part
 
-    def map(self, function: Callable[[Block], Value], blocks: Sequence[Block]) -> list[Value]:
+    def map[Block, Value](
+        self, function: Callable[[Block], Value], blocks: Sequence[Block]
+    ) -> list[Value]:
         """Apply `function` to each block on threads, in order, and report progress.
 
         Blocks must not depend on the thread count, and `function` should release the GIL.

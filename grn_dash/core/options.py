@@ -4,21 +4,18 @@ import dataclasses
 import functools
 import math
 import numbers
-import types
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from grn_dash.core.errors import InputError
-
-T = TypeVar("T")
 
 # What the dashboard offers for a text parameter. "levels" are the values of the clinical column
 # that the same analysis's `column` parameter names; "pasted" is a box for a long list of names.
 Suggest = Literal["columns", "levels", "endpoints", "pasted"]
 
 
-def option(
+def option[T](
     default: T,
     help: str,
     *,
@@ -82,7 +79,7 @@ class Parameter:
     def _checked_number(self, value: Any) -> int | float:
         try:
             number = float(value)
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             number = math.nan
         if not math.isfinite(number) or (self.kind is int and not number.is_integer()):
             raise self._refusal(value, "a whole number" if self.kind is int else "a number")
@@ -127,7 +124,7 @@ class Options:
 
 
 def _parameter(field: dataclasses.Field, hint: Any) -> Parameter:
-    optional = get_origin(hint) in (Union, types.UnionType)
+    optional = get_origin(hint) is Union
     if optional:
         hint = get_args(hint)[0]
     many = get_origin(hint) is tuple

@@ -60,7 +60,7 @@ class Run(Result):
     command: Sequence[str] = ()
     folder: Path | None = None
     # The input runs that have no folder to be found in.
-    held_runs: Sequence["Run"] = ()
+    held_runs: Sequence[Run] = ()
 
     @property
     def parent(self) -> str | None:

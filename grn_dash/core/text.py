@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable
+from typing import SupportsInt
 
 
 def examples(names: Iterable[object], most: int = 5) -> str:
@@ -12,8 +13,8 @@ def examples(names: Iterable[object], most: int = 5) -> str:
     return ", ".join(listed[:most]) + rest
 
 
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+def counted(number: SupportsInt, noun: str, plural: str = "") -> str:
+    return f"{int(number):,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def shortened(name: str, most: int = 28) -> str:

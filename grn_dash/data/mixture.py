@@ -32,7 +32,7 @@ class Mixture(NamedTuple):
             **{name: z.drop(gene).mean() for name, z in self.marker_z.items() if gene in z.index}
         )
 
-    def with_level_of(self, layer: pd.DataFrame) -> "Mixture":
+    def with_level_of(self, layer: pd.DataFrame) -> Mixture:
         """The same cell types, with another layer's own sample level."""
         if LEVEL not in self.scores:
             return self

@@ -8,7 +8,6 @@ hashing need to know about it.
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -170,7 +169,7 @@ class Mutations:
     sequenced: pd.DataFrame
 
 
-Part: TypeAlias = (
+type Part = (
     pd.DataFrame
     | Clinical
     | Mutations

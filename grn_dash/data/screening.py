@@ -66,7 +66,7 @@ def _without_odd(matrix: pd.DataFrame, role: str, reading: Reading) -> pd.DataFr
         "them out? If they are samples in other units, load them as a dataset of their own, and "
         "combine the two."
     )
-    outcomes = remaining((~odd).sum(), len(odd), "sample")
+    outcomes = remaining(int((~odd).sum()), len(odd), "sample")
     inferred = "drop" if (odd == sure).all() else None
     if reading.choose("odd_columns", outcomes, inferred, doubt, outcomes) == "keep":
         reading.count(names[odd], "column", f"Kept {{}} {why}")

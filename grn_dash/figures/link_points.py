@@ -97,7 +97,7 @@ def _clear_places(places: np.ndarray, rows: np.ndarray, widths: np.ndarray) -> n
     for number, ((x, y), width) in enumerate(zip(places[rows], widths, strict=True)):
         steps = math.ceil(width * LABEL_STEPS)
         hidden = sliding_window_view(cost, steps, axis=0).sum(axis=-1)
-        step, line = np.indices(hidden.shape)
+        step, line = np.meshgrid(*map(np.arange, hidden.shape), indexing="ij")
         across, up = (step + steps / 2) / LABEL_STEPS, (line + 0.5) / LABEL_LINES
         distance = np.hypot(np.maximum(np.abs(across - x) - width / 2, 0), up - y)
         leader = _cells_between((x, y), across, up)

@@ -27,10 +27,6 @@ SAMPLES_ARE_TIME_POINTS = (
     "The samples are the time points of the series. They are not independent, so edges are "
     "ranked and have no p- or q-values."
 )
-PRIOR_FROM_THE_SERIES = (
-    "The CCA scores come from the series' own samples, so they are no independent evidence, and "
-    "the series may agree with them for that reason alone."
-)
 
 
 def prior_label(name: str) -> str:

@@ -133,7 +133,8 @@ def _narrowed(
     variance: pd.Series,
     preferences: Mapping[str, Collection[str]],
 ) -> tuple[list[str], str]:
-    pool, followed = set(genes), []
+    pool = set(genes)
+    followed: list[str] = []
     for words, preferred in preferences.items():
         narrowed = pool.intersection(preferred)
         if len(pool) > most and FEWEST_PREFERRED <= len(narrowed) < len(pool):

@@ -109,7 +109,7 @@ def link_id(parent: str, interaction: str, child: str) -> str:
 
 
 def link_ids(links: pd.DataFrame) -> list[str]:
-    return list(map(link_id, links["parent"], links["interaction"], links["child"]))
+    return list(map(link_id, links["parent"], links["interaction"], links["child"], strict=True))
 
 
 class ParadigmView:
@@ -275,7 +275,7 @@ class ParadigmView:
         return build_graph(self.pathway)
 
     @cached_property
-    def engine(self) -> "Engine":
+    def engine(self) -> Engine:
         # Imported late, so that merely reading a run does not load the compiler.
         from grn_dash.paradigm.engine.cohort import Engine
 

@@ -16,7 +16,7 @@ class Design(NamedTuple):
     tested: np.ndarray
     adjusted: np.ndarray
 
-    def of(self, samples: np.ndarray) -> "Design":
+    def of(self, samples: np.ndarray) -> Design:
         return Design(self.tested[samples], self.adjusted[samples])
 
 

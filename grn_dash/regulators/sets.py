@@ -23,7 +23,7 @@ class Sets:
 
     names: pd.Index
     genes: pd.Index
-    weights: "scipy.sparse.csr_array"
+    weights: scipy.sparse.csr_array
     signs: np.ndarray
 
     @property
@@ -46,16 +46,16 @@ class Sets:
         is_ample = len(listed) >= _SETS_PER_POOL * np.median(self.sizes)
         return listed if is_ample else np.arange(len(self.genes))
 
-    def with_weights(self, weights: np.ndarray) -> "Sets":
+    def with_weights(self, weights: np.ndarray) -> Sets:
         return self._with(weights, self.weights.indices)
 
-    def shuffled(self, rng: np.random.Generator) -> "Sets":
+    def shuffled(self, rng: np.random.Generator) -> Sets:
         """The same sizes, weights and overlaps, with the pool's genes dealt anew."""
         dealt, pool = np.arange(len(self.genes)), self.pool
         dealt[pool] = rng.permutation(pool)
         return self._with(self.weights.data, dealt[self.weights.indices])
 
-    def _with(self, weights: np.ndarray, genes: np.ndarray) -> "Sets":
+    def _with(self, weights: np.ndarray, genes: np.ndarray) -> Sets:
         # SciPy may sort a matrix's entries in place, so none are shared.
         layout = weights, genes, self.weights.indptr
         matrix = scipy.sparse.csr_array(layout, self.weights.shape, copy=True)

@@ -127,6 +127,11 @@ def _requested() -> tuple[list[Pin], _Figure]:
     else:
         board = Board(view.workspace)
         pins, settings = board.pins, board.settings
+        # The browser has drawn these, whatever has been pinned since.
+        if (drawn := request.get("pins")) is not None:
+            pins = [pinned for pinned in pins if pinned.id in drawn]
+            if [pinned.id for pinned in pins] != drawn:
+                raise InputError("The board has changed meanwhile. Open the export again.")
         panels = [board.snapshot(pinned) for pinned in pins]
     if not panels:
         raise InputError("The board is empty. Pin a figure first.")

@@ -9,14 +9,12 @@ import socket
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import orjson
 import psutil
 
 from grn_dash.core.errors import StorageError
-
-T = TypeVar("T")
 
 FORMAT_VERSION = 2
 _JSON_STYLE = orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS | orjson.OPT_INDENT_2
@@ -116,7 +114,7 @@ def reading(path: Path) -> Iterator[None]:
         raise StorageError(f"{path} is damaged and cannot be read ({error}).") from error
 
 
-class Lazy(Mapping[str, T]):
+class Lazy[T](Mapping[str, T]):
     """A mapping that loads a value whenever it is asked for."""
 
     def __init__(self, names: Iterable[str], load: Callable[[str], T]) -> None:

@@ -31,7 +31,7 @@ class File:
         return Path(self.path).name
 
     @property
-    def source(self) -> "Source":
+    def source(self) -> Source:
         from grn_dash.data.sources import Source
 
         return Source(Path(self.path), self.role, self.choices)

@@ -11,7 +11,7 @@ import pandas as pd
 from grn_dash.data.model import Part
 from grn_dash.workspace.files import read_manifest, reading, staged, to_json, write_manifest
 
-_KINDS = {kind.__name__: kind for kind in get_args(Part)}
+_KINDS = {kind.__name__: kind for kind in get_args(Part.__value__)}
 
 
 def part_hash(part: Part) -> str:

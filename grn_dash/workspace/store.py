@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import platformdirs
 
@@ -15,8 +15,6 @@ from grn_dash.data.model import Study
 from grn_dash.workspace import datasets, files, runs
 from grn_dash.workspace.datasets import Dataset
 from grn_dash.workspace.jobs import Job, JobQueue
-
-T = TypeVar("T")
 
 _WATCHED = {
     "datasets": ("datasets/[!.]*/dataset.json",),
@@ -177,7 +175,7 @@ class Workspace:
         return [folder.name for folder in self.root.glob(f"{kind}/[!.]*")]
 
 
-def _readable(open_: Callable[[str], T], ids: Iterable[str]) -> list[T]:
+def _readable[T](open_: Callable[[str], T], ids: Iterable[str]) -> list[T]:
     opened = []
     for stored_id in ids:
         with suppress(StorageError):

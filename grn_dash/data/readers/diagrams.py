@@ -26,12 +26,12 @@ LINK_COLUMNS = ["entity_a", "type_a", "entity_b", "type_b", "interaction"]
 class Node:
     name: str
     type: str = GENE
-    parts: tuple["Node", ...] = ()
+    parts: tuple[Node, ...] = ()
 
-    def with_parts(self) -> set["Node"]:
+    def with_parts(self) -> set[Node]:
         return {self}.union(*(part.with_parts() for part in self.parts))
 
-    def genes(self) -> set["Node"]:
+    def genes(self) -> set[Node]:
         return {node for node in self.with_parts() if node.type == GENE}
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Any, TypeVar
+from typing import Any
 
 from grn_dash.data import limits
 from grn_dash.data.readers.packing import open_bytes
@@ -70,11 +70,8 @@ class Reader:
     reads: Mapping[str, Callable[[Table, Reading], Any]]
 
 
-Kind = TypeVar("Kind", Format, Reader)
-
-
 @cache
-def _declared(kind: type[Kind]) -> list[Kind]:
+def _declared[Kind: (Format, Reader)](kind: type[Kind]) -> list[Kind]:
     found = (resolve_name(f"{__package__}.{name}") for name in _DECLARED_AS)
     return [one for one in found if isinstance(one, kind)]
 

@@ -44,7 +44,7 @@ class Table(ABC):
     """
 
     name = title = ""
-    samples: "Table | None" = None
+    samples: Table | None = None
     delimiter = "\t"
     preamble: Sequence[list[str]] = ()
 

@@ -126,7 +126,7 @@ def _p_notes(p_values: pd.Series) -> list[str]:
 def _rows_figure(
     rows: pd.DataFrame, traces: list[dict[str, Any]], x_axis: dict[str, Any], notes: Sequence[str]
 ) -> Figure:
-    labels = list(map(method_label, rows["method"], rows["setting"]))
+    labels = list(map(method_label, rows["method"], rows["setting"], strict=True))
     # Plotly draws an axis only if a trace uses it.
     on_right = {"type": "scatter", "x": [], "y": [], "yaxis": "y2", "showlegend": False}
     layout = {

@@ -94,7 +94,7 @@ class Diagram:
     def stroke(self, kind: str) -> Stroke:
         return self.strokes.get(kind, Stroke(theme.NEUTRAL))
 
-    def among(self, names: Sequence[str]) -> "Diagram":
+    def among(self, names: Sequence[str]) -> Diagram:
         """These nodes, every one listed in `nodes`, with the edges between them."""
         edges = self.edges.iloc[self.wiring.rows_among(names)]
         caption = self.caption

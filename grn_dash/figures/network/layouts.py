@@ -249,10 +249,10 @@ def _walk(pairs: np.ndarray, count: int) -> np.ndarray:
 
 def _graph(
     pairs: np.ndarray, count: int, lengths: np.ndarray | None = None
-) -> "scipy.sparse.csr_array":
+) -> scipy.sparse.csr_array:
     values = np.ones(len(pairs)) if lengths is None else lengths
     return scipy.sparse.csr_array((values, tuple(pairs.astype(np.int32).T)), shape=(count, count))
 
 
-def _undirected(pairs: np.ndarray, count: int) -> "scipy.sparse.csr_array":
+def _undirected(pairs: np.ndarray, count: int) -> scipy.sparse.csr_array:
     return _graph(np.vstack([pairs, pairs[:, ::-1]]), count)

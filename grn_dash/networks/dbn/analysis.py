@@ -13,7 +13,7 @@ from grn_dash.networks.dbn.agreement import agreement_sentence, beta_tables
 from grn_dash.networks.dbn.beliefs import gather_priors, is_paradigm_run
 from grn_dash.networks.dbn.model import Fit, Problem
 from grn_dash.networks.dbn.preparation import problem_facts, series_baselines, series_problem
-from grn_dash.networks.declarations import PRIOR_FROM_THE_SERIES, DbnOptions, GeneOptions
+from grn_dash.networks.declarations import DbnOptions, GeneOptions
 from grn_dash.networks.evaluation.accuracy import Method, evaluated
 from grn_dash.networks.measurements import is_the_series, scored_expression, series_measurements
 from grn_dash.networks.selection import Choice, Sources, choose_genes, transcription_factors
@@ -25,6 +25,12 @@ GENES_BESIDE_CCA = 200
 LISTED_PAIRS = 1_000_000
 LIKELY = 0.5
 MOST_SAMPLED_PAIRS = 90_000
+
+PRIOR_FROM_THE_SERIES = Caveat(
+    "The CCA scores come from the series' own samples, so they are no independent evidence, and "
+    "the series may agree with them for that reason alone.",
+    "The prior is from the same samples",
+)
 
 
 def compute(
@@ -51,7 +57,7 @@ def compute(
     if options.prior_setting != "none" and any(
         is_the_series(scored_expression(run), series) for run in cca_runs
     ):
-        warnings.append(Caveat(PRIOR_FROM_THE_SERIES, "The prior is from the same samples"))
+        warnings.append(PRIOR_FROM_THE_SERIES)
     own = context.part(0, 0.6 if gold else 1)
     exact = own.part(0, 0.2 if options.inference == "mcmc" else 1)
     fit = problem.fit(list(priors.values()), exact.part(0, 0.85))

@@ -31,7 +31,7 @@ class Contingencies:
     @classmethod
     def of(
         cls, transitions: Transitions, levels: np.ndarray, regulators: np.ndarray, genes: np.ndarray
-    ) -> "Contingencies":
+    ) -> Contingencies:
         after = levels[genes][:, transitions.after]
         responses = np.where(transitions.seen[genes][:, transitions.after], after, -1)
         predictors = levels[regulators][:, transitions.before]
@@ -71,7 +71,8 @@ class BesideOwnPast:
 
     def screen(self, log_weights: np.ndarray, most_parents: int) -> Screening:
         found = self.contingencies.screen(log_weights, most_parents)
-        return Screening(*(part[:, self.regulators] for part in found[:3]), found.log_odds)
+        merit, log_factor, positive = (part[:, self.regulators] for part in found[:3])
+        return Screening(merit, log_factor, positive, found.log_odds)
 
     def enumerate(self, candidates: np.ndarray, most_parents: int) -> Enumeration:
         chosen = self.regulators[candidates]

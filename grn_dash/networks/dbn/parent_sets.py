@@ -56,7 +56,10 @@ def prefixes(candidates: int, most_parents: int) -> Prefixes:
         descending = itertools.combinations(range(candidates - 1, -1, -1), size)
         level = np.array(list(descending), np.int64)[::-1, ::-1]
         levels.append(level)
-        ranks = [sum(map(math.comb, members[:-1], range(1, size))) for members in level.tolist()]
+        ranks = [
+            sum(map(math.comb, members[:-1], range(1, size), strict=True))
+            for members in level.tolist()
+        ]
         shorter.append(np.array(ranks))
     return Prefixes(tuple(levels), tuple(shorter))
 
@@ -95,7 +98,9 @@ class Families:
         masses = self._masses(weights, self.likelihoods)
         totals, room = self._totals(masses), self._room(weights)
         if activating:
-            masses = self._masses(weights, list(map(np.multiply, self.likelihoods, self.positive)))
+            masses = self._masses(
+                weights, list(map(np.multiply, self.likelihoods, self.positive, strict=True))
+            )
         shares = np.zeros_like(weights)
         if self.outside.any():
             factors = weights * self.outside[..., None]

@@ -37,7 +37,7 @@ class BetaPosterior:
     peak_over_zero: float = 1.0
 
     @classmethod
-    def fixed(cls, beta: float, priors: int) -> "BetaPosterior":
+    def fixed(cls, beta: float, priors: int) -> BetaPosterior:
         return cls(np.full((1, priors), beta), np.ones(1))
 
 

@@ -15,13 +15,12 @@ from grn_dash.networks.cca import analysis as cca
 from grn_dash.networks.cca.layers import LayerScorer, segment_mask
 from grn_dash.networks.curated import known_genes
 from grn_dash.networks.dbn.agreement import beta_tables
-from grn_dash.networks.dbn.analysis import LIKELY
+from grn_dash.networks.dbn.analysis import LIKELY, PRIOR_FROM_THE_SERIES
 from grn_dash.networks.dbn.beliefs import layer_priors
 from grn_dash.networks.dbn.model import Problem
 from grn_dash.networks.dbn.preparation import problem_facts, series_baselines, series_problem
 from grn_dash.networks.declarations import (
     GENOMIC_LAYERS,
-    PRIOR_FROM_THE_SERIES,
     WITHOUT_COHORT,
     WITHOUT_SERIES,
     EvaluationOptions,

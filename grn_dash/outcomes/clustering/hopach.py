@@ -64,12 +64,12 @@ class _Cluster:
     def split_silhouette(self) -> float:
         return float(self.splits[1].mean(axis=1).max())
 
-    def children(self) -> list["_Cluster"]:
+    def children(self) -> list[_Cluster]:
         if len(self.members) < FEWEST_TO_SPLIT:
             return [self]
         return min(map(self._parts, self.splits[0]), key=_mss)
 
-    def _parts(self, labels: np.ndarray) -> list["_Cluster"]:
+    def _parts(self, labels: np.ndarray) -> list[_Cluster]:
         return [_Cluster(self.distances, self.members[labels == k]) for k in np.unique(labels)]
 
 

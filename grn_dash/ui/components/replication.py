@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TypeVar
 
 import pandas as pd
 from dash import html
@@ -19,8 +18,6 @@ from grn_dash.ui.panels import Content
 from grn_dash.ui.view import Changes, View
 from grn_dash.validation.declarations import REPLICATED
 from grn_dash.validation.stored import hits_for, tables_of
-
-Shown = TypeVar("Shown", Drawing, Table)
 
 
 def validation_of(view: View, run: Run, table: str = "") -> Run | None:
@@ -64,7 +61,9 @@ def replicated_network(view: View, run: Run, name: str, diagram: Diagram) -> Dia
     return with_replication(diagram, validation, name) if validation else diagram
 
 
-def captioned(view: View, run: Run, shown: Shown, name: str = "", **keys: str) -> Shown:
+def captioned[Shown: (Drawing, Table)](
+    view: View, run: Run, shown: Shown, name: str = "", **keys: str
+) -> Shown:
     """With the validation's rate in its caption, or the verdict on the finding with these keys."""
     if not (validation := validation_of(view, run, name)):
         return shown
