@@ -66,6 +66,7 @@ def runs(tmp_path_factory):
         "landscape": [parent],
         "controls": [parent],
         "evaluate": study,
+        "quality": study,
         "validate": [folder / "dbn"],
         "extend": [folder / "dbn", *study],
     }

@@ -32,7 +32,7 @@ def test_within_subtypes_a_mutation_changes_only_the_regulator_that_was_planted(
         **FILES,
     )
     assert run.summary["group_sizes"] == [len(mutants_of(gene)), 280 - len(mutants_of(gene))]
-    found = run.tables["regulators"].query("q < 0.05").set_index("regulator")["z"]
+    found = run.tables["regulators"].query("q < 0.01").set_index("regulator")["z"]
     assert (found / found.abs()).to_dict() == changed
 
 
@@ -40,13 +40,15 @@ def test_the_planted_link_is_rewired_by_its_mutation():
     run = grn_dash.run_compare(
         paradigm_run(), column="KMT2C mutation", balance="subtype", permutations=100, **FILES
     )
-    rewired = run.tables["links"].query("rewiring_q < 0.05")
+    rewired = run.tables["links"].query("rewiring_q < 0.01")
     assert rewired[["child", "coupled_most_in"]].to_numpy().tolist() == [["TFF1", "wild type"]]
 
 
 def test_mutations_need_no_clinical_table_to_be_tracks_and_the_oncoprint_draws_each():
     run = grn_dash.run_cluster(paradigm_run(), mutations=FILES["mutations"], clusters=4)
-    assert run.tables["associations"]["column"].iat[0] == "TP53 mutation"
+    assert set(run.tables["associations"].query("q < 0.01")["column"]) == {
+        f"{gene} mutation" for gene in ("TP53", "PIK3CA", "MAP3K1")
+    }
     parts = load_study([Source(FILES["mutations"])], Context()).parts
     samples = list(run.tables["samples"]["sample"])
     drawing = oncoprint(

@@ -77,6 +77,8 @@ def sample_level(layer: pd.DataFrame) -> pd.Series:
     if len(layer) < FEWEST_GENES_FOR_LEVEL:
         return pd.Series(0.0, layer.columns)
     genes = layer.loc[layer.index.sort_values()[:: len(layer) // _MOST_LEVEL_GENES + 1]]
+    # A sum of float32 depends on the memory layout, and so on the order of the input.
+    genes = pd.DataFrame(np.ascontiguousarray(genes), genes.index, genes.columns)
     return genes.sub(genes.mean(axis=1), axis=0).median().fillna(0)
 
 

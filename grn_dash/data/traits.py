@@ -13,10 +13,9 @@ _THIRDS = ["low", "middle", "high"]
 
 def scores_of(run: Result) -> pd.DataFrame:
     """Samples × the run's scores of sample level and cell types."""
-    tables = run.tables
-    return (tables["traits"] if "traits" in tables else tables["samples"][["sample"]]).set_index(
-        "sample"
-    )
+    if "traits" in run.tables:
+        return run.tables["traits"].set_index("sample")
+    return pd.DataFrame(index=run.tables["samples"]["sample"] if "samples" in run.tables else [])
 
 
 @functools.lru_cache(maxsize=4)
@@ -42,7 +41,7 @@ def with_columns(clinical: Clinical | None, traits: pd.DataFrame) -> Clinical:
     own = clinical.for_samples(traits.index)
     described = own.join(traits.drop(columns=own.columns, errors="ignore"))
     others = clinical.table.drop(list(set(rows.values())))
-    return Clinical(described.reindex([*described.index, *others.index]).fillna(others))
+    return Clinical(described.reindex(sorted([*described.index, *others.index])).fillna(others))
 
 
 def first_of_each_patient(clinical: Clinical | None, samples: pd.Index) -> pd.Series:

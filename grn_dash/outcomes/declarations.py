@@ -16,6 +16,7 @@ SCORE_CLUSTER = "score cluster"
 FROZEN_CLUSTER, FROZEN_RISK = "assigned cluster", "frozen risk"
 # Clustering's distance matrices stop at this many samples, so that its cost stays linear.
 MOST_AT_ONCE = 2000
+SAMPLES_PER_CLUSTER = 3
 
 _WITHIN = "Use only these patients, as COLUMN=VALUE, such as er_status=Positive."
 

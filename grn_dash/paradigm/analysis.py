@@ -19,7 +19,7 @@ from grn_dash.paradigm import baseline, coregulators, summary
 from grn_dash.paradigm.activities import Activities, infer_activities
 from grn_dash.paradigm.adjustment import adjust, without_broad_programmes
 from grn_dash.paradigm.agreement import activity_checks
-from grn_dash.paradigm.declarations import ParadigmOptions
+from grn_dash.paradigm.declarations import FEWEST_SAMPLES, ParadigmOptions
 from grn_dash.paradigm.engine.cohort import Engine
 from grn_dash.paradigm.evidence import Evidence, discretise
 from grn_dash.paradigm.findings import Findings, examine_links
@@ -27,7 +27,6 @@ from grn_dash.paradigm.graph import TABLE_STARTS, FactorGraph, build_graph, regu
 from grn_dash.paradigm.learning import Fit, learn
 from grn_dash.paradigm.links import count_table, fitted_statistics, link_counts
 from grn_dash.paradigm.scope import chosen_pathway, chosen_samples, learned_part
-from grn_dash.paradigm.significance import FEWEST_SAMPLES
 from grn_dash.paradigm.states import EXPRESSION, LAYERS, grades, measured, redrawn
 from grn_dash.paradigm.stored import UNTESTABLE, view_of
 from grn_dash.paradigm.tables import starting_parameters

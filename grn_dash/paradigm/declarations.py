@@ -9,6 +9,7 @@ from grn_dash.core.errors import InputError
 from grn_dash.core.options import Options, option
 
 # A link that stands out from random genes with less than this does so only by what leaks past it.
+FEWEST_SAMPLES = 10
 LEAST_SPECIFIC_CORRELATION = 0.2
 _NULL_SAMPLES = 1600
 _FEWEST_NULL_COHORTS, _MOST_NULL_COHORTS = 4, 16

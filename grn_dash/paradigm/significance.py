@@ -13,13 +13,12 @@ import pandas as pd
 from grn_dash.core.context import Context
 from grn_dash.core.statistics import benjamini_hochberg, two_sided_p
 from grn_dash.data.covariates import residuals
-from grn_dash.paradigm.declarations import null_cohorts
+from grn_dash.paradigm.declarations import FEWEST_SAMPLES, null_cohorts
 from grn_dash.paradigm.engine.cohort import Engine
 from grn_dash.paradigm.specificity import Reference, random_gene_reference
 from grn_dash.paradigm.states import STATE_LEVELS, reordered, shuffled
 from grn_dash.paradigm.tables import starting_parameters
 
-FEWEST_SAMPLES = 10
 SMALLEST_DEVIATION = 0.001
 _TINY = 1e-12
 _LINKS_AT_ONCE = 128

@@ -9,12 +9,12 @@ import pandas as pd
 
 from grn_dash.core.text import counted, examples
 from grn_dash.paradigm.coregulators import failure_shares
+from grn_dash.paradigm.declarations import FEWEST_SAMPLES
 from grn_dash.paradigm.engine.cohort import Engine, Expectation
 from grn_dash.paradigm.engine.schedule import TOLERANCE
 from grn_dash.paradigm.evidence import Evidence
 from grn_dash.paradigm.graph import SHARED_TABLES
 from grn_dash.paradigm.joint_statistics import STATES
-from grn_dash.paradigm.significance import FEWEST_SAMPLES
 from grn_dash.paradigm.states import LAYERS, MISSING, measured
 from grn_dash.paradigm.stored import UNTESTABLE, VERDICTS, link_ids
 from grn_dash.paradigm.tables import shared_table

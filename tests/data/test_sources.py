@@ -35,7 +35,7 @@ def test_the_sample_study_needs_no_help():
     study = load(SAMPLE_DATA)
     assert set(study.parts) == {
         *("expression", "copy_number", "methylation", "clinical"),
-        *("series", "pathway", "gold", "gene_sets"),
+        *("series", "pathway", "gold", "gene_sets", "mutations"),
     }
     assert study.simulated
 

@@ -8,7 +8,8 @@ import grn_dash
 from benchmarks.simulated_series import as_network, linear
 from grn_dash.core.errors import InputError
 from grn_dash.data.model import Network
-from grn_dash.networks.declarations import PRIOR_FROM_THE_SERIES, SAMPLES_ARE_TIME_POINTS
+from grn_dash.networks.dbn.analysis import PRIOR_FROM_THE_SERIES
+from grn_dash.networks.declarations import SAMPLES_ARE_TIME_POINTS
 from grn_dash.networks.evaluation.accuracy import ALL_PAIRS, KNOWN_REGULATORS, Comparison, Method
 from grn_dash.networks.evaluation.metrics import Ranking
 from grn_dash.networks.methods import describe_evaluation

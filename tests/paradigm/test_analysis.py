@@ -260,7 +260,7 @@ def test_a_large_run_keeps_only_testable_links_per_sample(monkeypatch):
         ({}, {"only_levels": ["Basal"]}, "name the clinical column"),
         ({}, {"covariates": ["height"]}, "no column 'height'"),
         ({"clinical": None}, {"covariates": ["age"]}, "needs a clinical table"),
-        ({}, {"covariates": ["patient"]}, "300 different values"),
+        ({}, {"covariates": ["patient"]}, "300 different labels"),
         ({}, {"model": "original", "start": "flat"}, "cannot start flat"),
     ],
 )

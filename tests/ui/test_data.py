@@ -89,7 +89,7 @@ def test_forty_samples_of_raw_counts_reach_subtypes_clusters_and_export(tab, ser
     rng = np.random.default_rng(0)
     counts = (2 ** levels[groups.index].fillna(0) * rng.uniform(0.5, 2, 40)).apply(rng.poisson)
     files = write(tmp_path / "mine.csv", counts.to_csv()), write(tmp_path / "key.tsv", groups)
-    drop(tab.open("data"), *files, SAMPLE_DATA / "pathway.tab")
+    drop(tab.open("data", **{"data.into": "new"}), *files, SAMPLE_DATA / "pathway.tab")
     expect(tab.panel("data-files")).to_contain_text("40 samples · raw counts, normalised")
     expect(tab.panel("data-summary")).to_contain_text("Needs survival times")
 
@@ -156,9 +156,10 @@ def test_a_cancelled_download_leaves_nothing(tab, server, host):
         request.send(bytes(2**19), 2**20)
         time.sleep(20)
 
-    host.files[path_of("hallmark")] = stall
+    host.files[path_of("reactome")] = stall
     before = set(server.workspace.downloads.glob("*"))
-    tab.open("data").click("Public data").click("Gene sets").click("Download")
+    tab.open("data").click("Public data").click("Gene sets")
+    tab.page.locator("[data-entry=reactome]").get_by_role("button", name="Download").click()
     expect(tab.page.locator(".job.running")).to_contain_text("Downloading")
     tab.click("Cancel")
     expect(tab.page.locator(".job.running")).to_have_count(0)

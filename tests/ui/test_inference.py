@@ -30,12 +30,14 @@ def test_pasted_genes_are_scored_and_then_refined_by_the_dbn(tab):
 
 def test_the_threshold_moves_the_network_and_the_table_without_a_job(tab, server):
     canvas = Canvas(tab.open("inference", **DBN), "inference-network")
-    jobs, likely = len(server.workspace.jobs.all()), downloaded(tab, "inference-edges")
+    jobs, listed = len(server.workspace.jobs.all()), downloaded(tab, "inference-edges")
+    likely = listed.query("score >= 0.5")
     assert set(canvas.values("edge", "edge")) == set(likely["edge"])
     tab.panel("inference-network").get_by_role("slider").press("ArrowRight")
     for _ in range(8):
         tab.settle().page.keyboard.press("ArrowRight")
-    sure = set(likely.query("score >= 0.95")["edge"])
+    # Where few pass, the next best are drawn faintly.
+    sure = set(listed["edge"][: max((listed["score"] >= 0.95).sum(), 25)])
     assert set(canvas.values("edge", "edge")) == sure < set(likely["edge"])
     assert len(server.workspace.jobs.all()) == jobs
 

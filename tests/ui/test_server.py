@@ -84,8 +84,8 @@ def test_an_upload_keeps_its_name_and_stays_in_its_folder(client, workspace):
         assert (
             client.put("/upload/batch", query_string={"name": name}, data=b"x").status_code == 400
         )
-    found = [path.relative_to(workspace.root).as_posix() for path in workspace.root.rglob("*.tsv")]
-    assert found == ["uploads/batch/study/a b.tsv"]
+    (found,) = workspace.root.rglob("*.tsv")
+    assert found.full_match(workspace.uploads / ".*.partial/batch/study/a b.tsv")
 
 
 def test_beyond_loopback_a_token_is_needed_and_paths_are_not_read(workspace):

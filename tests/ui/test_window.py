@@ -39,7 +39,10 @@ def test_every_page_has_content_fits_1280_px_and_passes_an_accessibility_scan(ta
     serious = []
     for name in PAGES:
         main = tab.go(name).page.locator("main")
-        assert name == "figures" or main.locator(".graph, .network, table").count(), name
+        assert (
+            name in ("figures", "extension", "validation")
+            or main.locator(".graph, .network, table").count()
+        ), name
         assert main.evaluate("main => main.scrollWidth <= main.clientWidth"), name
         serious += [
             (name, violation["id"], violation["nodes"][0]["html"])

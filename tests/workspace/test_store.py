@@ -19,7 +19,7 @@ from tests.workspace.studies import load
 def test_every_part_comes_back_unchanged_after_a_restart(workspace):
     stored = load(workspace, SAMPLE_DATA)
     reopened = Workspace(workspace.root).datasets()[0]
-    assert len(stored.hashes) == 8 and reopened.study.simulated
+    assert len(stored.hashes) == 9 and reopened.study.simulated
     assert {role: part_hash(part) for role, part in reopened.study.parts.items()} == stored.hashes
 
 

@@ -45,7 +45,7 @@ def day_numbers(columns: pd.DataFrame, reading: Reading) -> pd.DataFrame:
     if differing := [c for other in fitting.values() for c in days.compare(other).index]:
         example = min(differing)
         outcomes = {
-            order: f"{_SPREADSHEET_EPOCH + pd.Timedelta(days=found[example]):%d %B %Y}"
+            order: f"{_SPREADSHEET_EPOCH + pd.Timedelta(found[example], 'D'):%d %B %Y}"
             for order, found in fitting.items()
             if pd.notna(found[example])
         }

@@ -54,12 +54,15 @@ class TextTable(Table):
         stream, done = self.opener()
         lines = size = 0
         with stream:
+            # A decompressor reads ahead, which in a small file is much of it.
+            stream.peek(1)
+            ahead = 2 * done()
             while chunk := stream.read(BATCH_CHARACTERS):
                 lines += chunk.count(b"\n") or chunk.count(b"\r")
                 size += len(chunk)
                 _require_lines(lines, size)
                 limits.require_within(lines * width, most, what)
-                if 4 * max(lines * width / most, lines / limits.ROWS) < done():
+                if 4 * max(lines * width / most, lines / limits.ROWS) < done() - ahead:
                     return
 
     def blocks(

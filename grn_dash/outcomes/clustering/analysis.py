@@ -16,7 +16,7 @@ from grn_dash.data.traits import with_traits
 from grn_dash.outcomes import parent
 from grn_dash.outcomes.clustering import description, quality
 from grn_dash.outcomes.clustering.methods import clusterer, profiles
-from grn_dash.outcomes.declarations import CLUSTER, ClusterOptions
+from grn_dash.outcomes.declarations import CLUSTER, SAMPLES_PER_CLUSTER, ClusterOptions
 from grn_dash.outcomes.survival.analysis import cluster_labels, grouping_name
 from grn_dash.outcomes.survival.comparison import compare_survival
 from grn_dash.outcomes.survival.patients import (
@@ -25,7 +25,6 @@ from grn_dash.outcomes.survival.patients import (
     require_shared_samples,
 )
 
-SAMPLES_PER_CLUSTER = 3
 FEWEST_ENTITIES = 3
 BYTES_PER_VALUE = 64
 ALTERNATIVE_COUNTS = range(2, 9)

@@ -92,7 +92,7 @@ def test_dates_are_subtracted(read, seed):
     form = pick(rng, forms)
     first = pick(rng, ["date_of_diagnosis", "Surgery date", "t0"])
     last = pick(rng, ["last_followup", "Date of last contact", "last_seen", "os_date", "os_time"])
-    dates = {"born": start - pd.Timedelta(days=3000), first: start, last: end}
+    dates = {"born": start - pd.Timedelta(3000, "D"), first: start, last: end}
     table = clean[["os_event"]].assign(
         **{
             name: days.strftime(form) if "%" in form else (days - pd.Timestamp(form)).days

@@ -10,9 +10,8 @@ from grn_dash.data.matching import genes_of
 from grn_dash.data.roles import LAYERS, ROLES
 from grn_dash.networks.cca import preparation
 from grn_dash.networks.dbn.transitions import FEWEST_TRANSITIONS
-from grn_dash.outcomes.clustering.analysis import SAMPLES_PER_CLUSTER
-from grn_dash.outcomes.declarations import ClusterOptions
-from grn_dash.paradigm import significance
+from grn_dash.outcomes.declarations import SAMPLES_PER_CLUSTER, ClusterOptions
+from grn_dash.paradigm.declarations import FEWEST_SAMPLES
 from grn_dash.paradigm.groups.grouping import SMALLEST_GROUP
 from grn_dash.regulators.analysis import can_score
 from grn_dash.regulators.comparison import testable_groupings, testable_traits
@@ -33,10 +32,10 @@ _QUESTIONS = {
 }
 _SHELF_OF = {"a pathway": "pathways", "a known network": "pathways", "regulons": "pathways"}
 _FEWEST_SAMPLES = {
-    "paradigm": significance.FEWEST_SAMPLES,
+    "paradigm": FEWEST_SAMPLES,
     "compare": 2 * SMALLEST_GROUP,
     "cluster": ClusterOptions.clusters * SAMPLES_PER_CLUSTER,
-    "survival": significance.FEWEST_SAMPLES,
+    "survival": FEWEST_SAMPLES,
     "cca": preparation.FEWEST_SAMPLES,
     "evaluate": preparation.FEWEST_SAMPLES,
 }

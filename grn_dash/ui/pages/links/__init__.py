@@ -2,7 +2,7 @@
 
 from dash import html
 
-from grn_dash.paradigm.significance import FEWEST_SAMPLES
+from grn_dash.paradigm.declarations import FEWEST_SAMPLES
 from grn_dash.ui.components.forms import RunForm
 from grn_dash.ui.components.layout import heading, link, notices, toolbar
 from grn_dash.ui.pages.links.network import network

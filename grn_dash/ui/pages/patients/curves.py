@@ -34,8 +34,9 @@ def tab(view: View) -> Content:
 def controls(view: View) -> Content:
     source = _source(view)
     by_column = source.value == "column"
+    column = by_column and _column(view).value
     is_number = source.value == "selection" or (
-        by_column and shared.clinical_with_survival(view).is_measurement(_column(view).value)
+        column and shared.clinical_with_survival(view).is_measurement(column)
     )
     first = [
         source.buttons(),

@@ -61,14 +61,7 @@ def second_figure(view: View) -> Drawing:
 
 @table_panel("run-differences")
 def differences(view: View) -> Table:
-    pair = chosen(view), chosen(view, _OTHER)
-    first, second = (
-        pd.json_normalize({**run.summary, **run.parameters}, sep=" ")
-        .astype(object)
-        .iloc[0]
-        .to_dict()
-        for run in pair
-    )
+    first, second = _facts(chosen(view)), _facts(chosen(view, _OTHER))
     rows = [
         (name.replace("_", " "), as_text(first.get(name)), as_text(second.get(name)))
         for name in first | second
@@ -76,3 +69,9 @@ def differences(view: View) -> Table:
     ]
     frame = pd.DataFrame(rows, columns=["what", "left", "right"])
     return Table("Settings and results that differ", frame, [Column(name) for name in frame])
+
+
+def _facts(run: Run) -> dict[str, object]:
+    """The settings and the summary, with nested names joined."""
+    nested = {"setting:": dict(run.parameters), **run.summary}
+    return pd.json_normalize(nested, sep=" ").astype(object).iloc[0].to_dict()
