@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from grn_dash.api.catalogue import companions_of
-from grn_dash.api.inputs import request_for
+from grn_dash.api.inputs import request_for, require_expected
 from grn_dash.api.runner import compute, run_or_reuse
 from grn_dash.api.validating import completed
 from grn_dash.core.analysis import Analysis
@@ -52,9 +52,10 @@ def function_for(analysis: Analysis) -> Callable[..., Run]:
             context.part(0, 0.05, "Reading"),
             choices=given.get("choices") or {},
             without=given.get("without") or (),
-            expect=given.get("expect") or {},
+            expect=(expect := given.get("expect") or {}),
         )
         request = completed(request, context.part(0.05, 0.05, "Reading"))
+        require_expected(request.expectation, expect)
         context = context.part(0.05, 1, analysis.title)
         if given.get("out") is None:
             return compute(request, context)

@@ -64,9 +64,7 @@ def request_for(
     flags["choose"] = [f"{key}={value}" for key, value in _qualified(choices).items()]
     flags["without"] = list(without)
     command = command_for(analysis, options, flags)
-    request = Request(analysis, options, study, earlier, command=command)
-    require_expected(request.expectation if expect else {}, expect)
-    return request
+    return Request(analysis, options, study, earlier, command=command)
 
 
 def study_from(

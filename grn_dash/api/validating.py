@@ -7,7 +7,7 @@ from typing import Any
 
 from grn_dash.api.catalogue import ANALYSES
 from grn_dash.api.command import expectation, flag
-from grn_dash.api.inputs import request_for
+from grn_dash.api.inputs import request_for, require_expected
 from grn_dash.api.provenance import input_runs, parts_read
 from grn_dash.api.runner import Request
 from grn_dash.core.context import Context
@@ -70,4 +70,6 @@ def _read_again(run: Run, context: Context) -> Request:
         choices.setdefault(key.partition(".")[0], {})[key.partition(".")[2]] = value
     reading: dict[str, Any] = {"without": given.pop("without", ()), "choices": choices}
     expect = expectation({role: [key] for role, key in parts_read(run).items()})
-    return request_for(of_files, declared.options(), given, context, **reading, expect=expect)
+    request = request_for(of_files, declared.options(), given, context, **reading, expect=expect)
+    require_expected(request.expectation, expect)
+    return request

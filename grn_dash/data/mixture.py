@@ -61,7 +61,7 @@ def mixture_of(expression: pd.DataFrame) -> Mixture:
     marker_z, coherence = {}, {}
     for name, markers in MARKERS.items():
         values = expression.loc[expression.index.intersection(markers).sort_values()] - level
-        z = pd.DataFrame(z_scores(values.to_numpy()), values.index, values.columns)
+        z = pd.DataFrame(z_scores(np.ascontiguousarray(values)), values.index, values.columns)
         if len(z) >= FEWEST_MARKERS:
             marker_z[name], coherence[name] = z, _mean_correlation(z.to_numpy())
     coherent = [name for name in coherence if coherence[name] >= LEAST_COHERENCE]

@@ -5,14 +5,12 @@ import numpy as np
 from grn_dash.core.context import Context
 from grn_dash.core.options import Options
 from grn_dash.core.result import Result, Run
-from grn_dash.paradigm.declarations import ParadigmOptions
+from grn_dash.paradigm.declarations import MOST_CONTROL_SAMPLES, ParadigmOptions
 from grn_dash.paradigm.learning import learn
 from grn_dash.paradigm.links import G_TEST, KINDS, fitted_statistics, link_counts, passes_g_test
 from grn_dash.paradigm.states import relabelled, shuffled
 from grn_dash.paradigm.stored import view_of
 from grn_dash.paradigm.tables import starting_parameters
-
-MOST_SAMPLES = 192
 
 
 def compute(options: Options, context: Context, *, run: Run) -> Result:
@@ -29,7 +27,7 @@ def compute(options: Options, context: Context, *, run: Run) -> Result:
     counts, signs = run.tables["counts"].set_index(["count", "kind"]), view.graph.links["sign"]
     for number, scramble in enumerate((shuffled, relabelled)):
         part = context.part(number / 2, (number + 1) / 2, f"Learning on {scramble.__name__} data")
-        drawn = rng.permutation(len(view.samples))[:MOST_SAMPLES]
+        drawn = rng.permutation(len(view.samples))[:MOST_CONTROL_SAMPLES]
         states = scramble(view.states.take(drawn, axis=2), rng)
         parameters = learn(view.engine, states, start, learning, part.part(0, 0.8)).parameters
         expected = view.engine.expect(parameters, states, part.part(0.8, 1), whole=True).counts
@@ -39,11 +37,3 @@ def compute(options: Options, context: Context, *, run: Run) -> Result:
             counts.loc[(G_TEST, kind), scramble.__name__] = passed.get(kind, 0)
     summary = {name: run.summary[name] for name in ("samples", "testable")}
     return Result(tables={"counts": counts.astype(int).reset_index()}, summary=summary)
-
-
-def describe(run: Run) -> str:
-    return (
-        "The model was learned again on two control cohorts of at most "
-        f"{MOST_SAMPLES} samples: one with each gene's samples shuffled, and one with gene names "
-        "reassigned at random. Their G statistics were scaled to the size of the real cohort."
-    )

@@ -8,8 +8,8 @@ from grn_dash.core.analysis import Analysis, Input
 from grn_dash.core.errors import InputError
 from grn_dash.core.options import Options, option
 
+FEWEST_SAMPLES, MOST_CONTROL_SAMPLES = 10, 192
 # A link that stands out from random genes with less than this does so only by what leaks past it.
-FEWEST_SAMPLES = 10
 LEAST_SPECIFIC_CORRELATION = 0.2
 _NULL_SAMPLES = 1600
 _FEWEST_NULL_COHORTS, _MOST_NULL_COHORTS = 4, 16
@@ -194,6 +194,6 @@ ANALYSES = (
         inputs=(Input("run", "The PARADIGM run.", required=True, runs=("paradigm",)),),
         options=Options,
         function="grn_dash.paradigm.controls:compute",
-        methods="grn_dash.paradigm.controls:describe",
+        methods="grn_dash.paradigm.methods:describe_controls",
     ),
 )

@@ -3,7 +3,7 @@
 from grn_dash.core.result import Run
 from grn_dash.core.text import counted
 from grn_dash.data.mixture import LEVEL
-from grn_dash.paradigm.declarations import LEAST_SPECIFIC_CORRELATION
+from grn_dash.paradigm.declarations import LEAST_SPECIFIC_CORRELATION, MOST_CONTROL_SAMPLES
 from grn_dash.paradigm.states import CONTROL_DEVIATIONS, GRADES
 from grn_dash.paradigm.stored import has_earlier_defaults
 
@@ -122,3 +122,11 @@ def _tests(run: Run) -> str:
     if set(summary.get("adjusted_for", ())) - {LEVEL}:
         text += ". Each cell type was scored as the mean z-score of model-labelled marker genes"
     return f"{text}. G describes the strength of the fitted link and was not used as a test."
+
+
+def describe_controls(run: Run) -> str:
+    return (
+        "The model was learned again on two control cohorts of at most "
+        f"{MOST_CONTROL_SAMPLES} samples: one with each gene's samples shuffled, and one with gene "
+        "names reassigned at random. Their G statistics were scaled to the real cohort's size."
+    )

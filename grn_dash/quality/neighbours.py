@@ -7,9 +7,9 @@ a treated group is no outlier.
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
-from scipy.stats import median_abs_deviation
 
 from grn_dash.core.context import Context
 
@@ -51,7 +51,7 @@ def neighbours_of(values: np.ndarray, context: Context) -> Neighbours:
     # In a dense part of the cohort every pair is close, so the pair's own surroundings count too.
     surroundings = np.minimum(distances[:, -1], distances[nearest, -1])
     separation = distances[:, 0] / np.minimum(_usual(distances[:, 0], floor), surroundings)
-    spread = median_abs_deviation(np.log(far), scale="normal")
+    spread = scipy.stats.median_abs_deviation(np.log(far), scale="normal")
     bounds = OUTLIER_IN_COHORT if is_cohort else OUTLIER_IN_EXPERIMENT
     return Neighbours(
         nearest,

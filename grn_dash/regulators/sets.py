@@ -1,10 +1,14 @@
 """Regulons and gene sets as one sparse matrix of weights over the measured genes."""
 
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 import scipy
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 from grn_dash.data.entities import entity_genes
 from grn_dash.data.model import GeneSets, Network, Pathway
@@ -23,7 +27,7 @@ class Sets:
 
     names: pd.Index
     genes: pd.Index
-    weights: scipy.sparse.csr_array
+    weights: csr_array
     signs: np.ndarray
 
     @property

@@ -173,8 +173,8 @@ def _edges(run: Run, for_specificity: bool = True) -> pd.DataFrame:
 
 
 def claimed_edges(run: Run) -> pd.DataFrame:
-    """The hits of a CCA or DBN run, the best first, with their `score` and `inferred_q`."""
+    """A run's supported or likely edges, the best first, with their `score` and `inferred_q`."""
     edges = run.tables["edges"]
-    hits = edges[_edges(run)["hit"]]
+    hits = edges[_edges(run, for_specificity=False)["hit"]]
     q = next(hits[name] for name in ("expected_fdr", "support_q", "q") if name in hits)
     return hits[["regulator", "target", "sign", "score"]].assign(inferred_q=q)

@@ -49,4 +49,4 @@ def test_every_page_has_content_fits_1280_px_and_passes_an_accessibility_scan(ta
             for violation in Axe().run(tab.page).response["violations"]
             if violation["impact"] in ("serious", "critical")
         ]
-    assert serious == []
+    assert serious == [], serious

@@ -28,6 +28,8 @@ _STATISTICS = ["message_correlation", "support_z", "support_p", "specificity_z",
 # Of its correlation beside other regulators: what a new link keeps, and what an indirect one lacks.
 LEAST_KEPT, EXPLAINED_BELOW = 1 / 3, 1 / 2
 _SAMPLES_PER_RIVAL = 10
+# The pathway's largest regulators are rivals even where the candidates are all of one regulator.
+_HUBS = 15
 
 
 def tested_links(
@@ -44,7 +46,9 @@ def tested_links(
     that merely move together would vouch for whichever regulator they were all given to.
     """
     both = pd.concat([candidates.assign(interaction=code) for code in ("-t>", "-t|")])
-    ends = sorted({*candidates["parent"], *candidates["child"]})
+    curated = pathway.edges["parent"][pathway.edges["interaction"].str.startswith("-t")]
+    hubs = list(curated.value_counts().index[:_HUBS])
+    ends = sorted({*candidates["parent"], *candidates["child"], *hubs})
     options = ParadigmOptions(around=tuple(ends), steps=1, rounds=0, seed=seed)
     given = {
         role: parts[role] for role in ("expression", "copy_number", "clinical") if role in parts
@@ -63,7 +67,7 @@ def tested_links(
 
     is_counted = first_of_each_patient(parts.get("clinical"), view.samples).to_numpy()
     passed = pd.Series(ids, table.index)[passes]
-    table = table.join(_beside_rivals(view, passed, is_counted, context))
+    table = table.join(_beside_rivals(view, passed, hubs, is_counted, context))
     is_direct = table["direct_p"] * table["p"].count() < SIGNIFICANCE
     cases = {
         NEW: is_direct & (table["kept"] >= LEAST_KEPT),
@@ -76,13 +80,13 @@ def tested_links(
 
 
 def _beside_rivals(
-    view: ParadigmView, passed: pd.Series, is_counted: np.ndarray, context: Context
+    view: ParadigmView, passed: pd.Series, hubs: list[str], is_counted: np.ndarray, context: Context
 ) -> pd.DataFrame:
     """For each passed link: the share of its correlation that is `kept` given other regulators'
     activities, the `direct_p` of what is left, and the `rival` that explains most of it.
 
-    The others are the child's curated regulators and the parents of all the candidates, which
-    between them stand for subtype. Those that follow the child most closely are taken.
+    The others are the child's curated regulators, the parents of all the candidates and the
+    `hubs`, which between them stand for subtype. Those that follow the child best are taken.
     """
     rows = {}
     if len(passed):
@@ -96,7 +100,10 @@ def _beside_rivals(
         own = view.testable.get_loc(link)
         parent, child = links.loc[own, ["parent", "child"]]
         into_child = links[links["child"] == child]
-        others = pd.concat([into_child, links[links["sign"] == 0]]).drop_duplicates("parent")
+        others = pd.concat(
+            [into_child, links[links["sign"] == 0], links[links["parent"].isin(hubs)]]
+        )
+        others = others.drop_duplicates("parent")
         # An entity that holds either end would explain the link by that alone.
         ends = [child, *members["gene"][members["entity"] == parent]]
         others = others.index[~others["parent"].isin(members["entity"][members["gene"].isin(ends)])]
