@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 import scipy
 
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
-
 from grn_dash.data.entities import entity_genes
 from grn_dash.data.model import GeneSets, Network, Pathway
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 TRANSCRIPTION = {"-t>": 1, "-t|": -1}
 # Random sets are drawn from all genes unless the listed ones fill this many typical sets.
