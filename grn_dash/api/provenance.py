@@ -87,7 +87,7 @@ def run_label(run: Run, differences: Sequence[str] = (), names: Mapping[str, str
     """A run's settings that are not the defaults, its layers and its time."""
     layers = [ROLES[role].label.lower() for role in LAYERS if role in run.inputs]
     made = datetime.fromisoformat(run.created).astimezone()
-    settings = "; ".join([*_settings(run, names), *differences]) or "default settings"
+    settings = "; ".join([*differences, *_settings(run, names)]) or "default settings"
     text = " · ".join(filter(None, [settings, " + ".join(layers), f"{made.day} {made:%b %H:%M}"]))
     return text[0].upper() + text[1:]
 

@@ -97,6 +97,7 @@ def run_again(workspace: Workspace, context: Context, *, dataset_id: str, run_id
         analysis = ANALYSES[run.analysis]
         known = {p.name for p in analysis.parameters} & run.parameters.keys()
         of_runs = [wanted.name for wanted in analysis.inputs if wanted.runs]
+        holder = next((d for d in holders if d.version_with(parts_read(run))), dataset)
         shown |= analyse(
             workspace,
             context.part(number / len(outdated), (number + 1) / len(outdated)),
@@ -104,8 +105,10 @@ def run_again(workspace: Workspace, context: Context, *, dataset_id: str, run_id
             analysis=run.analysis,
             options=analysis.options(**{name: run.parameters[name] for name in known}),
             earlier={n: [now.get(key, key) for key in run.inputs.get(n, ())] for n in of_runs},
-            without=[w.name for w in analysis.inputs if w.name not in (*run.inputs, *of_runs)],
-            data_from=next((d.id for d in holders if d.version_with(parts_read(run))), ""),
+            without=[
+                w.name for w in analysis.inputs if w.name in holder.hashes.keys() - run.inputs
+            ],
+            data_from=holder.id,
         )
         now[run.id] = str(shown[run.analysis])
     return shown | {"run": now[run_id]}

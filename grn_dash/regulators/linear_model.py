@@ -36,7 +36,7 @@ class Fit(NamedTuple):
 
 
 def fit_rows(values: np.ndarray, design: Design) -> Fit:
-    """Rows × samples; each row is fitted on the samples in which it is known."""
+    """Rows × samples; each row is fitted on the samples in which it is known, if it varies."""
     shape = (len(values), design.tested.shape[1])
     fit = Fit(*(np.full(size, np.nan) for size in (shape, shape, *[len(values)] * 4)))
     for known, rows in _blocks_by_known_samples(values):
@@ -55,6 +55,10 @@ def fit_rows(values: np.ndarray, design: Design) -> Fit:
         fit.explained[rows] = np.vecdot(effects, products)
         block -= effects @ tested.T
         fit.variance[rows], fit.df[rows] = np.vecdot(block, block) / df, df
+    # Genes that only other samples express would make the prior of the variance useless.
+    is_constant = np.fmax.reduce(values, axis=1) == np.fmin.reduce(values, axis=1)
+    for estimate in fit[:-1]:
+        estimate[is_constant] = np.nan
     return fit
 
 

@@ -89,7 +89,7 @@ def test_an_outdated_run_is_run_again_with_those_behind_it(workspace, dataset, s
     new, new_prior = workspace.run(shown["dbn"]), workspace.run(shown["cca"])
     assert staleness(new, dataset) == [] and new.inputs["prior"][0] == new_prior.id != prior.id
     labels = run_labels(workspace.runs(dataset), dataset)
-    assert "data version 1" in labels[run.id] and "data version 2" in labels[new.id]
+    assert "Data version 1" in labels[run.id] and "Data version 2" in labels[new.id]
     assert remade(script_of(workspace, dataset, new)) == new
 
 

@@ -219,3 +219,15 @@ def test_known_regulators_lead_real_experiments(name, aliases, options, known, w
         **options,
     )
     assert set(known) <= set(by_name(run)[:within].query("z > 0 and q < 0.05").index)
+
+
+def test_genes_that_only_other_samples_express_change_no_test():
+    expression, regulons, _ = cohort(8)
+    groups = clinical(expression.columns[:6], side=["a", "b"] * 3)
+    elsewhere = pd.DataFrame(0.0, [f"X{n}" for n in range(200)], expression.columns)
+    elsewhere.iloc[:, 6:] = 1.0
+    without, beside = (
+        by_name(analysed({"column": "side"}, expression=e, gold=regulons, clinical=groups), "genes")
+        for e in (expression, pd.concat([expression, elsewhere]))
+    )
+    pd.testing.assert_series_equal(beside["q"].dropna(), without["q"])

@@ -128,7 +128,7 @@ def _header(view: View, name: str, column: Column, numeric: bool) -> Content:
     first, second = "-+" if numeric and not column.is_p_value else "+-"
     following = {first + column.name: second + column.name, second + column.name: None}
     changes = {f"{name}.sort": following.get(order, first + column.name)}
-    text = column.label or column.name.replace("_", " ").capitalize()
+    text = column.label or (column.name[:1].upper() + column.name[1:]).replace("_", " ")
     state = {f"+{column.name}": "ascending", f"-{column.name}": "descending"}.get(order)
     return html.Th(
         html.Button(text, **sets(changes), **{"data-tip": column.help or None}),

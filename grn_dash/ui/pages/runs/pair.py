@@ -4,6 +4,7 @@ import functools
 from dataclasses import replace
 
 import pandas as pd
+from dash import html
 
 from grn_dash.core.result import Run
 from grn_dash.figures.drawing import Drawing
@@ -28,13 +29,17 @@ def side_by_side(view: View) -> Content:
     peers = {peer.id: named[peer.id] for peer in view.runs(run.analysis) if peer != run}
     other = Select(view, _OTHER, "With", {"": "No other run"} | peers)
     if not other.value:
-        return card("Side by side", toolbar(other.field())) if peers else None
+        return card("Side by side", _chooser(other)) if peers else None
     figure = Select(view, _FIGURE, "Figure", list(_drawings(run)))
     return stack(
-        card("Side by side", toolbar(other.field(), figure.field())),
+        card("Side by side", _chooser(other), toolbar(figure.field())),
         columns(first_figure(view), second_figure(view)),
         differences(view),
     )
+
+
+def _chooser(other: Select) -> Content:
+    return html.Div(other.field(), className="toolbar chooser")
 
 
 @functools.lru_cache(maxsize=4)
