@@ -1,5 +1,6 @@
 """Opening a run that was made elsewhere, in the dataset of its data."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from grn_dash.api.provenance import input_runs, parts_read
@@ -34,6 +35,7 @@ def _with_parents(run: Run) -> list[Run]:
 
 def _home(workspace: Workspace, family: list[Run]) -> Dataset | None:
     read = {(role, key) for run in family for role, key in parts_read(run).items()}
+    files = {key for run in family for key in run.input_files}
     relatives = {key for run in family for key in (run.id, run.parent)}
 
     def kinship(dataset: Dataset) -> tuple[bool, int, bool]:
@@ -41,8 +43,22 @@ def _home(workspace: Workspace, family: list[Run]) -> Dataset | None:
         held += [parts_read(run) for run in workspace.runs(dataset)]
         shared = [role for role, _ in read & {item for hashes in held for item in hashes.items()}]
         is_same_study = bool(_OWN_TO_A_STUDY.intersection(shared))
+        is_same_study = is_same_study or not files.isdisjoint(_measured_files(dataset))
         has_files = is_same_study and bool(dataset.hashes)
-        return bool(relatives & set(dataset.run_ids())), is_same_study * len(shared), has_files
+        return (
+            bool(relatives & set(dataset.run_ids())),
+            is_same_study * (1 + len(shared)),
+            has_files,
+        )
 
-    best = max(workspace.datasets(), key=kinship, default=None)
-    return best if best and any(kinship(best)) else None
+    related = {found: d for d in workspace.datasets() if any(found := kinship(d))}
+    return related[max(related)] if related else None
+
+
+def _measured_files(dataset: Dataset) -> Iterator[str]:
+    """Their hashes. Beside another pathway the same file gives a part with other gene names."""
+    for position, file in enumerate(dataset.origin.files):
+        own = (r for r in dataset.reports if r.source == position and r.role in _OWN_TO_A_STUDY)
+        if (names := tuple(report.name for report in own)) and file.is_unchanged:
+            hashes = file.hashes().items()
+            yield from (key for name, key in hashes if name == "." or name.endswith(names))

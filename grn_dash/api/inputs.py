@@ -64,7 +64,9 @@ def request_for(
     flags["choose"] = [f"{key}={value}" for key, value in _qualified(choices).items()]
     flags["without"] = list(without)
     command = command_for(analysis, options, flags)
-    return Request(analysis, options, study, earlier, command=command)
+    read = (item for values in of_study.values() for item in values)
+    paths = [item for item in read if isinstance(item, Path) and not _is_dataset(item)]
+    return Request(analysis, options, study, earlier, command=command, paths=paths)
 
 
 def study_from(

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
+from itertools import chain, pairwise
 from pathlib import Path
 
 from grn_dash.api.catalogue import ANALYSES
@@ -12,9 +13,10 @@ from grn_dash.core.errors import StorageError
 from grn_dash.core.options import Parameter
 from grn_dash.core.result import Run
 from grn_dash.core.text import examples
-from grn_dash.data.roles import LAYERS, ROLES
+from grn_dash.data.roles import LAYERS, MEASURED, ROLES
 from grn_dash.workspace.datasets import Dataset
 from grn_dash.workspace.runs import shared_run
+from grn_dash.workspace.store import Workspace
 
 
 def input_runs(run: Run) -> dict[str, Run]:
@@ -119,11 +121,22 @@ def _differences(run: Run, peers: Sequence[Run], dataset: Dataset) -> Iterator[s
     """The inputs in which a run is not like all its peers."""
     if len({peer.parent for peer in peers}) > 1 and run.parent:
         yield f"from {_input_name(run, run.parent, dataset.run_names()) or 'a deleted run'}"
+    measured = {role: key for role, key in parts_read(run).items() if role in MEASURED}
+    if run.parent and measured and not dataset.version_with(measured):
+        yield f"in {_second_study(run, measured, dataset)}"
     roles = {role for peer in peers for role in parts_read(peer)} - {*LAYERS, *run.inputs}
     yield from (f"without {ROLES[role].label.lower()}" for role in sorted(roles))
     is_current = [not changed_roles(peer, dataset) for peer in peers]
     if not all(is_current) and (number := _version_read(run, dataset)):
         yield f"data version {number}"
+
+
+def _second_study(run: Run, measured: Mapping[str, str], beside: Dataset) -> str:
+    """The name of the dataset that a run read, or else of the first file in its command."""
+    others = Workspace(beside.folder.parent.parent).datasets()
+    names = [other.name for other in others if other.version_with(measured)]
+    files = (path for flag, path in pairwise(run.command) if flag in ("--study", "--expression"))
+    return next(chain(names, (Path(path).name for path in files)), "another dataset")
 
 
 def _version_read(run: Run, dataset: Dataset) -> int:

@@ -22,6 +22,7 @@ from grn_dash.core.result import Caveat, Run
 from grn_dash.data.model import Part, Study
 from grn_dash.data.public.catalogue import usual_advice
 from grn_dash.workspace import files, runs
+from grn_dash.workspace.originals import File
 from grn_dash.workspace.parts import part_hash
 
 
@@ -30,7 +31,8 @@ class Request:
     """An analysis with all that decides its result.
 
     `earlier` holds the runs, or files in their place, for the inputs that take runs. `hashes` may
-    hold the study's content hashes if they are known, so that a reused run reads no data.
+    hold the study's content hashes if they are known, so that a reused run reads no data. `paths`
+    are the files and folders that the study was read from.
     """
 
     analysis: Analysis
@@ -39,6 +41,7 @@ class Request:
     earlier: Mapping[str, Sequence[Run | Part]] = field(default_factory=dict)
     hashes: Mapping[str, str] = field(default_factory=dict)
     command: Sequence[str] = ()
+    paths: Sequence[Path] = ()
 
     def __post_init__(self) -> None:
         for wanted in self.analysis.inputs:
@@ -135,6 +138,7 @@ def compute(request: Request, context: Context) -> Run:
         inputs=request.input_hashes,
         input_runs={run.id: str(run.folder or "") for run in request.input_runs},
         held_runs=[run for run in request.input_runs if run.folder is None],
+        input_files=[key for path in request.paths for key in File(str(path)).hashes().values()],
         algorithm_version=request.analysis.version,
         created=datetime.now(UTC).isoformat(timespec="seconds"),
         seconds=round(time.perf_counter() - started, 2),

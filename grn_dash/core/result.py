@@ -41,8 +41,9 @@ class Run(Result):
     """A result with its provenance. Runs are equal when their `id` is, so they can key a cache.
 
     `inputs` maps each input's name to its content hashes; the hash of a run is its id. `input_runs`
-    has the id of every run among them, with its folder as `command` names it. `caveats` are brief,
-    and include those of the input runs. `notes` says how the input files were read, and `command`
+    has the id of every run among them, with its folder as `command` names it, and `input_files`
+    the hash of each file that a command read. `caveats` are brief, and include the input runs'.
+    `notes` says how the input files were read, and `command`
     remakes the run. Tables of a stored run are shared between readers: copy one before changing it.
     """
 
@@ -50,6 +51,7 @@ class Run(Result):
     analysis: str
     inputs: Mapping[str, Sequence[str]]
     input_runs: Mapping[str, str] = field(default_factory=dict)
+    input_files: Sequence[str] = ()
     algorithm_version: int = 1
     caveats: Sequence[str] = ()
     created: str

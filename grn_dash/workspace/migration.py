@@ -42,6 +42,7 @@ def upgraded_run(run: Manifest) -> Manifest:
         brief for key, brief in _CAVEATS.items() if any(key in text for text in run["warnings"])
     ]
     run = run | {"algorithm_version": 0, "input_runs": _input_runs(run), "caveats": caveats}
+    run["input_files"] = []
     if expected := [f"{n}={k[0][:6]}" for n, k in run["inputs"].items() if n not in _RUN_INPUTS]:
         words = run["command"]
         run["command"] = words and [*words[:-2], "--expect", ",".join(expected), *words[-2:]]

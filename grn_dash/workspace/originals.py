@@ -48,9 +48,11 @@ class File:
         """With the content that it has now."""
         if not self.exists or self.is_unchanged:
             return self
-        members = self._members()
-        hashes = {name: _hash(member) for name, member in members.items()}
-        return replace(self, content=digest(hashes), stamp=_stamp(members))
+        return replace(self, content=digest(self.hashes()), stamp=_stamp(self._members()))
+
+    def hashes(self) -> dict[str, str]:
+        """Of each file in a folder by its path there, or of a lone file under "."."""
+        return {name: _hash(member) for name, member in self._members().items()}
 
     def _members(self) -> dict[str, Path]:
         from grn_dash.data.files import files_in
@@ -62,7 +64,7 @@ class File:
 
 def _hash(path: Path) -> str:
     with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
 
 
 def _stamp(members: Mapping[str, Path]) -> str:

@@ -1,6 +1,7 @@
 """What a run says of its origin: its commands, label, caveats and dataset."""
 
 import shutil
+from dataclasses import replace
 
 import pytest
 
@@ -15,6 +16,7 @@ from grn_dash.cli import main
 from grn_dash.core.context import Context
 from grn_dash.workspace.edits import Accept, ReadAgain
 from grn_dash.workspace.store import Workspace
+from tests.data.files import matrix, write
 from tests.small_study import GENES, analyse, write_study
 from tests.workspace.studies import edited, load, offered, remade, script_of
 
@@ -135,3 +137,22 @@ def test_a_run_of_the_command_opens_in_the_dataset_of_its_files(workspace, study
 
     dataset = load(workspace, study)
     assert import_run(workspace, first).id == dataset.id and staleness(first, dataset) == []
+
+
+def test_a_run_finds_its_dataset_although_a_pathway_there_has_renamed_genes(workspace, tmp_path):
+    expression = write(tmp_path / "values.tsv", matrix(["CDK1", *GENES], [*"abcdefghijkl"]))
+    pathway = write(tmp_path / "links.tab", "protein\tCDC2\nprotein\tFOXM1\nFOXM1\tCDC2\t-t>\n")
+    run, dataset = (
+        grn_dash.run_quality(expression=expression, out="run"),
+        load(workspace, expression, pathway),
+    )
+    assert run.inputs["expression"] != [dataset.hashes["expression"]]
+    assert import_run(workspace, run).id == dataset.id
+
+
+def test_a_validation_is_labelled_by_its_second_dataset(workspace, dataset, study, tmp_path):
+    second = load(workspace, without_last_sample(study / "expression.tsv", tmp_path / "Oslo.tsv"))
+    made = replace(
+        cca(workspace, dataset), inputs={"run": ["0"], "expression": [second.hashes["expression"]]}
+    )
+    assert run_labels([made], dataset)[made.id].startswith("In Oslo")
