@@ -139,11 +139,12 @@ window.grn = window.grn || {};
     // Opening the inspector at once lets the figures make room while the server fills it.
     document.body.toggleAttribute("data-inspecting", grn.inspected.some((key) => view.get(key)));
     for (const link of document.querySelectorAll("nav [data-page]")) {
-      const here = link.dataset.page === view.get("page");
+      const here = link.dataset.section.split(" ").includes(view.get("page"));
       link.ariaCurrent = here ? "page" : null;
       link.href = `/${link.dataset.page}${location.search}`;
-      if (here) document.title = `${link.textContent} · GRN Dash`;
     }
+    const title = document.querySelector("main h1")?.textContent;
+    if (title) document.title = `${title} · GRN Dash`;
     for (const row of document.querySelectorAll("tr[data-set]")) {
       const chosen = Object.entries(JSON.parse(row.dataset.set)).every(
         ([key, value]) => view.get(key) === value || view.getAll(`${key}s`).includes(value),

@@ -159,14 +159,15 @@ def main() -> None:
     workspace = analysed_workspace(arguments.workspace)
     with serving(workspace.root) as server, browsing() as browser:
         tab = Tab(browser, server.address).open("runs", dataset=DATASET)
-        pages = [a.get_attribute("data-page") for a in tab.page.locator("nav a").all()]
+        sections = [a.get_attribute("data-section") for a in tab.page.locator("nav a").all()]
+        pages = " ".join(sections).split()
         pages = arguments.pages or pages
         # Time to read the first page, in which the server and its worker get ready.
         tab.page.wait_for_timeout(8000)
         clicker = Clicker(tab)
         for group in ("first visit", "page"):
             for name in pages:
-                clicker.measure(group, name, tab.page.locator(f"nav [data-page={name}]").click)
+                clicker.measure(group, name, tab.page.locator(f"[data-page={name}]").last.click)
         for name in pages:
             tab.go(name)
             clicker.scroll_through()

@@ -8,7 +8,7 @@ import dash_cytoscape
 import flask
 from dash import dcc, html
 
-from grn_dash.ui.components.controls import Select
+from grn_dash.ui.components.controls import Select, flag
 from grn_dash.ui.components.layout import badge
 from grn_dash.ui.components.transfer import routes
 from grn_dash.ui.inspector.panel import inspector, search
@@ -16,28 +16,37 @@ from grn_dash.ui.jobs import BUSY_POLL_MS
 from grn_dash.ui.panels import Content, Page, panel
 from grn_dash.ui.view import Missing, View
 
+# In the order of the work. The first page of each entry has the others as its tabs.
 _RAIL = (
     "data",
     "regulators",
-    "inference",
-    "evaluation",
-    "links",
-    "fit",
-    "landscape",
-    "extension",
+    "links fit landscape",
     "subtypes",
     "patients",
+    "inference evaluation extension",
     "validation",
-    "figures",
-    "runs",
+    "figures runs",
 )
-PAGES: dict[str, Page] = {name: import_module(f"grn_dash.ui.pages.{name}").PAGE for name in _RAIL}
+_SECTIONS: list[list[Page]] = [
+    [import_module(f"grn_dash.ui.pages.{name}").PAGE for name in entry.split()] for entry in _RAIL
+]
+PAGES = {page.name: page for section in _SECTIONS for page in section}
 
 
 @panel("page")
 def current_page(view: View) -> Content:
     page = PAGES.get(view.get("page")) or next(iter(PAGES.values()))
-    return html.Div(page.layout(view), id=f"page-{page.name}", className="page", key=page.name)
+    content = [_section_tabs(page), *page.layout(view)]
+    return html.Div(content, id=f"page-{page.name}", className="page", key=page.name)
+
+
+def _section_tabs(shown: Page) -> Content:
+    section = next(section for section in _SECTIONS if shown in section)
+    tabs = [
+        html.Button(page.title, **{"data-page": page.name, "aria-pressed": flag(page is shown)})
+        for page in section
+    ]
+    return html.Div(tabs, className="tabs section") if len(tabs) > 1 else None
 
 
 @routes.post("/rehearse")
@@ -85,9 +94,9 @@ def window() -> Content:
             page.title,
             href=f"/{page.name}",
             style={"--icon": f"url(/assets/icons/{page.name}.svg)"},
-            **{"data-page": page.name},
+            **{"data-page": page.name, "data-section": " ".join(p.name for p in (page, *others))},
         )
-        for page in PAGES.values()
+        for page, *others in _SECTIONS
     ]
     return html.Div(
         [

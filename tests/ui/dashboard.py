@@ -68,7 +68,10 @@ class Tab:
         return self.settle()
 
     def go(self, page):
-        self.page.click(f"nav [data-page='{page}']")
+        entry = self.page.locator(f"nav [data-section~='{page}']")
+        entry.click()
+        if entry.get_attribute("data-page") != page:
+            self.settle().page.click(f"main [data-page='{page}']")
         return self.settle()
 
     def settle(self):

@@ -50,3 +50,10 @@ def test_every_page_has_content_fits_1280_px_and_passes_an_accessibility_scan(ta
             if violation["impact"] in ("serious", "critical")
         ]
     assert serious == [], serious
+
+
+def test_a_diagnostic_page_keeps_its_address_as_a_tab_of_the_page_that_it_serves(tab):
+    tab.open("fit", dataset="sample")
+    assert tab.page.locator("nav a").count() <= 8
+    expect(tab.page.locator("nav [aria-current]")).to_have_text("Pathway links")
+    expect(tab.click("Link landscape").page).to_have_title("Link landscape · GRN Dash")
