@@ -119,7 +119,7 @@ class Clicker:
 
     def press_every_tab(self, region: str, group: str) -> None:
         self.press_everything(region)
-        tabs = self.page.locator(f"{region} .tabs").first.locator("button")
+        tabs = self.page.locator(f"{region} .tabs:not(.section)").first.locator("button")
         for tab in tabs.all()[1:]:
             self.measure(group, f"tab {tab.inner_text()}", tab.click)
             self.press_everything(region)

@@ -40,7 +40,7 @@ def flaws(page, svg):
 def exports(tab, region="main"):
     """The name and the SVG at 89 mm of each figure in a region, over all of its tabs."""
     seen = set()
-    tabs = tab.page.locator(f"{region} .tabs").first.locator("button")
+    tabs = tab.page.locator(f"{region} .tabs:not(.section)").first.locator("button")
     for number in range(tabs.count() or 1):
         if tabs.count():
             tabs.nth(number).click()
