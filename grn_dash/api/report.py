@@ -13,6 +13,7 @@ from grn_dash.api.script import checked
 from grn_dash.core.result import Run
 from grn_dash.figures import theme
 from grn_dash.figures.drawing import Drawing
+from grn_dash.figures.findings import Finding
 from grn_dash.figures.overviews import overview_of
 from grn_dash.workspace.datasets import Dataset
 from grn_dash.workspace.files import staged
@@ -44,7 +45,11 @@ def figure_html(drawing: Drawing, record: Record) -> bytes:
     return _page(drawing.title, [drawing], record)
 
 
-def _page(title: str, drawings: list[Drawing], record: Record, **of_a_run: Any) -> bytes:
+def findings_html(title: str, findings: list[Finding], record: Record) -> bytes:
+    return _page(title, [finding.drawing for finding in findings], record, findings=findings)
+
+
+def _page(title: str, drawings: list[Drawing], record: Record, **more: Any) -> bytes:
     source = Path(__file__).with_name("report.html").read_text(encoding="utf-8")
     page = jinja2.Template(source, autoescape=True).render(
         title=title,
@@ -53,7 +58,7 @@ def _page(title: str, drawings: list[Drawing], record: Record, **of_a_run: Any) 
         figures=[(drawing, _themed(drawing)) for drawing in drawings],
         config=theme.GRAPH_CONFIG,
         plotly=Markup(plotly.offline.get_plotlyjs()),
-        **of_a_run,
+        **more,
     )
     return page.encode()
 

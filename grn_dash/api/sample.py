@@ -1,9 +1,7 @@
 """The simulated sample study that a new workspace starts with, and the simulated experiment."""
 
-from typing import Any, NamedTuple
-
 from grn_dash.api import tasks
-from grn_dash.api.catalogue import ANALYSES
+from grn_dash.api.plan import Step, run_steps
 from grn_dash.core.context import Context
 from grn_dash.core.resources import SAMPLE_EXPERIMENT, SAMPLE_STUDY
 from grn_dash.workspace.edits import Add
@@ -17,28 +15,19 @@ _SAMPLES = {
 }
 
 
-class _Step(NamedTuple):
-    """`share` is the step's part of a first start's time, compilation included."""
-
-    analysis: str
-    share: float
-    earlier: dict[str, str]
-    options: dict[str, Any]
-
-
 _OF_PARADIGM = {"run": "paradigm"}
 _BASAL_AND_LUMINAL = {"column": "subtype", "groups": ("Basal", "LumA")}
 _STEPS = (
-    _Step("paradigm", 0.44, {}, {}),
-    _Step("compare", 0.05, _OF_PARADIGM, _BASAL_AND_LUMINAL),
-    _Step("regulators", 0.02, {"paradigm": "paradigm"}, _BASAL_AND_LUMINAL),
-    _Step("cluster", 0.08, _OF_PARADIGM, {}),
-    _Step("landscape", 0.04, _OF_PARADIGM, {}),
-    _Step("enrich", 0.02, _OF_PARADIGM, {}),
-    _Step("cca", 0.1, {}, {}),
-    _Step("dbn", 0.15, {"prior": "cca"}, {}),
-    _Step("evaluate", 0.06, {}, {}),
-    _Step("quality", 0.01, {}, {}),
+    Step("paradigm"),
+    Step("compare", _OF_PARADIGM, _BASAL_AND_LUMINAL),
+    Step("regulators", {"paradigm": "paradigm"}, _BASAL_AND_LUMINAL),
+    Step("cluster", _OF_PARADIGM),
+    Step("landscape", _OF_PARADIGM),
+    Step("enrich", _OF_PARADIGM),
+    Step("cca"),
+    Step("dbn", {"prior": "cca"}),
+    Step("evaluate"),
+    Step("quality"),
 )
 
 
@@ -58,18 +47,8 @@ def add_sample_study(workspace: Workspace) -> str:
 def analyse_sample_study(
     workspace: Workspace, context: Context, *, dataset_id: str
 ) -> tasks.Outcome:
-    done = 0.03
-    read_sample(workspace, context.part(0, done), dataset_id=dataset_id)
-    made: tasks.Outcome = {}
-    for step in _STEPS:
-        made |= tasks.analyse(
-            workspace,
-            context.part(done, done := done + step.share),
-            dataset_id=dataset_id,
-            analysis=step.analysis,
-            options=ANALYSES[step.analysis].options(**step.options),
-            earlier={name: [str(made[analysis])] for name, analysis in step.earlier.items()},
-        )
+    read_sample(workspace, context.part(0, 0.03), dataset_id=dataset_id)
+    run_steps(workspace, context.part(0.03, 1), dataset_id, _STEPS, {})
     workspace.save_document("settings", "sample", {"analysed": True})
     return {"dataset": dataset_id}
 

@@ -69,6 +69,12 @@ def testable_groupings(clinical: Clinical) -> list[str]:
     return names if len(table) >= COHORT_SIZE else sorted(names, key=lambda n: len(patients[n]))
 
 
+def testable_levels(clinical: Clinical, column: str) -> list[str]:
+    """The groups of at least two samples, with the likely reference last."""
+    sizes = clinical.labels(column).value_counts()
+    return reference_last(sorted_levels(sizes.index[sizes > 1]))
+
+
 def testable_traits(clinical: Clinical) -> list[str]:
     """The columns of numbers, but for survival times, which are censored."""
     times = [f"{name}_days" for name in clinical.endpoints]

@@ -19,12 +19,12 @@ from grn_dash.ui.view import Missing, View
 # In the order of the work. The first page of each entry has the others as its tabs.
 _RAIL = (
     "data",
+    "findings validation",
     "regulators",
     "links fit landscape",
     "subtypes",
     "patients",
     "inference evaluation extension",
-    "validation",
     "figures runs",
 )
 _SECTIONS: list[list[Page]] = [
@@ -35,7 +35,7 @@ PAGES = {page.name: page for section in _SECTIONS for page in section}
 
 @panel("page")
 def current_page(view: View) -> Content:
-    page = PAGES.get(view.get("page")) or next(iter(PAGES.values()))
+    page = PAGES.get(view.get("page"), PAGES["findings"])
     content = [_section_tabs(page), *page.layout(view)]
     return html.Div(content, id=f"page-{page.name}", className="page", key=page.name)
 
@@ -83,7 +83,7 @@ def window() -> Content:
         **{"aria-label": "Switch between light and dark", "data-tip": "Light or dark"},
     )
     header = [
-        html.A("GRN Dash", href="/data", className="brand", **{"data-page": "data"}),
+        html.A("GRN Dash", href="/findings", className="brand", **{"data-page": "findings"}),
         dataset_chooser.slot(),
         search.slot(),
         html.Div(id="jobs", **{"aria-live": "off"}),

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dash import html
 
 from grn_dash.api.loading import combine_datasets, filter_dataset
+from grn_dash.api.plan import remaining_steps
 from grn_dash.core.errors import InputError
 from grn_dash.core.text import counted, examples, sorted_levels
 from grn_dash.data import cohorts
@@ -16,6 +17,7 @@ from grn_dash.ui.components.controls import MultiSelect, Select, Text
 from grn_dash.ui.components.layout import badge, button, card, link, note, notices, toolbar
 from grn_dash.ui.pages.data.current import open_dataset
 from grn_dash.ui.pages.data.readiness import readiness
+from grn_dash.ui.pages.findings import analyse
 from grn_dash.ui.panels import Content, Reply, action, panel
 from grn_dash.ui.view import View, number_or
 from grn_dash.workspace.datasets import Dataset
@@ -43,11 +45,15 @@ def summary(view: View) -> Content:
     ]
     forms = {"filter": _filter_form, "combine": _combine_form, "rename": _rename_form}
     mark = badge("Simulated", "simulated") if dataset.study.simulated else None
+    view.watch("runs")
+    can_analyse = remaining_steps(view.workspace, dataset)
+    about = "Runs what is ready, with the usual settings, and opens Findings."
     return card(
         html.Span([dataset.name, " ", mark]),
         html.Div(forms[chosen](view), className="data-tool") if chosen in forms else None,
         notices(_warnings(dataset)),
         readiness(view) if dataset.hashes or not dataset.run_ids() else only_runs,
+        toolbar(button("Analyse", analyse, style="primary"), note(about)) if can_analyse else None,
         tools=[*tools, button("Delete", delete, style="quiet", confirm=question)],
     )
 

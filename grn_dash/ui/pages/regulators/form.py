@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from grn_dash.core.text import sorted_levels
 from grn_dash.data.model import Clinical
 from grn_dash.regulators.comparison import (
     GROUPS,
@@ -11,8 +10,8 @@ from grn_dash.regulators.comparison import (
     TIME,
     TRAIT,
     likely_pairs,
-    reference_last,
     testable_groupings,
+    testable_levels,
     testable_traits,
     with_mixture,
 )
@@ -70,8 +69,7 @@ def _question(view: View) -> Select:
 
 def _groups(view: View, clinical: Clinical, column: str) -> list[Select]:
     sizes = clinical.labels(column).value_counts()
-    levels = reference_last(sorted_levels(sizes.index[sizes > 1]))
-    names = {name: f"{name} ({sizes[name]:,})" for name in levels}
+    names = {name: f"{name} ({sizes[name]:,})" for name in testable_levels(clinical, column)}
     first = Select(view, "regulators.first", "Group", names)
     others = {name: text for name, text in names.items() if name != first.value}
     rest = {"": "The rest"} if len(sizes) > 2 else {}
