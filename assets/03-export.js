@@ -4,8 +4,9 @@
   const dialog = document.getElementById("export");
   const fields = dialog.querySelector("form").elements;
   const problem = dialog.querySelector(".problem");
+  const crowding = dialog.querySelector(".crowding");
   const SETTINGS = ["width", "height", "font_size", "format", "dpi"];
-  const LABELS = { title: "Title", x: "Horizontal axis", y: "Vertical axis" };
+  const ENLARGEMENTS = [[1, 1.3], [1, 1.7], [1.3, 1.3], [1.6, 1.7], [2.1, 2.1]];
   let request = null;
   let drawn = null;
   let timer = null;
@@ -37,23 +38,59 @@
       settings: { ...asked.settings, format: "svg" },
     });
     const image = Object.assign(new Image(), { alt: "Preview of the figure" });
-    image.src = URL.createObjectURL(await file.blob());
+    const blob = await file.blob();
+    image.src = URL.createObjectURL(blob);
     await image.decode();
     URL.revokeObjectURL(image.src);
-    return { sheet, svgs, image, asked };
+    return { sheet, svgs, svg: await blob.text(), image, asked };
   }
 
-  function labelFields({ id, letter, labels }) {
-    return Object.entries(labels).map(([key, value]) => {
-      const input = Object.assign(document.createElement("input"), { value });
-      input.oninput = () => ((request.labels[id] ??= { ...labels })[key] = input.value);
+  // Only what differs from the figure's own is sent, and kept with a pin.
+  function labelFields({ id, letter, fields: offered, labels }) {
+    const edits = (request.labels[id] = { ...labels });
+    const [main, more] = [document.createElement("div"), document.createElement("details")];
+    const summary = `${letter ? `${letter}: ` : ""}Other labels and colours`;
+    more.append(Object.assign(document.createElement("summary"), { textContent: summary }));
+    for (const [key, { label: name, value }] of Object.entries(offered)) {
+      const type = key.startsWith("colour:") ? "color" : "text";
+      const input = Object.assign(document.createElement("input"), { type, value: edits[key] ?? value });
+      input.oninput = () => (input.value === value ? delete edits[key] : (edits[key] = input.value));
       const label = document.createElement("label");
-      label.append(letter ? `${letter}: ${LABELS[key]}` : LABELS[key], input);
-      return label;
-    });
+      const isMain = !key.includes(":");
+      label.append(type === "color" ? `Colour of ${name}` : letter && isMain ? `${letter}: ${name}` : name, input);
+      (isMain ? main : more).append(label);
+    }
+    return more.children.length > 1 ? [main, more] : [main];
   }
 
-  function show({ sheet, image }) {
+  function flawsOf(svg) {
+    const bench = document.getElementById("export-bench");
+    bench.replaceChildren(new DOMParser().parseFromString(svg, "image/svg+xml").documentElement);
+    const flaws = grn.flaws(bench.firstChild);
+    bench.replaceChildren();
+    return flaws;
+  }
+
+  // Taller first, since a journal fixes the width.
+  async function enlarge() {
+    const mine = (timer = {});
+    const [width, height] = drawn.sheet.size;
+    setReady(false);
+    for (const [wider, taller] of ENLARGEMENTS) {
+      const size = { width: Math.round(width * wider), height: Math.round(height * taller) };
+      const asked = structuredClone({ ...request, settings: { ...drawn.sheet.settings, ...size } });
+      const result = await draw(asked).catch(() => null);
+      if (timer !== mine) return;
+      if (!result || flawsOf(result.svg).length) continue;
+      for (const side of ["width", "height"]) fields[side].value = size[side];
+      request.settings = asked.settings;
+      return update();
+    }
+    complain(new Error("No size that was tried holds every label. Shorten some, or show fewer rows."));
+    setReady(true);
+  }
+
+  function show({ sheet, svg, image }) {
     const labels = document.getElementById("export-labels");
     if (!labels.children.length) {
       labels.append(...sheet.panels.flatMap(labelFields));
@@ -64,6 +101,9 @@
     fields.height.placeholder = sheet.size[1];
     document.getElementById("export-dpi").hidden = !["png", "tiff"].includes(fields.format.value);
     dialog.querySelector(".sheet").replaceChildren(image);
+    const flaws = flawsOf(svg);
+    crowding.hidden = !flaws.length;
+    crowding.firstElementChild.textContent = `Not all text fits at this size (${flaws.slice(0, 3).join("; ")}).`;
     for (const kind of ["caption", "warnings", "methods", "command"]) {
       document.getElementById(`export-${kind}`).textContent = sheet[kind];
     }
@@ -75,7 +115,7 @@
   }
 
   function setReady(ready) {
-    fields.save.disabled = fields.bundle.disabled = !ready;
+    fields.save.disabled = fields.bundle.disabled = crowding.lastElementChild.disabled = !ready;
   }
 
   async function update() {
@@ -98,6 +138,7 @@
     const settings = name ? JSON.parse(localStorage.exportSettings || "{}") : {};
     request = { query: grn.query(), settings, labels: {}, ...(name ? onScreen(name, button) : {}) };
     drawn = null;
+    crowding.hidden = true;
     complain(null);
     for (const name of SETTINGS) fields[name].value = settings[name] ?? "";
     for (const part of dialog.querySelectorAll("#export-labels, .sheet, .result [id]")) part.replaceChildren();
@@ -124,6 +165,7 @@
   }
   fields.save.onclick = () => save(false);
   fields.bundle.onclick = () => save(true);
+  crowding.lastElementChild.onclick = enlarge;
   fields.close.onclick = () => dialog.close();
   dialog.querySelector("form").onsubmit = (event) => event.preventDefault();
 
@@ -131,7 +173,7 @@
     if (!drawn) return;
     const settings = Object.fromEntries(SETTINGS.map((name) => [name, drawn.sheet.settings[name]]));
     if (request.name) localStorage.exportSettings = JSON.stringify({ ...settings, height: null });
-    else grn.act("keep-board-settings", { settings, labels: drawn.asked.labels });
+    else grn.act("keep-board-settings", { settings, labels: request.labels });
   });
 
   document.addEventListener("grn:view", async () => {

@@ -35,7 +35,7 @@ class Snapshot:
 
 @dataclass
 class Pin:
-    """`labels` holds the user's own `title`, `x` and `y`, where they have given any."""
+    """`labels` holds the user's edits, as `figures.export.editing` names them."""
 
     id: str
     span: int = COLUMNS // 2

@@ -14,6 +14,7 @@ from grn_dash.api.script import checked
 from grn_dash.core.errors import GrnDashError, InputError
 from grn_dash.figures import theme
 from grn_dash.figures.drawing import Figure
+from grn_dash.figures.export.editing import edited, fields_of
 from grn_dash.figures.export.files import export
 from grn_dash.figures.export.sheet import COLUMNS, Box, PrintOptions, Sheet, Slot, lay_out
 from grn_dash.figures.link_points import LINK_POINTS
@@ -26,15 +27,13 @@ from grn_dash.ui.view import View
 
 routes = flask.Blueprint("export", __name__)
 
-_AXES = {"x": "xaxis", "y": "yaxis"}
-
 
 @dataclass(frozen=True)
 class _Figure:
-    """What the dialog is exporting. `labels` are each panel's title and axis labels."""
+    """What the dialog is exporting. `edits` are each panel's, and always hold its title."""
 
     panels: list[Snapshot]
-    labels: list[dict[str, str]]
+    edits: list[dict[str, str]]
     options: PrintOptions
     sheet: Sheet
 
@@ -42,8 +41,8 @@ class _Figure:
     def texts(self) -> dict[str, str]:
         letters = [f"({box.letter}) " if box.letter else "" for box in self.sheet.boxes]
         captions = [
-            f"{letter}{labels['title'] or panel.title}. {panel.caption}"
-            for letter, labels, panel in zip(letters, self.labels, self.panels, strict=True)
+            f"{letter}{edits['title'] or panel.title}. {panel.caption}"
+            for letter, edits, panel in zip(letters, self.edits, self.panels, strict=True)
         ]
         methods = dict.fromkeys(text for panel in self.panels for text in panel.methods)
         warnings = [
@@ -83,13 +82,16 @@ def _layout() -> flask.Response:
         {
             "id": pinned.id,
             "letter": box.letter,
-            "labels": labels,
-            "figure": _relabelled(_fitted(panel, box), labels),
+            "fields": {
+                key: field._asdict() for key, field in fields_of(panel.title, panel.figure).items()
+            },
+            "labels": pinned.labels,
+            "figure": _themed(edited(_fitted(panel, box), edits)),
             "width": box.width,
             "height": box.height,
         }
-        for pinned, panel, labels, box in zip(
-            pins, figure.panels, figure.labels, figure.sheet.boxes, strict=True
+        for pinned, panel, edits, box in zip(
+            pins, figure.panels, figure.edits, figure.sheet.boxes, strict=True
         )
     ]
     size = [figure.sheet.width_mm, figure.sheet.height_mm]
@@ -101,7 +103,7 @@ def _layout() -> flask.Response:
 def _file() -> flask.Response:
     request = flask.request.get_json()
     _, figure = _requested()
-    title = figure.labels[0]["title"] if len(figure.panels) == 1 else ""
+    title = figure.edits[0]["title"] if len(figure.panels) == 1 else ""
     stem = file_stem(title, simulated=any(panel.simulated for panel in figure.panels))
     name = f"{stem}.{figure.options.format}"
     content = export(figure.sheet, request["svgs"], figure.options)
@@ -136,23 +138,16 @@ def _requested() -> tuple[list[Pin], _Figure]:
     if not panels:
         raise InputError("The board is empty. Pin a figure first.")
     options = PrintOptions(**settings | request.get("settings", {}))
-    labels = [
-        _own_labels(panel) | pinned.labels | request.get("labels", {}).get(pinned.id, {})
+    edits = [
+        {"title": panel.title} | request.get("labels", {}).get(pinned.id, pinned.labels)
         for pinned, panel in zip(pins, panels, strict=True)
     ]
     slots = [
         Slot(texts["title"], panel.aspect, pinned.span if len(pins) > 1 else COLUMNS, panel.caveats)
-        for pinned, panel, texts in zip(pins, panels, labels, strict=True)
+        for pinned, panel, texts in zip(pins, panels, edits, strict=True)
     ]
     sheet = lay_out(slots, options, simulated=any(panel.simulated for panel in panels))
-    return pins, _Figure(panels, labels, options, sheet)
-
-
-def _own_labels(panel: Snapshot) -> dict[str, str]:
-    """The title, and the label of each axis that has one, as plain text."""
-    layout = panel.figure["layout"]
-    titles = {key: layout.get(axis, {}).get("title", {}).get("text") for key, axis in _AXES.items()}
-    return {"title": panel.title} | {k: theme.plain(text) for k, text in titles.items() if text}
+    return pins, _Figure(panels, edits, options, sheet)
 
 
 def _fitted(panel: Snapshot, box: Box) -> dict[str, Any]:
@@ -174,10 +169,5 @@ def _fitted(panel: Snapshot, box: Box) -> dict[str, Any]:
     return panel.figure
 
 
-def _relabelled(figure: dict[str, Any], labels: dict[str, str]) -> dict[str, Any]:
-    layout = figure["layout"] | {"template": theme.template()}
-    for key, axis in _AXES.items():
-        title = layout.get(axis, {}).get("title", {})
-        if key in labels and labels[key] != theme.plain(title.get("text", "")):
-            layout[axis] = layout[axis] | {"title": title | {"text": theme.label(labels[key], 200)}}
-    return {"data": figure["data"], "layout": layout}
+def _themed(figure: dict[str, Any]) -> dict[str, Any]:
+    return figure | {"layout": figure["layout"] | {"template": theme.template()}}

@@ -1,7 +1,9 @@
 import zipfile
 
 import pytest
+from playwright.sync_api import expect
 
+from grn_dash.api.board import Board
 from tests.ui.legibility import exports, flaws
 
 
@@ -50,3 +52,35 @@ def test_a_circular_roc_says_so_on_the_figure_and_in_its_texts(tab):
     assert (
         "Circular: the prior" in figure and "Circular" in caption and "proves nothing" in warnings
     )
+
+
+def test_a_group_is_renamed_and_recoloured_and_a_crowded_figure_is_offered_a_size(tab, browser):
+    card = tab.open("patients", dataset="sample").panel("cluster-heat-map")
+    card.get_by_role("button", name="Export").click()
+    dialog, ready = tab.page.locator("#export"), tab.page.locator("#export [name=save]:enabled")
+    dialog.get_by_text("Other labels and colours").click()
+    dialog.get_by_label("Basal", exact=True).fill("Basal-like")
+    dialog.get_by_label("Colour of Basal").fill("#123456")
+    dialog.locator("[name=format]").select_option("svg")
+    dialog.locator("[name=height]").fill("45")
+    expect(dialog.locator(".crowding")).to_contain_text("overlap")
+    dialog.get_by_role("button", name="Find a size that fits").click()
+    expect(dialog.locator(".crowding")).to_be_hidden()
+    svg = tab.download(ready).read_text(encoding="utf-8")
+    assert ">Basal-like<" in svg and ">Basal<" not in svg and "rgb(18, 52, 86)" in svg
+    blank = browser.new_page()
+    assert flaws(blank, svg) == []
+    blank.context.close()
+
+
+def test_a_title_that_is_typed_just_before_closing_is_kept(tab, server):
+    tab.open("links", dataset="sample").click("Pin", within="links-wall")
+    expect(tab.page.locator(".toast")).to_contain_text("Pinned")
+    tab.go("figures").click("Export…")
+    tab.page.locator("#export").get_by_label("Title").last.fill("At p < 10⁻⁵")
+    tab.page.locator("#export [name=close]").click()
+    expect(tab.page.locator(".pin").last).to_contain_text("At p < 10⁻⁵")
+    svg = tab.export(tab.page.get_by_role("button", name="Export…"), format="svg")
+    assert "⁻" not in svg.read_text(encoding="utf-8")
+    board = Board(server.workspace)
+    board.remove(board.pins[-1].id)

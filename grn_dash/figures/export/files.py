@@ -86,6 +86,7 @@ def _write(root: Element, text: str, x: float, y: float, style: dict[str, str]) 
     plain = {"font-family": FONT, "font-size": str(FONT_PX), "fill": INK}
     element = SubElement(root, f"{{{_SVG}}}text", plain | style, x=f"{x:.2f}", y=f"{y:.2f}")
     element.text = "".join(filter(str.isprintable, text))
+    _raise_exponents(element)
 
 
 def _as_tiff(png: bytes, dpi: int) -> bytes:
