@@ -23,7 +23,7 @@ window.grn = window.grn || {};
 
   function current() {
     const view = new URLSearchParams(location.search);
-    view.set("page", location.pathname.slice(1) || "data");
+    view.set("page", location.pathname.slice(1) || "findings");
     for (const [key, value] of Object.entries(hidden)) view.set(key, value);
     return view;
   }
@@ -41,6 +41,7 @@ window.grn = window.grn || {};
     // The inspector describes one thing: whichever was chosen last.
     if (grn.inspected.some((key) => rest[key])) {
       for (const key of grn.inspected) if (!(key in rest)) rest[key] = null;
+      rest.inspector = null;
     }
     for (const [key, value] of Object.entries(rest)) {
       if (same(keys.getAll(key), asList(value))) continue;
@@ -137,7 +138,8 @@ window.grn = window.grn || {};
 
   function markChosen(view) {
     // Opening the inspector at once lets the figures make room while the server fills it.
-    document.body.toggleAttribute("data-inspecting", grn.inspected.some((key) => view.get(key)));
+    const isOpen = !view.has("inspector") && grn.inspected.some((key) => view.get(key));
+    document.body.toggleAttribute("data-inspecting", isOpen);
     for (const link of document.querySelectorAll("nav [data-page]")) {
       const here = link.dataset.section.split(" ").includes(view.get("page"));
       link.ariaCurrent = here ? "page" : null;

@@ -114,6 +114,8 @@
       target.focus();
       target.click();
     } else if (event.key === "Enter" && event.target.matches("input")) {
+      // A slider takes its typed number when the field is left.
+      if (event.target.closest(".slider")) event.target.blur();
       event.target.closest(".toolbar")?.querySelector("button.primary[data-action]")?.click();
     }
   });

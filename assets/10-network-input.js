@@ -11,10 +11,12 @@
     else if (link || edge) grn.set({ ...held(card), [link ? "link" : "edge"]: link || edge });
   }
 
-  function expand(card, name) {
+  grn.networkStep = function (card, step, changes = {}) {
     const [[key, steps]] = Object.entries(held(card));
-    grn.set({ [key]: [...(steps ?? []), `around:${name}`], gene: name });
-  }
+    grn.set({ [key]: [...(steps ?? []), step], ...changes });
+  };
+
+  const expand = (card, name) => grn.networkStep(card, `around:${name}`, { gene: name });
 
   function describe(element) {
     if (element.isNode()) return element.data("hover");

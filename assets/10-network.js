@@ -7,6 +7,7 @@
   const CROWD = 150;
   const cards = new Map();
   const layouts = new Map();
+  const drags = new Map();
   let Cytoscape = null;
   let queue = Promise.resolve();
 
@@ -65,12 +66,21 @@
     if (!window.cy.destroyed()) window.cy.destroy();
   }
 
+  function inSight(cy) {
+    const { x1, x2, y1, y2 } = cy.extent();
+    const isInside = ({ x, y }) => x > x1 && x < x2 && y > y1 && y < y2;
+    return cy.nodes().filter((node) => isInside(node.position())).map((node) => node.data("name"));
+  }
+
   function create(name) {
     const element = Object.assign(document.createElement("div"), { tabIndex: 0, ariaBusy: true });
     element.role = "application";
     element.ariaLabel = "Network. Arrow keys move between nodes, and Enter inspects one.";
     const card = { name, element };
-    grn.extras[name] = grn.extras[`${name}-network`] = () => ({ positions: placesOf(card.cy) });
+    grn.extras[name] = grn.extras[`${name}-network`] = () => ({
+      positions: placesOf(card.cy),
+      in_sight: card.steered ? inSight(card.cy) : null,
+    });
     cards.set(name, card);
     return card;
   }
@@ -89,15 +99,32 @@
     grn.networkInput(card);
   }
 
-  function dragged(card, node) {
-    const key = card.scene.layout;
-    layouts.get(key).places.set(node.data("name"), placeOf(node));
-    for (const other of sharing(key)) other.cy.getElementById(node.id()).position(node.position());
-    const shown = Object.assign({}, ...sharing(key).map((other) => placesOf(other.cy)));
-    grn.post(`/network/${key}/save`, shown).catch(complain);
+  function save(key, how = "save") {
+    const shown = Object.assign({}, ...sharing(key).map(({ cy }) => (cy ? placesOf(cy) : {})));
+    grn.post(`/network/${key}/${how}`, shown).catch(complain);
   }
 
-  // Asks the server to place the nodes that this tab has no position for.
+  // A drag is a step like any other, so that Undo and Back take it back.
+  function dragged(card, node) {
+    const [key, name, step] = [card.scene.layout, node.data("name"), `drag:${grn.unique()}`];
+    const { places } = layouts.get(key);
+    drags.set(step, { key, name, from: places.get(name), to: placeOf(node), isDone: true });
+    places.set(name, placeOf(node));
+    for (const other of sharing(key)) other.cy.getElementById(node.id()).position(node.position());
+    save(key);
+    grn.networkStep(card, step);
+  }
+
+  function followDrags({ layout, steps }) {
+    const changed = [...drags].filter(([step, drag]) => drag.key === layout && drag.isDone !== steps.includes(step));
+    for (const [, drag] of changed.reverse()) {
+      drag.isDone = !drag.isDone;
+      layouts.get(layout).places.set(drag.name, drag.isDone ? drag.to : drag.from);
+    }
+    return changed.length > 0;
+  }
+
+  // Asks the server to place the nodes that this tab has no position for, and says if they joined others.
   async function place(key) {
     const scenes = sharing(key).map((card) => card.scene);
     const sizes = new Map(scenes.flatMap((scene) => scene.nodes.map((n) => [n.name, n.size])));
@@ -110,7 +137,9 @@
         [0, 1].every((i) => 2 * Math.abs(places.get(name)[i] - places.get(other)[i]) < size[i] + otherSize[i]);
       if ([...shown].some((entry) => sizes.has(entry[0]) && covers(entry))) places.delete(name);
     }
-    if ([...sizes.keys()].some((name) => !places.has(name))) {
+    const lacksPlaces = [...sizes.keys()].some((name) => !places.has(name));
+    const isExpanded = lacksPlaces && shown.size > 0;
+    if (lacksPlaces) {
       const { clientWidth, clientHeight } = sharing(key)[0].element;
       const response = await grn.post(`/network/${key}/place`, {
         sizes: [...sizes],
@@ -125,6 +154,7 @@
       for (const entry of Object.entries(await response.json())) places.set(...entry);
     }
     layouts.set(key, { places, shown: sizes });
+    return isExpanded;
   }
 
   function elementsOf({ nodes, edges, pinned, layout }) {
@@ -174,10 +204,12 @@
     cy.viewport({ zoom, pan });
   }
 
-  function mark({ cy }) {
+  function mark({ cy, scene }) {
     const chosen = { name: grn.get("gene"), link: [...grn.get("link"), ...grn.get("links")], edge: grn.get("edge") };
     const isChosen = (element) => Object.keys(chosen).some((key) => chosen[key].includes(element.data(key)));
-    const wanted = cy.elements().filter(isChosen);
+    const hops = new Set(scene.paths.flatMap((path) => path.slice(1).map((to, i) => `n ${path[i]}\tn ${to}`)));
+    const isOnPath = (element) => hops.has(`${element.data("source")}\t${element.data("target")}`);
+    const wanted = cy.elements().filter((element) => isChosen(element) || isOnPath(element));
     cy.elements(".chosen").difference(wanted).removeClass("chosen");
     wanted.addClass("chosen");
     // In a crowd, only the edges at the selection can be followed.
@@ -197,8 +229,11 @@
         await library();
         if (!isCurrent()) return;
         if (!card.cy) start(card);
-        await place(scene.layout);
-        if (isCurrent()) paint(card, scene, options);
+        const isExpanded = await place(scene.layout);
+        if (!isCurrent()) return;
+        const hasMoved = followDrags(scene);
+        paint(card, scene, options);
+        if (isExpanded || hasMoved) save(scene.layout, hasMoved ? "save" : "extend");
       })
       .catch(complain)
       .finally(() => isCurrent() && (card.element.ariaBusy = false));
@@ -208,6 +243,7 @@
     const { places } = layouts.get(scene.layout);
     for (const name of places.keys()) if (!scene.pinned.includes(name)) places.delete(name);
     layouts.get(scene.layout).shown = new Map();
+    for (const [step, { key }] of drags) if (key === scene.layout) drags.delete(step);
     grn.post(`/network/${scene.layout}/save`, {}).catch(complain);
     for (const card of sharing(scene.layout)) redraw(card, { afresh: true });
   }

@@ -12,7 +12,7 @@ from grn_dash.api.catalogue import ANALYSES
 from grn_dash.core.errors import StorageError
 from grn_dash.core.options import Parameter
 from grn_dash.core.result import Run
-from grn_dash.core.text import examples
+from grn_dash.core.text import examples, uncapitalised
 from grn_dash.data.roles import LAYERS, MEASURED, ROLES
 from grn_dash.workspace.datasets import Dataset
 from grn_dash.workspace.runs import shared_run
@@ -149,4 +149,4 @@ def _setting(parameter: Parameter, value: object) -> str:
         shown = "yes" if value else "no"
     elif parameter.choices:
         shown = str(shown).replace("_", " ")
-    return f"{parameter.label[0].lower()}{parameter.label[1:]}: {shown}"
+    return f"{uncapitalised(parameter.label)}: {shown}"

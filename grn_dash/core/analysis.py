@@ -12,7 +12,8 @@ class Input:
     `name` is a role of `data.roles`, unless `runs` names the analyses whose results it takes. A
     run input may also take a file, which is then read in the role `or_role`. A required, single
     run input named "run" is the parent, and is positional on the command line. `called`
-    is what the flag and the Python argument are named, if not after the role.
+    is what the flag and the Python argument are named, if not after the role. `label` and
+    `advanced` place a run input in a form.
     """
 
     name: str
@@ -22,6 +23,8 @@ class Input:
     runs: tuple[str, ...] = ()
     or_role: str | None = None
     called: str = ""
+    label: str = ""
+    advanced: bool = False
 
     @property
     def argument(self) -> str:

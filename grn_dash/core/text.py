@@ -21,6 +21,11 @@ def shortened(name: str, most: int = 28) -> str:
     return name if len(name) <= most else name[: most - 1].rstrip() + "…"
 
 
+def uncapitalised(label: str) -> str:
+    """For the middle of a sentence. An abbreviation keeps its capitals."""
+    return label if label[1:2].isupper() else label[:1].lower() + label[1:]
+
+
 def sorted_levels(levels: Iterable[str]) -> list[str]:
     """The distinct levels, with numbers in their order: "Cluster 2" before "Cluster 10"."""
     return sorted(set(levels), key=lambda level: (re.sub(r"\d+", _padded, level), level))

@@ -44,7 +44,7 @@ class Clinical:
         skipped = {"patient", *(f"{name}_event" for name in self.endpoints)}
         counts = self.table.nunique()
         names = [name for name in self.table if 2 <= counts[name] <= 40 and name not in skipped]
-        return sorted(names, key=lambda name: not any(w in name.lower() for w in ("pam50", "type")))
+        return sorted(names, key=lambda name: not names_subtypes(name))
 
     def is_measurement(self, column: str) -> bool:
         """Whether a column enters a model as one slope, rather than as a term for each value.
@@ -194,3 +194,7 @@ class Study:
     notes: Sequence[str] = ()
     sources: Mapping[str, Sequence[str]] = field(default_factory=dict)
     simulated: bool = False
+
+
+def names_subtypes(column: str) -> bool:
+    return any(word in column.lower() for word in ("pam50", "type"))

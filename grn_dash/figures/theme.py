@@ -1,9 +1,10 @@
 """One meaning per colour, and one look for every figure."""
 
+import functools
 import html
 import itertools
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from grn_dash.core.text import shortened, sorted_levels
@@ -32,6 +33,8 @@ GROUP_COLOURS = (
 )
 # Clusters stand beside subtypes in one figure, and a shared colour would suggest that they match.
 CLUSTER_COLOURS = ("#999933", "#aa4499", "#44aa99", "#5b5bd6", "#8c6d31", *GROUP_COLOURS[:5])
+# Past ten groups the hues return, mixed with these.
+_SHADES = (("#ffffff", 0.55), ("#000000", 0.45), ("#ffffff", 0.8))
 
 # Export drops all text unless the list ends in a font that it bundles.
 FONT = "Arial, Helvetica, Liberation Sans, sans-serif"
@@ -56,11 +59,24 @@ GRAPH_CONFIG = {
 }
 
 
-def group_colours(levels: Iterable[str]) -> dict[str, str]:
-    """Pass every level of the column, not only those drawn, so that each keeps its colour."""
+def group_colours(levels: Iterable[str], taken: Collection[str] = ()) -> dict[str, str]:
+    """Pass every level of the column, not only those drawn, so that each keeps its colour.
+
+    `taken` are the colours of other columns in the same figure.
+    """
     ordered = sorted_levels(levels)
     numbered = all(re.fullmatch(r"(Cluster )?\d+", level) for level in ordered)
-    return dict(zip(ordered, itertools.cycle(CLUSTER_COLOURS if numbered else GROUP_COLOURS)))
+    hues = CLUSTER_COLOURS if numbered else GROUP_COLOURS
+    shades = [*hues, *(mixed(hue, *shade) for shade in _SHADES for hue in hues)]
+    free = [colour for colour in shades if colour not in taken]
+    return dict(zip(ordered, itertools.cycle(free or shades)))
+
+
+@functools.lru_cache(maxsize=1024)
+def mixed(colour: str, other: str, share: float) -> str:
+    """With so much of the other."""
+    pairs = zip(bytes.fromhex(colour[1:]), bytes.fromhex(other[1:]), strict=True)
+    return "#" + bytes(round(own + share * (added - own)) for own, added in pairs).hex()
 
 
 def label(name: object, most: int = 28) -> str:

@@ -227,6 +227,7 @@ ANALYSES = (
                 "A CCA run, a PARADIGM run's specific links or an edge list, to use as a prior.",
                 many=True,
                 runs=("cca", "paradigm"),
+                label="Prior knowledge",
                 or_role="gold",
             ),
             *_GENES,

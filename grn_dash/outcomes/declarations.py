@@ -88,7 +88,9 @@ class SurvivalOptions(EndpointOptions):
 class CoxOptions(EndpointOptions):
     within: tuple[str, ...] = option((), _WITHIN, label="Only")
     features: Literal["both", "activities", "links"] = option(
-        "both", "Choose among entities' activities, per-sample link scores, or both."
+        "both",
+        "Choose among entities' activities, per-sample link scores, or both.",
+        label="Predict from",
     )
     top_percent: float = option(
         5.0,
@@ -113,7 +115,9 @@ class CoxOptions(EndpointOptions):
 
 @dataclass(frozen=True, kw_only=True)
 class EnrichOptions(Options):
-    top: int = option(50, "How many of the best links to use.", minimum=1, maximum=100_000)
+    top: int = option(
+        50, "How many of the best links to use.", label="Links to use", minimum=1, maximum=100_000
+    )
     rank_by: Literal["specificity", "g"] = option(
         "specificity", "What makes a link best: its specificity, or the paper's G."
     )

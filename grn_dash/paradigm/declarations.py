@@ -22,6 +22,7 @@ class ParadigmOptions(Options):
         "How regulators combine: one learned table per link (independent), one per target "
         "(codependent), or a fixed vote (original).",
         label="Regulation model",
+        advanced=True,
     )
     covariates: tuple[str, ...] = option(
         (),
@@ -181,6 +182,8 @@ ANALYSES = (
                 "learned",
                 "An earlier run on the same pathway, whose tables are applied without learning.",
                 runs=("paradigm",),
+                label="Apply what was learned in",
+                advanced=True,
             ),
         ),
         options=ParadigmOptions,

@@ -9,6 +9,7 @@ from grn_dash.api.command import expect_flag, expectation
 from grn_dash.api.provenance import lineage
 from grn_dash.api.record import Record
 from grn_dash.api.script import folder_name, study_paths
+from grn_dash.core.text import uncapitalised
 from grn_dash.figures import theme
 from grn_dash.figures.drawing import Drawing
 from grn_dash.figures.tables import to_tsv
@@ -51,7 +52,7 @@ def snapshot_of(view: View, name: str, screen: dict[str, Any]) -> Snapshot:
 def record_of(view: View, drawing: Drawing, on_screen: dict[str, str]) -> Record:
     """Of a drawing that was just made through this view."""
     chosen = {
-        setting.label[0].lower() + setting.label[1:]: setting.text
+        uncapitalised(setting.label): setting.text
         for setting in view.settings.values()
         if not view.used_runs.keys() & set(setting.values)
     }

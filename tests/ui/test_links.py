@@ -43,8 +43,28 @@ def test_filters_and_search_narrow_the_table_its_download_and_the_wall(tab, link
     assert table["link"].tolist() == expected != []
     wall = tab.figure("links-wall").locator(".bars .point")
     expect(wall).to_have_count(9 * min(len(expected), 8))
-    tab.open("links", dataset="sample").type("links-table.search", "foxm1 cenpa")
-    expect(rows(tab)).to_have_count(1)
+    tab.open("links", dataset="sample")
+    for text in ("foxm1 cenpa", "FOXM1 → CENPA", "foxm1->cenpa"):
+        expect(rows(tab.type("links-table.search", text))).to_have_count(1)
+    expect(tab.figure("links-wall").locator(".bars .point")).to_have_count(9)
+
+
+def test_the_header_finds_a_link_as_it_is_written_and_a_gene_by_its_usual_name(tab, links):
+    search(tab.open("runs", dataset="sample"), "Find a gene", "foxm1->cenpa")
+    assert tab.view("link") == [link_of(links, "FOXM1", "CENPA")]
+    assert search(tab, "Find a gene", "p53").view("gene") == ["TP53"]
+
+
+def test_a_wall_of_many_selected_links_says_how_many_it_leaves_out(tab, links):
+    tab.open("links", dataset="sample", links=list(links["link"][:10]))
+    expect(tab.panel("links-wall").locator("h2")).to_contain_text("first 8 of 10 selected links")
+
+
+def test_testing_a_difference_opens_the_form_on_the_groups_on_display(tab, links):
+    keys = {"link": link_of(links, "FOXM1", "CENPA"), "groups.by": "column:er_status"}
+    tab.open("runs", dataset="sample", **keys).click("Groups", within="inspector-link")
+    tab.click("Test the difference")
+    expect(tab.page.locator("[data-key='compare.column']")).to_contain_text("er_status")
 
 
 def test_gathered_rows_fill_the_wall_and_a_map_leads_to_its_link(tab):

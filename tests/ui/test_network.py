@@ -1,7 +1,9 @@
 import io
+import re
 import zipfile
 
 import networkx as nx
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
@@ -37,7 +39,7 @@ def test_expanding_hiding_undo_and_back_leave_the_other_nodes_where_they_were(ta
     tab.page.go_back()
     assert canvas.places() == expanded
     tab.page.reload()
-    assert canvas.places().keys() == expanded.keys()
+    assert canvas.places() == expanded
 
 
 def test_search_opening_a_complex_and_pinning(tab, canvas):
@@ -61,8 +63,9 @@ def test_a_double_click_adds_neighbours_and_paths_join_two_genes(tab, canvas):
     canvas.click("FOXM1")
     search(tab, "Paths to", "CCND1")
     expect(canvas.card.get_by_role("status")).to_contain_text("path from CCND1 to FOXM1")
-    ends = zip(canvas.values("edge", "source"), canvas.values("edge", "target"), strict=True)
-    assert nx.has_path(nx.DiGraph(list(ends)), "n CCND1", "n FOXM1")
+    expect(canvas.card.get_by_role("status")).to_contain_text(re.compile("CCND1 › .* › FOXM1"))
+    lit = zip(*(canvas.values("edge.chosen", end) for end in ("source", "target")), strict=True)
+    assert nx.has_path(nx.DiGraph(list(lit)), "n CCND1", "n FOXM1")
 
 
 def test_a_dragged_layout_is_saved_and_exported_but_moves_nothing_in_another_tab(
@@ -111,6 +114,7 @@ def test_layouts_differ_and_colouring_moves_nothing(tab, canvas):
     assert canvas.places() == start
     red, _, blue = bytes.fromhex(canvas.values("[name = 'FOXM1']", "fill")[0][1:])
     assert red > blue + 20, "FOXM1 is planted as active in Basal"
+    assert re.search(r"the rest: \d\.\d\d$", canvas.values("[name = 'FOXM1']", "hover")[0])
     tab.choose("links-network.colour", "Patient")
     assert len(set(canvas.values("node", "fill"))) > 2
     tab.choose("links-network.layout", "Layers")
@@ -161,3 +165,41 @@ def test_inferred_edges_are_laid_over_the_pathway_and_can_be_inspected(tab):
     canvas.click(edge, key="edge")
     assert tab.view("edge") == [edge]
     expect(tab.panel("inspector")).to_contain_text("probability")
+
+
+def test_undo_takes_back_a_drag(tab, canvas):
+    start = canvas.places()
+    canvas.drag("CENPA", -60, 25)
+    assert canvas.places() != start
+    canvas.press("Undo")
+    assert canvas.places() == start
+
+
+def test_an_export_holds_the_nodes_that_a_zoom_left_in_sight(tab, canvas):
+    everything = set(canvas.places())
+    for _ in range(3):
+        canvas.card.locator("[data-camera=in]").click()
+    drawn = pd.read_table(tab.download(canvas.card.get_by_role("button", name="Data")))
+    assert set() < {*drawn["source"], *drawn["target"].dropna()} < everything
+
+
+def test_a_row_beyond_the_limit_is_drawn_and_hiding_stays_in_its_network(tab):
+    keys = {"dataset": "sample", "inference.edges": "25", "inference-edges.sort": "+score"}
+    canvas = Canvas(tab.open("inference", **keys), "inference-network")
+    tab.panel("inference-edges").locator("tbody tr").first.click()
+    assert canvas.values(".chosen", "edge") == tab.view("edge") != []
+
+    in_dbn = Canvas(tab.open("inference", **keys).click("DBN on time series"), canvas.name).places()
+    shared = min(Canvas(tab.click("CCA on a cohort"), canvas.name).places().keys() & in_dbn.keys())
+    canvas.click(shared)
+    canvas.press("Hide")
+    assert shared not in canvas.places()
+    assert shared in Canvas(tab.click("DBN on time series"), canvas.name).places()
+
+
+def test_a_typed_probability_stays_as_typed(tab):
+    tab.open("inference", dataset="sample", **{"inference.method": "dbn"})
+    field = tab.page.locator("[data-key='inference.probability'] input").last
+    field.fill("0.99")
+    field.press("Enter")
+    expect(tab.panel("inference-edges")).to_contain_text("at least 0.99")

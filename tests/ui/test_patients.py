@@ -34,6 +34,8 @@ def test_curves_follow_the_controls(tab):
     tab.choose("survival.covariates", "age").choose("survival.reference", "LumB")
     expect(tab.panel("survival-ratios")).to_contain_text("LumA vs LumB")
     expect(tab.panel("survival-ratios")).to_contain_text("age, per 1")
+    tab.choose("survival.covariates", "TP53 mutation")
+    expect(tab.figure("survival-ratios")).to_contain_text("TP53 mutation: ")
 
 
 def test_a_link_is_found_drawn_and_kept_as_a_run(tab):
@@ -42,6 +44,14 @@ def test_a_link_is_found_drawn_and_kept_as_a_run(tab):
     expect(tab.panel("survival-curves").locator("h2")).to_contain_text("FOXM1 → CENPA score")
     tab.click("Keep as a run").finish_jobs().go("runs")
     expect(tab.panel("run-details")).to_contain_text("--link 'FOXM1 -t> CENPA'")
+
+
+def test_closing_the_inspector_keeps_the_curves_and_a_split_shows_its_cut(tab):
+    tab.open("patients", gene="ESR1", **SURVIVAL, **{"survival.by": "selection"})
+    tab.click("Close the inspector")
+    expect(tab.page.locator("aside")).to_be_hidden()
+    expect(tab.panel("survival-curves").locator("h2")).to_contain_text("by ESR1")
+    expect(tab.panel("survival-curves")).to_contain_text("(High from 0.")
 
 
 def test_a_second_clustering_is_counted_and_drawn_beside_the_first(tab):

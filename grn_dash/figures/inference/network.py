@@ -17,6 +17,8 @@ DEFAULT_THRESHOLDS = {"cca": 0.05, "dbn": 0.5}
 DEFAULT_EDGES = 50
 # Where fewer pass, the next best make up this number.
 FEWEST_EDGES = 25
+_PER_GENE = 3
+_ENDS = ("regulator", "target")
 _ARROW = " → "
 _LINES: dict[str, Literal["solid", "dashed", "dotted"]] = {
     "known": "solid",
@@ -118,8 +120,13 @@ def support_text(run: Run) -> str:
 
 
 @functools.lru_cache(maxsize=16)
-def inferred_diagram(run: Run, threshold: float, most: int) -> Diagram:
+def inferred_diagram(run: Run, threshold: float, most: int, also: tuple[str, ...] = ()) -> Diagram:
+    """`also` names edges, and genes whose best edges, are drawn whatever their rank."""
     edges = best_edges(run, threshold, most, min(FEWEST_EDGES, most))
+    caption = _caption(run, edges, threshold)
+    if len(asked := _asked_edges(run, threshold, edges, also)):
+        edges = pd.concat([edges, asked])
+        caption += f" Added on request: {counted(len(asked), 'edge')} of lower rank."
     edges["sign"] = shown_sign(edges)
     strength = "CCA score" if run.analysis == "cca" else "Probability"
     hover = edges["score"].map(lambda score: f"{strength} {score:.2f}").astype(object)
@@ -135,8 +142,26 @@ def inferred_diagram(run: Run, threshold: float, most: int) -> Diagram:
         strength=edges["score"], kind=[_kind(*look) for look in looks], hover=hover
     )
     title = "CCA network" if run.analysis == "cca" else "DBN network"
-    caption = _caption(run, edges, threshold)
-    return Diagram(title, caption, drawn, strokes=strokes, strength=strength, scope=run.id)
+    return Diagram(title, caption, drawn, _genes(run), strokes, strength, scope=run.id)
+
+
+@functools.lru_cache(maxsize=4)
+def _genes(run: Run) -> pd.DataFrame:
+    regulators, targets = (pd.Index(run.tables["edges"][end].unique()) for end in _ENDS)
+    return pd.DataFrame(index=regulators.union(targets))
+
+
+def _asked_edges(
+    run: Run, threshold: float, drawn: pd.DataFrame, names: tuple[str, ...]
+) -> pd.DataFrame:
+    every, rows = run.tables["edges"], []
+    for name in sorted(set(names) - {*drawn["edge"], *drawn["regulator"], *drawn["target"]}):
+        regulator, target = edge_ends(name)
+        is_out, is_in = every["regulator"] == regulator, every["target"] == (target or name)
+        rows += list(np.flatnonzero(is_out & is_in if target else is_out | is_in)[:_PER_GENE])
+    edges = every.iloc[rows := sorted(set(rows))]
+    passes = np.isin(rows, passing(run, threshold)) if rows else np.zeros(0, bool)
+    return edges.assign(edge=edge_ids(edges), passes=passes).drop(drawn.index, errors="ignore")
 
 
 def _kind(status: str, sign: int, passes: bool) -> str:

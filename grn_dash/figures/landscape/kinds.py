@@ -94,6 +94,7 @@ def membership(run: Run, counted: str = "supported") -> Drawing:
             "name": name,
             "x": part["cluster"],
             "y": part[counted],
+            "customdata": part[["cluster"]].to_numpy(),
             "marker": {"color": colour},
             "texttemplate": "%{y:,}",
             "textposition": "outside",
@@ -119,7 +120,9 @@ def membership(run: Run, counted: str = "supported") -> Drawing:
             "no evidence for the curation."
         )
     data = table[["cluster", "sign", counted]]
-    return Drawing("Clusters by curated sign", Figure(bars, layout), data, caption, aspect=0.55)
+    return Drawing(
+        "Clusters by curated sign", Figure(bars, layout), data, caption, 0.55, "landscape.among"
+    )
 
 
 def centroid_maps(run: Run) -> Drawing:

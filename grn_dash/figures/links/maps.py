@@ -50,13 +50,14 @@ def group_maps(run: Run, link: str, labels: pd.Series) -> Drawing:
     )
 
 
-def wall(run: Run, links: pd.DataFrame, which: str) -> Drawing:
+def wall(run: Run, links: pd.DataFrame, which: str, most: int) -> Drawing:
     """`links` are rows of the run's table, and `which` a word for them, such as "selected"."""
+    listed = f"first {most} of " * (len(links) > most) + counted(len(links), f"{which} link")
+    links = links[:most]
     headings = [
         (entity_name(link.parent), f"{ARROWS[link.sign]} {entity_name(link.child)}")
         for link in links.itertuples()
     ]
-    listed = counted(len(links), f"{which} link")
     return wpmi_maps(
         links[WPMI_COLUMNS].to_numpy(),
         headings,

@@ -11,6 +11,7 @@ A step is text, so that a URL can hold it: a verb, a colon and what it applies t
     add:NAME, hide:NAME              add or remove one node
     pin:NAME, unpin:NAME             a pinned node outlasts starting again
     path:NAME<tab>NAME               add the shortest paths, in either direction
+    drag:ID                          a node was moved; the browser knows which, and where
 """
 
 from collections.abc import Iterable, Sequence
@@ -33,7 +34,8 @@ _AROUND_CHILD = {"up": 5, "down": 3}
 class Exploration:
     """A step that names something absent does nothing, since the network may have changed.
 
-    `start` is the step that the view grew from, and `outcome` a sentence on the last step.
+    `start` is the step that the view grew from, `outcome` a sentence on the last step, and
+    `paths` those that it found.
     """
 
     def __init__(
@@ -41,6 +43,7 @@ class Exploration:
     ) -> None:
         self.whole, self.size, self._wiring = whole, size, whole.wiring
         self.start, self.subject, self.outcome = "top:", "", ""
+        self.paths: list[list[str]] = []
         self.names: dict[str, None] = {}
         self.pinned: dict[str, None] = {}
         starts = [index for index, step in enumerate(steps) if self.can_start(step)]
@@ -54,9 +57,12 @@ class Exploration:
 
     @property
     def shown(self) -> Diagram:
-        diagram = self.whole.among(list(self.names))
+        return self.showing(list(self.names))
+
+    def showing(self, names: Sequence[str]) -> Diagram:
+        diagram = self.whole.among(names)
         title = f"{diagram.title}: {self.subject}" if self.subject else diagram.title
-        counts = f"{counted(len(self.names), 'node')} and {len(diagram.edges):,}"
+        counts = f"{counted(len(names), 'node')} and {len(diagram.edges):,}"
         drawn = f"Shown are {counts} of {counted(len(self.whole.edges), 'edge')}."
         return replace(diagram, title=title, caption=f"{diagram.caption} {drawn}")
 
@@ -114,7 +120,8 @@ class Exploration:
     def _take(self, step: str) -> None:
         verb, _, rest = step.partition(":")
         name, _, other = rest.partition("\t")
-        self.outcome = ""
+        if verb != "drag":
+            self.outcome, self.paths = "", []
         if verb in ("hide", "unpin"):
             self.pinned.pop(name, None)
         if verb == "hide":
@@ -146,7 +153,11 @@ class Exploration:
                 continue
             some = f"{len(paths)} of " if total > len(paths) else ""
             length = counted(len(paths[0]) - 1, "step")
-            sentences.append(f"{some}{counted(total, 'shortest path')} {way}, in {length}.")
+            first = " › ".join(map(_short, paths[0]))
+            sentences.append(
+                f"{some}{counted(total, 'shortest path')} {way}, in {length}: {first}."
+            )
+            self.paths += paths
         self.outcome = " ".join([self.outcome, *sentences]).strip()
 
     def _add(self, names: Iterable[str]) -> None:

@@ -30,13 +30,22 @@ class Fit(NamedTuple):
 
 
 def fit(
-    points: np.ndarray, sizes: np.ndarray, pairs: np.ndarray, width: float, height: float | None
+    points: np.ndarray,
+    sizes: np.ndarray,
+    pairs: np.ndarray,
+    width: float,
+    height: float | None,
+    *,
+    arranged: bool = False,
 ) -> Fit:
-    """Places between the origin and (`width`, `height`); a height of None is chosen to suit."""
+    """Places between the origin and (`width`, `height`); a height of None is chosen to suit.
+
+    The parts of a layout that the user `arranged` keep their order.
+    """
     if not len(points):
         return Fit(points, np.zeros(0, bool), height or 4)
     room = sizes + _GAP
-    if width / _span(points, room)[0] < _TIGHT:
+    if not arranged and width / _span(points, room)[0] < _TIGHT:
         upright = repacked(points, sizes, pairs, (height or width) / width * _TIGHT)
         points = min(points, upright, key=lambda layout: _span(layout, room)[0])
     frame = np.array([width, height or _natural_height(points, room, width)])

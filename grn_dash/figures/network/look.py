@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from plotly.colors import hex_to_rgb
 
 from grn_dash.data.doubts import MARK
 from grn_dash.figures import theme
@@ -118,9 +117,8 @@ def _width(share: np.ndarray) -> np.ndarray:
 
 
 def _shade(share: float) -> str:
-    blue, white, red = (np.array(hex_to_rgb(colour)) for _, colour in theme.DIVERGING)
-    mixed = white + min(abs(share), 1) * ((red if share > 0 else blue) - white)
-    return "#" + bytes(mixed.round().astype(np.uint8)).hex()
+    blue, white, red = (str(colour) for _, colour in theme.DIVERGING)
+    return theme.mixed(white, red if share > 0 else blue, min(abs(float(share)), 1))
 
 
 def _ink_on(share: float) -> str:

@@ -28,8 +28,6 @@ PART, INFERRED = "Part of", "Inferred"
 INFERRED_GENES = "Genes of the inferred network"
 
 _TARGETS_AT_FIRST = 6
-# Few integrated pathway levels lie beyond this.
-_FULL_ACTIVITY = 1.5
 _COLOURS = {
     "Specific (+)": theme.ACTIVATES,
     "Specific (−)": theme.INHIBITS,
@@ -64,11 +62,12 @@ _STATISTICS = [
 
 
 @functools.lru_cache(maxsize=8)
-def pathway_diagram(run: Run, weakest: str = UNTESTABLE) -> Diagram:
-    """With the links whose verdict is `weakest` or better."""
+def pathway_diagram(run: Run, weakest: str = UNTESTABLE, also: tuple[str, ...] = ()) -> Diagram:
+    """With the links whose verdict is `weakest` or better, and `also` those with these ids."""
     stored = view_of(run)
     links = ranked_links(run)
-    links = links[links["verdict"].isin(VERDICTS[: VERDICTS.index(weakest) + 1])]
+    passes = links["verdict"].isin(VERDICTS[: VERDICTS.index(weakest) + 1])
+    links = links[passes | links["link"].isin(also)]
     drawn = links[["parent", "child", *_STATISTICS]].assign(
         strength=links["message_correlation"].abs(),
         kind=_kinds(links),
@@ -99,10 +98,12 @@ def pathway_diagram(run: Run, weakest: str = UNTESTABLE) -> Diagram:
 def with_activity(
     diagram: Diagram, values: pd.Series, label: str, meaning: str, doubts: Mapping[str, str]
 ) -> Diagram:
-    """Nodes coloured by pathway activity, on one scale for every group and patient."""
+    """Nodes coloured by pathway activity, on a scale that holds nearly all that are not 0."""
+    sizes = values[values != 0].abs().dropna()
+    limit = float(f"{sizes.quantile(0.98):.2g}") if len(sizes) else 1.0
     nodes = diagram.nodes.assign(value=values, doubt=pd.Series(doubts, dtype=object))
     caption = f"{diagram.caption} Nodes show {meaning}."
-    return replace(diagram, nodes=nodes, scale=Scale(label, _FULL_ACTIVITY), caption=caption)
+    return replace(diagram, nodes=nodes, scale=Scale(label, limit), caption=caption)
 
 
 def with_inferred(diagram: Diagram, inferred: pd.DataFrame, source: str) -> Diagram:

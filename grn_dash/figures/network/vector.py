@@ -34,6 +34,8 @@ def drawing_at(
     positions: Positions,
     arrangement: str = "organic",
     size: Sequence[float | None] = (COLUMN, None),
+    *,
+    arranged: bool = False,
 ) -> Drawing:
     """The nodes at `positions`, scaled to `size`; those that have none are laid out."""
     boxes = look.boxes_of(diagram)
@@ -49,7 +51,7 @@ def drawing_at(
         canvas = Canvas(weight=0.55 if is_crowded else 1)
         legend_height = _draw_legend(canvas, legend + [[_DOTS]] * is_crowded, width)
         room = size[1] and max(size[1] - legend_height, 4)
-        points, named, height = fit(wanted, sizes, pairs, width, room)
+        points, named, height = fit(wanted, sizes, pairs, width, room, arranged=arranged)
         if named.all():
             break
     sizes[~named] = DOT

@@ -56,13 +56,14 @@ def forest(result: Result, grouping: str | None = None) -> Drawing:
     }
     covariates = ", ".join(result.summary["covariates"])
     references = {row.variable: row.reference for row in rows if row.reference}
+    against = "; ".join(f"{level} for {short_name(of, 60)}" for of, level in references.items())
     trend = " The ratio per SD is from a model of the unsplit values."
     caption = (
         f"Hazard ratios for {result.summary['endpoint_title'].lower()} with 95% Wald intervals, "
         f"from a Cox model of {counted(test['cox_patients'], 'patient')}"
         f"{subset_text(result.summary['within'])} by {split_text(result, name)}"
         f"{f', adjusted for {covariates}' if covariates else ''}. "
-        f"Reference groups: {'; '.join(references.values()) or 'none'}. "
+        f"Reference groups: {against or 'none'}. "
         f"Likelihood-ratio test of the groups: {p_text(test['cox_p'])}; test of proportional "
         f"hazards: {p_text(test['proportional_hazards_p'])}. Neither is corrected for multiple "
         f"testing.{trend if (table['kind'] == 'trend').any() else ''}"
@@ -89,8 +90,9 @@ def _ratio_axis(lowest: float, highest: float) -> dict[str, object]:
 def _term(row: pd.Series) -> str:
     if row.kind == "trend":
         return "Per SD"
-    if not row.reference:
-        return f"{short_name(row.variable, LABEL_CHARACTERS - len(row.level) - 2)}, {row.level}"
+    if row.kind != "group":
+        room = max(LABEL_CHARACTERS - len(row.level) - 2, 9)
+        return f"{short_name(row.variable, room)}{':' if row.reference else ','} {row.level}"
     both = f"{row.level} vs {row.reference}"
     return both if len(both) <= LABEL_CHARACTERS else row.level
 

@@ -1,6 +1,6 @@
 """Activities of each cluster's markers, under tracks of clusters and clinical groups."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,6 +8,7 @@ import pandas as pd
 
 from grn_dash.core.result import Result
 from grn_dash.data.doubts import doubt_sentence, doubts_of, marked
+from grn_dash.data.model import names_subtypes
 from grn_dash.figures import theme
 from grn_dash.figures.drawing import Drawing, Figure
 from grn_dash.figures.patients.wording import marked_name, measure
@@ -33,7 +34,7 @@ def activity_heat_map(run: Result, tracks: Sequence[str] | None = None) -> Drawi
     levels = {grouping_name(run): list(labels.iloc[:, 0].unique())} | run.summary.get(
         "track_levels", {}
     )
-    colours = {name: theme.group_colours(levels[name]) for name in labels}
+    colours = _track_colours({name: levels[name] for name in labels})
     rows, strips, clusters = len(values), len(colours), shown["cluster"].nunique()
     top = rows / (rows + strips + 0.4)
     traces = [_cells(values, top, measure(run))]
@@ -74,6 +75,16 @@ def _track_labels(run: Result, shown: pd.DataFrame, tracks: Sequence[str]) -> pd
         known = run.tables["tracks"]
         labels[column] = known[known["column"] == column].set_index("sample")["level"]
     return pd.DataFrame(labels).loc[shown["sample"]]
+
+
+def _track_colours(levels: Mapping[str, Sequence[str]]) -> dict[str, dict[str, str]]:
+    """No colour is on two tracks. The clusters keep theirs, and then a subtype keeps its own."""
+    clusters, *others = levels
+    colours: dict[str, dict[str, str]] = {}
+    for name in [clusters, *sorted(others, key=lambda name: not names_subtypes(name))]:
+        taken = {colour for own in colours.values() for colour in own.values()}
+        colours[name] = theme.group_colours(levels[name], taken)
+    return {name: colours[name] for name in levels}
 
 
 def _cells(values: pd.DataFrame, top: float, name: str) -> dict[str, Any]:

@@ -46,9 +46,12 @@ def split_text(result: Result, grouping: str) -> str:
     name = short_name(grouping, 200)
     if not is_split(result, grouping):
         return name
-    split, sizes = result.summary["split"], rows_of(result, "groups", grouping)["patients"]
+    split, groups = result.summary["split"], rows_of(result, "groups", grouping)
+    sizes = groups["patients"]
+    cuts = [f"{row.group} from {row.lowest_value:.3g}" for row in groups[1:].itertuples()]
     is_uneven = split != "sign" and sizes.max() - sizes.min() > 1
-    return f"{name}, {SPLITS[split]}" + (" with tied values kept together" if is_uneven else "")
+    tied = " with tied values kept together" * bool(is_uneven)
+    return f"{name}, {SPLITS[split]}{tied} ({', '.join(cuts).replace('from -', 'from −')})"
 
 
 def is_split(result: Result, grouping: str) -> bool:

@@ -9,7 +9,7 @@ from grn_dash.figures import theme
 from grn_dash.figures.drawing import Drawing, Figure
 from grn_dash.figures.link_points import CROWDED, LINK_POINTS
 from grn_dash.figures.margins import guessed_margins
-from grn_dash.ui.components.layout import card, note
+from grn_dash.ui.components.layout import caption, card
 from grn_dash.ui.components.transfer import download, download_button, is_simulated, table_file
 from grn_dash.ui.panels import Content, Panel, panel
 from grn_dash.ui.view import View
@@ -51,7 +51,7 @@ def exportable(name: str, draw: Draw) -> None:
         return table_file(view, drawing.title, drawing.data)
 
 
-def figure_card(view: View, name: str, title: str, caption: str, *content: Content) -> Content:
+def figure_card(view: View, name: str, title: str, about: str, *content: Content) -> Content:
     tools = [
         download_button("Data", name, "Download the plotted numbers as TSV"),
         html.Button(
@@ -63,7 +63,7 @@ def figure_card(view: View, name: str, title: str, caption: str, *content: Conte
             **{"data-export": name, "data-tip": "SVG, PDF, PNG or TIFF"},
         ),
     ]
-    return card(title, *content, note(caption), tools=tools, simulated=is_simulated(view))
+    return card(title, *content, caption(about), tools=tools, simulated=is_simulated(view))
 
 
 def _graph(view: View, drawing: Drawing) -> Content:

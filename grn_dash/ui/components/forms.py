@@ -100,7 +100,8 @@ class RunForm:
                 view.require_part(wanted.name)
         setup = self._setup(view)
         controls = self._controls(view, setup)
-        advanced = {parameter.name for parameter in self.analysis.parameters if parameter.advanced}
+        declared: list[Input | Parameter] = [*self.analysis.inputs, *self.analysis.parameters]
+        advanced = {item.name for item in declared if item.advanced}
         main = [control.field() for name, control in controls.items() if name not in advanced]
         more = [control.field() for name, control in controls.items() if name in advanced]
         submit = button(self._verb, self.submit, style="primary")
@@ -161,7 +162,7 @@ class RunForm:
             default = setup.defaults.get("use", list(roles))
             help = "The optional parts of the dataset that this run uses."
             controls["use"] = MultiSelect(
-                view, f"{self.name}.use", "Use", roles, default, help=help
+                view, f"{self.name}.use", "Data to include", roles, default, help=help
             )
         for wanted in self.analysis.inputs:
             shown = wanted.runs and wanted.name not in ("run", *setup.fixed)
@@ -191,7 +192,7 @@ def _run_control(view: View, key: str, wanted: Input, setup: Setup) -> Control |
             offered.setdefault(run.id, f"{prefix}{ANALYSES[run.analysis].title}, {labels[run.id]}")
     if wanted.or_role and wanted.or_role in own.hashes:
         offered[wanted.or_role] = ROLES[wanted.or_role].label
-    label = wanted.name.replace("_", " ").capitalize()
+    label = wanted.label or wanted.name.replace("_", " ").capitalize()
     default = _ids(setup.defaults.get(wanted.name))
     options = setup.choices.get(wanted.name, offered)
     if not options:

@@ -10,7 +10,7 @@ from grn_dash.data.model import Clinical
 from grn_dash.figures import theme
 from grn_dash.paradigm.stored import view_of
 from grn_dash.ui.components.controls import Select
-from grn_dash.ui.view import View
+from grn_dash.ui.view import Changes, View
 
 # A clinical column's option is its name after "column:".
 _CLUSTERS, _SELECTION = "clusters", "selection"
@@ -31,6 +31,13 @@ def grouping(view: View, run: Run) -> Select:
         options[_SELECTION] = "Selected samples"
     help = "A clinical column, the clusters on the Patients page, or samples selected in a plot."
     return Select(view, "groups.by", "Groups", options, help=help)
+
+
+def to_comparison(view: View, run: Run) -> Changes:
+    """Opens the Subtypes form on the groups that are on display."""
+    source, _, column = grouping(view, run).value.partition(":")
+    form = {"compare.source": source, "compare.column": column or None, "compare.groups": None}
+    return {"page": "subtypes", "compare.open": "1", **form}
 
 
 def groups_of(view: View, run: Run) -> Groups:

@@ -59,6 +59,11 @@ def note(text: Content) -> Content:
     return html.P(text, className="note")
 
 
+def caption(text: str) -> Content:
+    """One line, which unfolds."""
+    return html.Details(html.Summary(text), className="unfolding") if text else None
+
+
 def badge(text: str, kind: str = "") -> Content:
     """`kind` is "activates", "inhibits", "simulated" or "" for grey."""
     return html.Span(text, className=f"badge {kind}")

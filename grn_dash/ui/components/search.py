@@ -12,7 +12,7 @@ from dash import html
 
 from grn_dash.core.text import counted, shortened
 from grn_dash.data.gene_names import search_pattern, synonyms
-from grn_dash.figures.link_names import entity_name
+from grn_dash.figures.link_names import entity_name, link_names, search_words
 from grn_dash.figures.network.boxes import shape_of
 from grn_dash.ui.components.transfer import routes
 from grn_dash.ui.panels import Content
@@ -48,6 +48,19 @@ def entity_matches(types: pd.Series, text: str, choose: Callable[[str], Changes]
     return [
         Match(shortened(entity_name(name), 90), shape_of(kind), choose(name))
         for name, kind in found.items()
+    ]
+
+
+def link_matches(links: pd.DataFrame, text: str) -> list[Match]:
+    """Two words are taken for a link's parent and its child."""
+    if len(words := search_words(text)) != 2:
+        return []
+    for end, word in zip(("parent", "child"), words, strict=True):
+        links = links.iloc[best_matches(pd.Index(links[end]), word)]
+    found = links[:MOST_SETS]
+    return [
+        Match(name, f"Link, {row.verdict}", {"link": row.link})
+        for name, row in zip(link_names(found, 90), found.itertuples(), strict=True)
     ]
 
 

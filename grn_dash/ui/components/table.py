@@ -11,8 +11,9 @@ import pandas as pd
 from dash import html
 
 from grn_dash.data.gene_names import search_pattern
+from grn_dash.figures.link_names import search_words
 from grn_dash.ui.components.controls import Text
-from grn_dash.ui.components.layout import card, note
+from grn_dash.ui.components.layout import caption, card
 from grn_dash.ui.components.transfer import download, download_button, is_simulated, table_file
 from grn_dash.ui.panels import Content, Panel, panel, sets
 from grn_dash.ui.view import View
@@ -55,7 +56,7 @@ def table_panel(name: str) -> Callable[[Callable[[View], Table]], Panel]:
         @download(name)
         def whole(view: View) -> tuple[str, bytes]:
             table = build(view)
-            return table_file(view, table.title, _arranged(view, name, table))
+            return table_file(view, table.title, arranged(view, name, table))
 
         return panel(name)(lambda view: _card(view, name, build(view)))
 
@@ -70,11 +71,11 @@ def _shown_columns(table: Table) -> Sequence[Column]:
     return table.columns or [Column(name) for name in table.frame.columns[:30]]
 
 
-def _arranged(view: View, name: str, table: Table) -> pd.DataFrame:
+def arranged(view: View, name: str, table: Table) -> pd.DataFrame:
     """The rows that hold every searched word, in the chosen order."""
     frame = table.frame
     texts = [c.name for c in _shown_columns(table) if not _is_number(frame[c.name])]
-    for word in _search(view, name).value.split():
+    for word in search_words(_search(view, name).value):
         found = np.zeros(len(frame), bool)
         for column in texts:
             text = frame[column].astype("string[pyarrow]")
@@ -87,7 +88,7 @@ def _arranged(view: View, name: str, table: Table) -> pd.DataFrame:
 
 
 def _card(view: View, name: str, table: Table) -> Content:
-    frame = _arranged(view, name, table)
+    frame = arranged(view, name, table)
     # A page number belongs to one listing: a new search, order or filter starts at the top.
     listing = digest([len(frame), [str(label) for label in frame.index[:20]]])[:4]
     of_listing, _, number = view.get(f"{name}.page").partition(".")
@@ -117,7 +118,7 @@ def _card(view: View, name: str, table: Table) -> Content:
         table.controls,
         html.Div(grid, className="table", tabIndex=0, role="group", **{"aria-label": table.title}),
         html.Div([html.Span(position), *paging], className="paging"),
-        note(table.caption) if table.caption else None,
+        caption(table.caption),
         tools=tools,
         simulated=is_simulated(view),
     )

@@ -13,7 +13,7 @@ from grn_dash.figures.network.pathway import findings, ranked_links
 from grn_dash.paradigm.stored import twin_groups, view_of
 from grn_dash.ui.components.controls import Select, hint
 from grn_dash.ui.components.figure import figure_panel
-from grn_dash.ui.components.groups import grouping, groups_of
+from grn_dash.ui.components.groups import grouping, groups_of, to_comparison
 from grn_dash.ui.components.layout import badge, facts, link, note, stack
 from grn_dash.ui.components.replication import (
     candidate_lines,
@@ -103,7 +103,7 @@ def _groups(view: View, run: Run) -> list[Content]:
     return [
         chooser.field(),
         _group_maps(view),
-        link("Test the difference", {"page": "subtypes"}, ""),
+        link("Test the difference", to_comparison(view, run), ""),
     ]
 
 

@@ -3,11 +3,18 @@
 import pandas as pd
 from dash import html
 
-from grn_dash.figures.network.pathway import pathway_diagram
+from grn_dash.figures.network.pathway import pathway_diagram, ranked_links
 from grn_dash.paradigm.stored import view_of
 from grn_dash.ui.components.layout import note
 from grn_dash.ui.components.network.state import SELECTIONS
-from grn_dash.ui.components.search import Match, entity_matches, finder, search_box, set_matches
+from grn_dash.ui.components.search import (
+    Match,
+    entity_matches,
+    finder,
+    link_matches,
+    search_box,
+    set_matches,
+)
 from grn_dash.ui.inspector import inferred, regulators
 from grn_dash.ui.inspector.entity import describe_entity
 from grn_dash.ui.inspector.link import describe_link
@@ -19,7 +26,8 @@ from grn_dash.ui.view import Missing, View
 @panel("inspector")
 def inspector(view: View) -> Content:
     chosen = [(key, value) for key in SELECTIONS if (value := view.get(key))]
-    if not chosen:
+    # Closing keeps the selection, which networks and curves follow too.
+    if not chosen or view.get("inspector") == "closed":
         return None
     key, value = chosen[0]
     try:
@@ -27,7 +35,7 @@ def inspector(view: View) -> Content:
         content = describe[key](view, value)
     except Missing as missing:
         content = [html.H2("Nothing to inspect"), note(str(missing))]
-    labels = {"aria-label": "Close the inspector", **sets(dict.fromkeys(SELECTIONS))}
+    labels = {"aria-label": "Close the inspector", **sets({"inspector": "closed"})}
     close = html.Button("×", className="quiet close", **labels)
     return html.Div([close, *content], className="inspector")
 
@@ -47,16 +55,17 @@ def _describe_gene(view: View, name: str) -> list[Content]:
 
 @panel("search")
 def search(view: View) -> Content:
-    return search_box("header", "Find a gene, complex or pathway")
+    return search_box("header", "Find a gene, link or pathway")
 
 
 @finder("header")
 def _find(view: View, text: str) -> list[Match]:
     genes = regulators.names(view).union(inferred.gene_names(view), sort=False)
-    types, sets_found = pd.Series("protein", genes, dtype=object), []
+    types, others = pd.Series("protein", genes, dtype=object), []
     if types.empty or view.run("paradigm"):
         run = view.require_run("paradigm")
         entities = pathway_diagram(run).catalogue
         types = pd.concat([entities, types[~types.index.isin(entities.index)]])
-        sets_found = set_matches(named_pathways(view, run), text, show_pathway)
-    return entity_matches(types, text, lambda name: {"gene": name}) + sets_found
+        others = link_matches(ranked_links(run), text)
+        others += set_matches(named_pathways(view, run), text, show_pathway)
+    return entity_matches(types, text, lambda name: {"gene": name}) + others

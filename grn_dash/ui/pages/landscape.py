@@ -54,7 +54,7 @@ def _strongest(view: View) -> Table:
     }
     if view.many("links"):
         options["selected"] = "Selected"
-    among = Select(view, "landscape.among", "Cluster", options)
+    among = Select(view, "landscape.among", "Cluster", options, "selected")
     if among.value == "selected":
         links = links[links["link"].isin(view.many("links"))]
     elif among.value:

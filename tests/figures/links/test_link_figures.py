@@ -42,7 +42,7 @@ def test_tiny_groups_get_no_map(stored):
 
 
 def test_the_wall_has_each_link_in_the_order_given(stored):
-    drawing = wall(stored.run, stored.links.iloc[[7, 2]], "selected")
+    drawing = wall(stored.run, stored.links.iloc[[7, 2]], "selected", 8)
     assert drawing.data["wpmi"].tolist() == stored.wpmi[[7, 2]].ravel().tolist()
 
 

@@ -43,14 +43,14 @@ def network_panel(
     name: str,
     controls: Callable[[View], Content] | None = None,
     *,
-    layout: str = "",
+    layout: Callable[[View], str] | None = None,
     close_up: bool = False,
 ) -> Callable[[Describe], Panel]:
     """Declare a panel that explores a diagram; see `Explorer` for `layout` and `close_up`."""
 
     def declare(describe: Describe) -> Panel:
         def explorer(view: View) -> Explorer:
-            return Explorer(view, describe(view), layout or name, close_up)
+            return Explorer(view, describe(view), layout(view) if layout else name, close_up)
 
         _declare_exports(name, explorer)
         _declare_searches(name, explorer)
@@ -65,7 +65,13 @@ def _declare_exports(name: str, explorer: Callable[[View], Explorer]) -> None:
 
     def draw(view: View) -> Drawing:
         shown, size = explorer(view), view.extra.get("size", (COLUMN, None))
-        return drawing_at(shown.exploration.shown, positions(view), shown.arrangement.value, size)
+        names = shown.exploration.names
+        in_sight = [node for node in view.extra.get("in_sight") or names if node in names]
+        diagram = shown.exploration.showing(in_sight)
+        arranged = any(step.startswith("drag:") for step in shown.steps)
+        return drawing_at(
+            diagram, positions(view), shown.arrangement.value, size, arranged=arranged
+        )
 
     exportable(name, draw)
 
@@ -133,6 +139,8 @@ def _canvas(name: str, explorer: Explorer, diagram: Diagram) -> list[Content]:
         "nodes": scene.node_data(diagram),
         "edges": scene.edge_data(diagram),
         "pinned": list(explorer.exploration.pinned),
+        "paths": explorer.exploration.paths,
+        "steps": explorer.steps,
     }
     data = {
         "data-network": name,

@@ -27,3 +27,12 @@ def _place(key: str) -> flask.Response:
 def _save(key: str) -> tuple[str, int]:
     View("").workspace.save_document("layouts", key, flask.request.get_json())
     return "", 204
+
+
+@routes.post("/network/<key>/extend")
+def _extend(key: str) -> tuple[str, int]:
+    """Keep the places of nodes that have none yet; what another tab has dragged stays."""
+    workspace = View("").workspace
+    places = flask.request.get_json() | workspace.document("layouts", key)
+    workspace.save_document("layouts", key, places)
+    return "", 204

@@ -25,7 +25,11 @@ _DASHES = {"solid": "none", "dashed": "5 3", "dotted": "1.5 2"}
 
 
 def node_data(diagram: Diagram) -> list[dict[str, Any]]:
-    hovers = diagram.of_nodes("hover", "").items()
+    hovers = diagram.of_nodes("hover", "")
+    if diagram.scale:
+        values = diagram.of_nodes("value", np.nan).dropna()
+        valued = values.map(lambda value: f"{value:.2f}".replace("-", "−")).astype(object)
+        hovers = hovers + (f"\n{diagram.scale.label}: " + valued).reindex(hovers.index).fillna("")
     return [
         {
             "name": name,
@@ -33,11 +37,11 @@ def node_data(diagram: Diagram) -> list[dict[str, Any]]:
             "size": [round(box.width, 2), round(box.height, 2)],
             "fill": fill,
             "ink": ink,
-            "hover": f"{name}\n{hover}".strip(),
+            "hover": f"{name}\n{hover.strip()}".strip(),
             **_polygon(box),
         }
         for (name, hover), box, (fill, ink) in zip(
-            hovers, look.boxes_of(diagram), look.node_colours(diagram), strict=True
+            hovers.items(), look.boxes_of(diagram), look.node_colours(diagram), strict=True
         )
     ]
 

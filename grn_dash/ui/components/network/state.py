@@ -14,6 +14,13 @@ SELECTIONS = ("link", "gene", "edge")
 _SIZES = (15, OPENING_NODES, 60, 150, 400, MOST_NODES)
 
 
+def asked_for(view: View, layout: str, *verbs: str) -> tuple[str, ...]:
+    """What the selection and the steps name with these verbs. No filter should keep it out."""
+    steps = [step.partition(":") for step in view.many(f"{layout}.steps")]
+    names = [*map(view.get, set(verbs) & set(SELECTIONS)), *(s[2] for s in steps if s[0] in verbs)]
+    return tuple(sorted(set(filter(None, names))))
+
+
 @dataclass
 class Explorer:
     """What the view shows of a whole network. Cards with one `layout` share all of it.

@@ -25,7 +25,7 @@ def threshold(view: View, analysis: str) -> Select | Slider:
     default = DEFAULT_THRESHOLDS[analysis]
     if analysis == "dbn":
         help = "Draw the edges whose posterior probability is at least this."
-        return Slider(view, "inference.probability", "Probability", 0, 1, 0.05, default, help=help)
+        return Slider(view, "inference.probability", "Probability", 0, 1, 0.01, default, help=help)
     options = {fdr: f"{float(fdr) * 100:g}%" for fdr in _FDRS} | {"1": "Any"}
     help = "The share of the passing edges that is expected to be false."
     return Select(view, "inference.fdr", "FDR", options, str(default), help=help)
@@ -37,9 +37,9 @@ def most_edges(view: View) -> Select:
     return Select(view, "inference.edges", "Edges", options, str(DEFAULT_EDGES), help=help)
 
 
-def diagram_of(view: View, run: Run) -> Diagram:
+def diagram_of(view: View, run: Run, also: tuple[str, ...] = ()) -> Diagram:
     level = float(threshold(view, run.analysis).value)
-    return inferred_diagram(run, level, int(most_edges(view).value))
+    return inferred_diagram(run, level, int(most_edges(view).value), also)
 
 
 def scope(view: View, run: Run) -> Select:

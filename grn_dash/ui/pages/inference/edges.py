@@ -18,6 +18,7 @@ from grn_dash.figures.inference.wording import probability_text, setting_label
 from grn_dash.figures.network.diagram import Diagram
 from grn_dash.ui.components.layout import badge, toolbar
 from grn_dash.ui.components.network import network_panel
+from grn_dash.ui.components.network.state import asked_for
 from grn_dash.ui.components.replication import (
     replicated_network,
     replicated_table,
@@ -45,9 +46,15 @@ def _network_controls(view: View) -> Content:
     return toolbar(threshold(view, run.analysis).field(), most_edges(view).field())
 
 
-@network_panel("inference-network", _network_controls)
+def _layout(view: View) -> str:
+    """What is hidden in one method's network stays in the other's."""
+    return f"{shown_run(view).analysis}-network"
+
+
+@network_panel("inference-network", _network_controls, layout=_layout)
 def network(view: View) -> Diagram:
-    return replicated_network(view, shown_run(view), "edges", diagram_of(view, shown_run(view)))
+    run, also = shown_run(view), asked_for(view, _layout(view), "edge", "gene", "add")
+    return replicated_network(view, run, "edges", diagram_of(view, run, also))
 
 
 @table_panel("inference-edges")

@@ -10,7 +10,7 @@ from grn_dash.core.result import Run
 from grn_dash.core.text import counted, shortened
 from grn_dash.data.doubts import doubts_of
 from grn_dash.data.model import GeneSets, Pathway
-from grn_dash.figures.network.diagram import Diagram, Scale
+from grn_dash.figures.network.diagram import Diagram
 from grn_dash.figures.network.pathway import pathway_diagram, with_activity, with_inferred
 from grn_dash.paradigm.stored import ASSOCIATED, NO_EVIDENCE, SPECIFIC, UNTESTABLE, view_of
 from grn_dash.regulators.paradigm_activity import regulating_entities
@@ -19,7 +19,7 @@ from grn_dash.ui.components.controls import Select
 from grn_dash.ui.components.groups import grouping, groups_of
 from grn_dash.ui.components.layout import toolbar
 from grn_dash.ui.components.network import network_panel
-from grn_dash.ui.components.network.state import SELECTIONS
+from grn_dash.ui.components.network.state import SELECTIONS, asked_for
 from grn_dash.ui.components.replication import (
     replicated_network,
 )
@@ -29,7 +29,6 @@ from grn_dash.ui.panels import Content
 from grn_dash.ui.view import Changes, View
 
 _NAME = "links-network"
-_FULL_SCORE = 1.5
 _WEAKEST = {
     UNTESTABLE: "All",
     NO_EVIDENCE: "Testable",
@@ -138,9 +137,7 @@ def _coloured(view: View, run: Run, diagram: Diagram) -> Diagram:
         return with_activity(diagram, *_colours(view, run, mean, "IPL", "activity"), doubts_of(run))
     mean = functools.partial(_mean_score, run, view.require_run("regulators"))
     values, label, meaning = _colours(view, run, mean, "score", "regulator score")
-    return replace(
-        with_activity(diagram, values, label, meaning, {}), scale=Scale(label, _FULL_SCORE)
-    )
+    return with_activity(diagram, values, label, meaning, {})
 
 
 def _colours(
@@ -167,7 +164,9 @@ def _colours(
 @network_panel(_NAME, _controls, close_up=True)
 def network(view: View) -> Diagram:
     run = view.require_run("paradigm")
-    diagram = replicated_network(view, run, "links", pathway_diagram(run, _links(view).value))
+    weakest = _links(view).value
+    also = asked_for(view, _NAME, "link") if weakest != UNTESTABLE else ()
+    diagram = replicated_network(view, run, "links", pathway_diagram(run, weakest, also))
     diagram = replace(diagram, sets=named_pathways(view, run))
     if method := _overlay(view).value:
         edges = diagram_of(view, view.require_run(method)).edges

@@ -7,7 +7,7 @@ import pandas as pd
 from grn_dash.core.result import Run
 from grn_dash.core.text import shortened
 from grn_dash.figures.drawing import Drawing
-from grn_dash.figures.link_names import entity_name
+from grn_dash.figures.link_names import entity_name, step_marks
 from grn_dash.figures.links.maps import wall
 from grn_dash.figures.links.wording import EXPLAINED, STEPS
 from grn_dash.figures.network.pathway import findings, ranked_links
@@ -22,7 +22,7 @@ from grn_dash.ui.components.replication import (
     replicated_table,
     validation_link,
 )
-from grn_dash.ui.components.table import Column, Table, table_panel
+from grn_dash.ui.components.table import Column, Table, arranged, table_panel
 from grn_dash.ui.panels import Content
 from grn_dash.ui.view import Missing, View
 
@@ -38,20 +38,21 @@ _COLUMNS = [
     *LINK_ENDS,
     Column("finding", "Verdict", EXPLAINED["verdict"]),
     Column("specificity_z", "Specificity z", EXPLAINED["specificity"], ".1f"),
-    Column("specificity_q", "q", f"Of specificity. {EXPLAINED['q']}"),
+    Column("specificity_q", "Specificity q", EXPLAINED["q"]),
     Column("support_z", "Support z", EXPLAINED["support"], ".1f"),
-    Column("support_q", "q", f"Of support. {EXPLAINED['q']}"),
+    Column("support_q", "Support q", EXPLAINED["q"]),
     Column("g", "G", EXPLAINED["g"], ",.0f"),
 ]
 _TWINS = Column("twins", help="Further links that join the same measured genes.", format="+.0f")
-_UNFILTERED = dict.fromkeys(["links.verdict", "links.kind", "links.of"])
+_STEP = Column("step", "Acts on", "Given where the pathway links this pair on several steps.")
+_UNFILTERED = dict.fromkeys(["links.verdict", "links.kind", "links.of", "links-table.search"])
 
 
 @functools.lru_cache(maxsize=4)
 def _listed(run: Run) -> pd.DataFrame:
     links = ranked_links(run)
     twins = links["link"].map(links["twin_of"].value_counts())
-    return links.assign(finding=findings(links), twins=twins)
+    return links.assign(finding=findings(links), twins=twins, step=step_marks(links))
 
 
 def _verdict(view: View) -> Select:
@@ -83,8 +84,7 @@ def _filtered(view: View) -> pd.DataFrame:
     return links[links["direction"] == kind] if kind else links
 
 
-@table_panel("links-table")
-def link_table(view: View) -> Table:
+def _table(view: View) -> Table:
     entity = shortened(entity_name(view.get("links.of")))
     only = link(f"Only those of {entity} ×", {"links.of": None}, "") if entity else None
     run = view.require_run("paradigm")
@@ -92,7 +92,7 @@ def link_table(view: View) -> Table:
     table = Table(
         "Links, the most specific first",
         _filtered(view),
-        [*_COLUMNS, _TWINS] if has_twins else _COLUMNS,
+        _COLUMNS + [_TWINS] * bool(has_twins) + [_STEP] * bool(_listed(run)["step"].any()),
         {"link": "link"},
         "Click a row to inspect it; Ctrl-click gathers rows for the wall of heat maps. The tests "
         f"are {adjustment_text(run)}, and neither shows causation.",
@@ -108,6 +108,9 @@ def link_table(view: View) -> Table:
     return replicated_table(view, run, "links", table, after=4)
 
 
+link_table = table_panel("links-table")(_table)
+
+
 def _count(view: View) -> Select:
     return Select(view, "links.maps", "At most", ["8", "16", "32"])
 
@@ -120,7 +123,9 @@ def _wall_controls(view: View) -> Content:
 def wall_of_maps(view: View) -> Drawing:
     run, most = view.require_run("paradigm"), int(_count(view).value)
     gathered = _listed(run)[_listed(run).index.isin(view.many("links"))]
-    if gathered.empty and _filtered(view).empty:
+    if len(gathered):
+        return captioned(view, run, wall(run, gathered, "selected", most))
+    if (listed := arranged(view, "links-table", _table(view))).empty:
         raise Missing("No link passes the table's filters.", "Show all links", _UNFILTERED)
-    links, which = (gathered, "selected") if len(gathered) else (_filtered(view), "top")
-    return captioned(view, run, wall(run, links[:most], which))
+    which = "first listed" if view.get("links-table.sort") else "top"
+    return captioned(view, run, wall(run, listed[:most], which, most))

@@ -6,6 +6,7 @@ import pandas as pd
 
 from grn_dash.core.result import Run
 from grn_dash.data.gene_names import search_pattern
+from grn_dash.figures.link_names import search_words
 from grn_dash.figures.patients.wording import short_name
 from grn_dash.outcomes import parent
 from grn_dash.ui.components.controls import Text
@@ -34,7 +35,7 @@ def chosen(view: View) -> dict[str, tuple[str]]:
 
 @panel("survival-matches")
 def matches(view: View) -> Content:
-    words = search(view).value.split()
+    words = search_words(search(view).value)
     entities, links = _names(require_activity_run(view))
     offered = {"gene": entities if words or links.empty else entities[:0], "link": links}
     buttons = [

@@ -5,6 +5,7 @@ from dash import html
 from grn_dash.core.result import Run
 from grn_dash.figures.subtypes.common import colours, group_name
 from grn_dash.paradigm.groups.stored import group_sizes
+from grn_dash.regulators.comparison import GROUPS
 from grn_dash.ui.components.controls import Select
 from grn_dash.ui.components.layout import columns, facts, heading, link, stack, toolbar
 from grn_dash.ui.components.link_lists import clear_selection, unfolded_twins
@@ -14,7 +15,7 @@ from grn_dash.ui.pages.subtypes.form import form, picker
 from grn_dash.ui.pages.subtypes.networks import networks
 from grn_dash.ui.pages.subtypes.table import compared_links
 from grn_dash.ui.panels import Content, Page, panel
-from grn_dash.ui.view import View
+from grn_dash.ui.view import Changes, View
 
 TABS = {
     "ranks": "Link by link",
@@ -56,6 +57,19 @@ def _findings(run: Run) -> Content:
     return facts(values, HELP)
 
 
+def _to_regulators(run: Run) -> Changes:
+    """Opens that form on the same column and groups."""
+    first, *others = group_sizes(run)
+    return {
+        "page": "regulators",
+        "regulators.open": "1",
+        "regulators.question": GROUPS,
+        "regulators.groups-by": run.summary["source"],
+        "regulators.first": first,
+        "regulators.second": others[0] if len(others) == 1 else None,
+    }
+
+
 @panel("subtypes-filters")
 def _filters(view: View) -> Content:
     return toolbar(
@@ -64,7 +78,7 @@ def _filters(view: View) -> Content:
         state.best_per_parent(view).field(),
         unfolded_twins(view).field() if view.require_run("paradigm").summary.get("twins") else None,
         clear_selection(view),
-        link("Which regulators differ?", {"page": "regulators"}),
+        link("Which regulators differ?", _to_regulators(state.comparison(view))),
         validation_link(state.comparison(view)),
     )
 

@@ -16,7 +16,9 @@ from grn_dash.ui.pages.subtypes.charts import pair, pair_fields
 from grn_dash.ui.panels import Content, panel
 from grn_dash.ui.view import View
 
-LAYOUT = "subtypes"
+
+def _layout(_view: View) -> str:
+    return "subtypes"
 
 
 def _links(view: View) -> pd.DataFrame:
@@ -36,17 +38,17 @@ def _of_group(view: View, side: int) -> Diagram:
     )
 
 
-@network_panel("subtypes-first-network", layout=LAYOUT)
+@network_panel("subtypes-first-network", layout=_layout)
 def _first(view: View) -> Diagram:
     return _of_group(view, 0)
 
 
-@network_panel("subtypes-second-network", layout=LAYOUT)
+@network_panel("subtypes-second-network", layout=_layout)
 def _second(view: View) -> Diagram:
     return _of_group(view, 1)
 
 
-@network_panel("subtypes-difference-network", layout=LAYOUT)
+@network_panel("subtypes-difference-network", layout=_layout)
 def _difference(view: View) -> Diagram:
     groups = [control.value for control in pair(view)]
     diagram = difference_network(state.comparison(view), _links(view), state.asked(view), groups)
