@@ -1,6 +1,6 @@
 """What a dataset lacks for each analysis. If it lacks nothing, a run will work."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from grn_dash.api.catalogue import ANALYSES
@@ -29,8 +29,8 @@ _FEWEST_SAMPLES = {
 
 def needs(dataset: Dataset, analysis: str) -> Iterator[str]:
     """Each as it would follow the word "needs"."""
-    roles, parts = dataset.hashes.keys(), dataset.study.parts
-    clinical: Any = parts.get("clinical")
+    parts: Mapping[str, Any] = dataset.study.parts
+    roles, clinical = parts.keys(), parts.get("clinical")
     yield from (role_name(role) for role in _required(analysis) if role not in roles)
     if 0 < dataset.overview.expression_samples < (fewest := _FEWEST_SAMPLES.get(analysis, 0)):
         yield f"{fewest} samples"

@@ -43,7 +43,7 @@ class Finding(NamedTuple):
 
 @functools.lru_cache(maxsize=32)
 def finding_of(run: Run) -> Finding | None:
-    """None for a run that asked no question, and for a quality check that found nothing."""
+    """None for a run that asked no question."""
     return _FINDINGS[run.analysis](run)
 
 
@@ -51,11 +51,10 @@ def _listed(names: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
-def _quality(run: Run) -> Finding | None:
+def _quality(run: Run) -> Finding:
     texts = list(run.tables["findings"]["text"])
-    if not texts:
-        return None
-    headline = f"The quality check found {counted(len(texts), 'thing')} to look at first."
+    found = f"{counted(len(texts), 'thing')} to look at first" if texts else "nothing amiss"
+    headline = f"The quality check found {found}."
     return Finding(headline, texts[:_NAMED], components_plot(run, usual_trait(run)))
 
 

@@ -21,7 +21,7 @@ def test_analyse_asks_of_an_experiment_what_its_form_would(tab, server):
     read_sample(server.workspace, Context(), dataset_id=EXPERIMENT_ID)
     try:
         tab.open("data", dataset=EXPERIMENT_ID).click("Analyse").finish_jobs()
-        expect(tab.page.locator(".headline").last).to_contain_text("more active")
+        expect(tab.page.locator(".headline").first).to_contain_text("more active")
         tab.click("See the evidence, or compare other groups").open_form("regulators")
         tab.page.click("[data-form='regulators'] button.primary")
         expect(tab.page.locator(".toast")).to_have_text("Showing the stored, identical run.")

@@ -25,7 +25,7 @@ def pin(tab, title):
 
 
 def test_the_tutorial_ends_in_a_vector_pdf_with_its_data_and_texts(tab):
-    look(tab.open("data", dataset="sample"), "data")
+    look(tab.open("", dataset="sample"), "findings")
 
     tab.go("links").type("links-table.search", "FOXM1 CENPA")
     tab.panel("links-table").locator("tbody tr").first.click()

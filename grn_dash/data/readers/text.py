@@ -55,7 +55,7 @@ class TextTable(Table):
         lines = size = 0
         with stream:
             # A decompressor reads ahead, which in a small file is much of it.
-            stream.peek(1)
+            stream.read(1)
             ahead = 2 * done()
             while chunk := stream.read(BATCH_CHARACTERS):
                 lines += chunk.count(b"\n") or chunk.count(b"\r")

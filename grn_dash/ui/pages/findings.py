@@ -45,8 +45,10 @@ def _shown_run(view: View, analysis: str) -> Run | None:
 
 
 def _findings(view: View) -> Iterator[tuple[Run, Finding]]:
-    for analysis in _NEXT:
-        if (run := _shown_run(view, analysis)) and (finding := finding_of(run)):
+    """A quality check comes first only if it has found something."""
+    runs = filter(None, (_shown_run(view, analysis) for analysis in _NEXT))
+    for run in sorted(runs, key=lambda r: r.analysis == "quality" and not r.summary["findings"]):
+        if finding := finding_of(run):
             yield run, finding._replace(grounds=[*finding.grounds, *_other_tests(view, run)])
 
 

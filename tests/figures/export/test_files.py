@@ -22,7 +22,7 @@ def test_a_pdf_has_its_size_and_keeps_names_as_text():
     page = PdfReader(io.BytesIO(exported())).pages[0]
     size = [float(side) * 25.4 / 72 for side in page.mediabox[2:]]
     assert size == pytest.approx([89, 60], abs=0.01)
-    assert "β <b> & 10⁻⁴" in page.extract_text() and "Simulated data" in page.extract_text()
+    assert "β <b> & 10−4" in page.extract_text() and "Simulated data" in page.extract_text()
 
 
 @pytest.mark.parametrize(("kind", "dpi"), [("png", 300), ("tiff", 1200)])

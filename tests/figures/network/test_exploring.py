@@ -57,7 +57,7 @@ def test_paths_follow_the_direction_of_edges_and_say_when_there_is_none():
     exploration = Exploration(WHOLE, ["path:D\tB"], 2)
     assert set(exploration.names) == set("ABEGCD")
     assert exploration.outcome == (
-        "No path leads from D to B. 1 shortest path from B to D, in 4 steps."
+        "No path leads from D to B. 1 shortest path from B to D, in 4 steps: B › E › G › C › D."
     )
 
 
