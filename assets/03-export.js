@@ -104,7 +104,7 @@
     const flaws = flawsOf(svg);
     crowding.hidden = !flaws.length;
     crowding.firstElementChild.textContent = `Not all text fits at this size (${flaws.slice(0, 3).join("; ")}).`;
-    for (const kind of ["caption", "warnings", "methods", "command"]) {
+    for (const kind of ["caption", "warnings", "methods", "inputs", "command"]) {
       document.getElementById(`export-${kind}`).textContent = sheet[kind];
     }
   }

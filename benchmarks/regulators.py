@@ -30,23 +30,20 @@ from tests.ui.test_data import drop
 
 COLLECTRI = REAL_DATA / "gold/collectri.csv"
 PEERS = ("ulm", "viper")
-# The matrix, the table of identifiers, the options, and the regulators with their known direction.
+# The matrix, the options, and the regulators with their known direction.
 EXPERIMENTS = {
     "airway": (
         "counts",
-        "human_ids",
         {"column": "dex", "groups": ("treated", "control"), "pairs": "celltype"},
         {"NR3C1": 1},
     ),
     "mouse_ifng": (
         "counts",
-        "mouse_orthologs",
         {"column": "condition", "groups": ("IFNg", "UT")},
         {"STAT1": 1, "IRF1": 1},
     ),
     "foxa2_knockout": (
         "expression",
-        "human_ids",
         {"column": "condition", "groups": ("PANC1.FOXA2KO", "PANC1.WT")},
         {"FOXA2": -1},
     ),
@@ -63,7 +60,8 @@ def peer(method: str, matrix: pd.DataFrame, repeats: int = 1) -> tuple[pd.DataFr
     script = Path(__file__).with_name("regulators_peer.py")
     with tempfile.TemporaryDirectory() as scratch:
         given, scores = Path(scratch, "matrix.parquet"), Path(scratch, "scores.parquet")
-        matrix.T.to_parquet(given)
+        # A gene that does not vary in the compared samples has no t.
+        matrix.T.fillna(0).to_parquet(given)
         words = [ARGUMENTS.peer_python, script, method, given, COLLECTRI, scores, str(repeats)]
         seconds = float(subprocess.run(words, check=True, stdout=subprocess.PIPE).stdout)
         return pd.read_parquet(scores), seconds
@@ -88,9 +86,9 @@ def files_of(name: str) -> list[Path]:
     if name not in EXPERIMENTS:
         folder = REAL_DATA / "cohorts" / name
         return [folder / "expression.tsv.gz", folder / "clinical.tsv", COLLECTRI]
-    matrix, aliases, *_ = EXPERIMENTS[name]
+    matrix, *_ = EXPERIMENTS[name]
     own = [REAL_DATA / "experiments" / name / file for file in (f"{matrix}.tsv.gz", "samples.tsv")]
-    return [*own, REAL_DATA / "annotation" / f"{aliases}.tsv.gz", COLLECTRI]
+    return [*own, COLLECTRI]
 
 
 def experiments() -> None:

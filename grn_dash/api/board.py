@@ -31,6 +31,7 @@ class Snapshot:
     extra: dict[str, Any]
     warnings: list[str] = field(default_factory=list)
     caveats: list[str] = field(default_factory=list)
+    inputs: list[str] = field(default_factory=list)
 
 
 @dataclass

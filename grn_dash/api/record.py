@@ -40,6 +40,11 @@ class Record:
         )
 
     @property
+    def inputs(self) -> list[str]:
+        """Which files were read, and how."""
+        return list(dict.fromkeys(note for run in lineage(self.runs) for note in run.notes))
+
+    @property
     def warnings(self) -> list[str]:
         runs = lineage(self.runs)
         named = [

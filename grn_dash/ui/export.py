@@ -54,6 +54,7 @@ class _Figure:
             "caption": " ".join([*captions, *(f"{remark}." for remark in self.sheet.remarks)]),
             "warnings": "\n".join(warnings),
             "methods": "\n\n".join(methods),
+            "inputs": "\n".join(dict.fromkeys(n for panel in self.panels for n in panel.inputs)),
             "command": checked([line for panel in self.panels for line in panel.commands]),
         }
 

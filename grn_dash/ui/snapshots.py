@@ -39,6 +39,7 @@ def snapshot_of(view: View, name: str, screen: dict[str, Any]) -> Snapshot:
         methods=record.methods,
         warnings=record.warnings,
         caveats=record.caveats,
+        inputs=record.inputs,
         commands=[*record.commands, shlex.join(_figure_command(view, name))],
         simulated=record.simulated,
         runs=[run.id for run in lineage(record.runs)],

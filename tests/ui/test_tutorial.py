@@ -69,4 +69,5 @@ def test_the_tutorial_ends_in_a_vector_pdf_with_its_data_and_texts(tab):
     assert len(tables) == 4 and len(pd.read_table(bundle.open(tables[1]))) == 9
     assert "(d) Overall survival" in bundle.read("caption.txt").decode()
     assert "Sedgewick" in bundle.read("methods.txt").decode()
+    assert "expression.tsv" in bundle.read("inputs.txt").decode()
     assert bundle.read("command.txt").decode().startswith("grn-dash paradigm")

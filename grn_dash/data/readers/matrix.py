@@ -164,7 +164,7 @@ def symbols_of(written: Sequence[str], reading: Reading) -> list[str]:
         reading.note(f"The alias table gave symbols to {translated:,} of {len(names):,} genes.")
     symbols, is_mouse = identifier_symbols(names)
     # A few identifiers among symbols are of genes that the file's own annotation left unnamed.
-    if 10 * len(symbols) <= len(names):
+    if 10 * (translated + len(symbols)) <= len(names) or not symbols:
         return names
     what = "mouse genes the symbols of their human orthologs" if is_mouse else "genes their symbols"
     rest = [name for name in names if name not in symbols]

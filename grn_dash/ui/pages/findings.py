@@ -97,7 +97,7 @@ def _statement(view: View, run: Run, finding: Finding) -> Content:
 def _next_steps(view: View, *, has_findings: bool) -> Content:
     view.watch("runs")
     titles = [ANALYSES[s.analysis].title for s in remaining_steps(view.workspace, view.dataset)]
-    start = [button("Analyse", analyse, style="primary"), note(f"Runs: {', '.join(titles)}.")]
+    start = [button("Analyse", analyse, style="primary"), note(f"To do: {', '.join(titles)}.")]
     report = download_button("Report", _report, "These findings as one HTML file")
     lacking = [name for name in ("regulators", "paradigm") if _lacks_only_curation(view, name)]
     offer = offer_needed(view, ANALYSES[lacking[0]]) if lacking else None

@@ -19,6 +19,7 @@ from grn_dash.ui.panels import Content
 from grn_dash.ui.view import Changes, View
 
 _FEWEST_PATIENTS = 12
+_FEEDBACK = "That can be feedback, as when an active receptor represses its own gene."
 _AGAINST_RANDOM = "Against random sets"
 
 
@@ -31,7 +32,7 @@ def call_summary(view: View, run: Run, kind: Kind, call: pd.Series) -> Content:
     )
     title = html.Span([shortened(wording.set_name(call.name), 70), " ", mark])
     conflict = (
-        [f"Sources disagree: {call['disagrees']} went the other way, at q < 0.05."]
+        [f"Sources disagree: {call['disagrees']} went the other way, at q < 0.05. {_FEEDBACK}"]
         if call.get("disagrees")
         else []
     )
