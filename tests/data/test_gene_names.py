@@ -46,6 +46,13 @@ def test_a_users_table_overrides_the_built_in_one(read):
         assert list(study.parts["expression"].index) == ["CDK1"]
 
 
+def test_the_built_in_table_names_what_a_users_table_leaves_out(read):
+    identifiers = [f"ENSG000009{n:05}" for n in range(20)]
+    aliases = tsv("symbol | ensembl_gene_id", *(f"G{n} | {i}" for n, i in enumerate(identifiers)))
+    study = read(expression=matrix([*identifiers, "ENSG00000141510"]), aliases=aliases)
+    assert "TP53" in study.parts["expression"].index
+
+
 def test_numbered_probes_are_no_entrez_ids(read):
     with pytest.raises(InputError, match="no gene in common"):
         read(expression=matrix([str(n) for n in range(1, 2100)]), pathway=PATHWAY)

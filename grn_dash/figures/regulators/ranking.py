@@ -38,9 +38,9 @@ def ranking_plot(run: Run, kind: Kind, contrast: str = "", count: int = ROWS) ->
         "showlegend": False,
     }
     caption = (
-        f"The first {len(rows)} of {counted(len(table), kind.noun)}, by verdict and then by how far "
-        "they stand out from random sets of genes; red is more active, blue less, and a grey circle "
-        "has no evidence. "
+        f"The first {len(rows)} of {counted(len(table), kind.noun)}, by verdict and then by how "
+        "far they stand out from random sets of genes; red is more active, blue less, and a grey "
+        "circle has no evidence. "
     )
     if is_signature:
         title = f"z against random sets<br>{theme.label(table['contrast'].iat[0], 34)}"
