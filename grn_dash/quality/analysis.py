@@ -2,8 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from scipy.cluster.hierarchy import leaves_list, linkage
-from scipy.spatial.distance import squareform
+import scipy
 
 from grn_dash.core.context import Context
 from grn_dash.core.errors import InputError
@@ -199,6 +198,9 @@ def _correlation_map(
     places = np.linspace(0, len(others) - 1, min(MOST_MAPPED - len(named), len(others)))
     shown = np.union1d(named, others[places.round().astype(int)])
     r = pd.DataFrame(values[:, shown], columns=table.index[shown]).corr()
-    distances = squareform((1 - r.fillna(0).to_numpy()).clip(0), checks=False)
-    leaves = leaves_list(linkage(distances, "average", optimal_ordering=True))
+    distances = scipy.spatial.distance.squareform(
+        (1 - r.fillna(0).to_numpy()).clip(0), checks=False
+    )
+    tree = scipy.cluster.hierarchy.linkage(distances, "average", optimal_ordering=True)
+    leaves = scipy.cluster.hierarchy.leaves_list(tree)
     return r.iloc[leaves, leaves]

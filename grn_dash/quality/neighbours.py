@@ -8,8 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 import scipy
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from grn_dash.core.context import Context
 
@@ -119,8 +117,10 @@ def nearest_distances(values: np.ndarray, context: Context) -> tuple[np.ndarray,
 def duplicate_sets(nearest: np.ndarray, is_duplicate: np.ndarray) -> list[np.ndarray]:
     """The samples that are joined by being a duplicate of their nearest."""
     marked = np.flatnonzero(is_duplicate)
-    joins = coo_array((np.ones(len(marked)), (marked, nearest[marked])), (len(nearest),) * 2)
-    labels = connected_components(joins, directed=False)[1]
+    joins = scipy.sparse.coo_array(
+        (np.ones(len(marked)), (marked, nearest[marked])), (len(nearest),) * 2
+    )
+    labels = scipy.sparse.csgraph.connected_components(joins, directed=False)[1]
     return [np.flatnonzero(labels == label) for label in np.unique(labels[marked])]
 
 

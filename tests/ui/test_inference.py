@@ -33,9 +33,8 @@ def test_the_threshold_moves_the_network_and_the_table_without_a_job(tab, server
     jobs, listed = len(server.workspace.jobs.all()), downloaded(tab, "inference-edges")
     likely = listed.query("score >= 0.5")
     assert set(canvas.values("edge", "edge")) == set(likely["edge"])
-    tab.panel("inference-network").get_by_role("slider").press("ArrowRight")
-    for _ in range(8):
-        tab.settle().page.keyboard.press("ArrowRight")
+    tab.type("inference.probability", "0.94").page.keyboard.press("Enter")
+    tab.settle().panel("inference-network").get_by_role("slider").press("ArrowRight")
     # Where few pass, the next best are drawn faintly.
     sure = set(listed["edge"][: max((listed["score"] >= 0.95).sum(), 25)])
     assert set(canvas.values("edge", "edge")) == sure < set(likely["edge"])

@@ -27,7 +27,7 @@ def test_removed_links_come_back_and_those_of_subtype_alone_do_not(extension):
     assert extension.summary["way"] == "halves" and extension.summary["samples"] == 150
     assert among(new, REMOVED).sum() >= 0.7 * len(REMOVED)
     # Both follow p53 through subtype. FOXM1 also shares a target with it, and still passes.
-    assert table.set_index("child")["verdict"]["CCNG2"] == "indirect"
+    assert table.set_index(["regulator", "child"])["verdict"]["TP53", "CCNG2"] == "indirect"
     assert set(new["child"]) - set(new.merge(planted.true_network())["child"]) <= {"FOXM1"}
 
 
