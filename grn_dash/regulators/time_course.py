@@ -2,7 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from scipy.cluster.hierarchy import fcluster, ward
+import scipy
 from scipy.interpolate import CubicSpline
 
 from grn_dash.core.errors import InputError
@@ -63,7 +63,10 @@ def gene_shapes(changes: np.ndarray, p: np.ndarray, q: np.ndarray, count: int) -
         return shapes
     profiles = standard_profiles(changes[changing])
     leading = profiles[:MOST_CLUSTERED]
-    labels = fcluster(ward(leading), count, "maxclust") - 1
+    labels = (
+        scipy.cluster.hierarchy.fcluster(scipy.cluster.hierarchy.ward(leading), count, "maxclust")
+        - 1
+    )
     centres = pd.DataFrame(leading).groupby(labels).mean().to_numpy()
     distances = (centres**2).sum(axis=1) - 2 * profiles[len(leading) :] @ centres.T
     labels = np.r_[labels, distances.argmin(axis=1)]

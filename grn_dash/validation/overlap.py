@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 import pandas as pd
-from scipy.spatial.distance import cdist
+import scipy
 
 from grn_dash.core.memory import require_memory
 from grn_dash.data.model import Clinical
@@ -71,7 +71,7 @@ def _copies(one: np.ndarray, other: np.ndarray) -> dict[int, int]:
     one, other = one[complete][:200], other[complete][:200]
     if len(one) < 3:
         return {}
-    distances = cdist(other.T, one.T, "chebyshev")
+    distances = scipy.spatial.distance.cdist(other.T, one.T, "chebyshev")
     is_copy = distances.min(axis=1) <= 0.01 * one.std()
     return {int(j): int(distances[j].argmin()) for j in np.flatnonzero(is_copy)}
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from scipy.spatial import KDTree
+import scipy
 
 from grn_dash.networks.cca.adjustment import AdjustedCohort
 from grn_dash.networks.cca.layers import segment_mask
@@ -33,7 +33,7 @@ def matched_genes(cohort: AdjustedCohort, regulators: Sequence[str]) -> list[str
     if len(others) < FEWEST_OTHER_GENES or not is_regulator.any():
         return []
     count = np.clip(RANDOM_GENES // is_regulator.sum(), 2, len(others) // 2)
-    nearest = KDTree(others).query(places[is_regulator], count)[1]
+    nearest = scipy.spatial.KDTree(others).query(places[is_regulator], count)[1]
     return list(others.index[nearest.ravel()])
 
 

@@ -3,8 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy.cluster.hierarchy import fcluster, linkage
-from scipy.spatial.distance import squareform
+import scipy
 from threadpoolctl import threadpool_limits
 
 from grn_dash.outcomes.clustering.hopach import collapsed_hopach
@@ -85,8 +84,10 @@ def unit_rows(rows: np.ndarray) -> np.ndarray:
 
 
 def _cut(distances: np.ndarray, method: str, clusters: int) -> np.ndarray:
-    tree = linkage(squareform(distances, checks=False), method)
-    return fcluster(tree, clusters, "maxclust").astype(np.int64) - 1
+    tree = scipy.cluster.hierarchy.linkage(
+        scipy.spatial.distance.squareform(distances, checks=False), method
+    )
+    return scipy.cluster.hierarchy.fcluster(tree, clusters, "maxclust").astype(np.int64) - 1
 
 
 _METHODS: dict[str, Method] = {
