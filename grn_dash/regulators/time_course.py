@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 import scipy
-from scipy.interpolate import CubicSpline
 
 from grn_dash.core.errors import InputError
 from grn_dash.core.statistics import SIGNIFICANCE
@@ -36,7 +35,9 @@ def compare_over_time(points: pd.DataFrame) -> Comparison:
     if count < 2 and not (is_replicated and len(times) > 1):
         raise InputError("A time course needs two times with replicates, or three without.")
     knots = times if is_replicated else np.quantile(times, np.linspace(0, 1, count), method="lower")
-    terms = CubicSpline(knots, np.eye(len(knots)), bc_type="natural")(points["time"])
+    terms = scipy.interpolate.CubicSpline(knots, np.eye(len(knots)), bc_type="natural")(
+        points["time"]
+    )
     design = Design(terms[:, 1:], blocks)
     if not is_estimable(design) or np.linalg.matrix_rank(np.hstack(design)) >= len(points):
         raise InputError("The series share too few times to tell time from series.")
@@ -63,10 +64,8 @@ def gene_shapes(changes: np.ndarray, p: np.ndarray, q: np.ndarray, count: int) -
         return shapes
     profiles = standard_profiles(changes[changing])
     leading = profiles[:MOST_CLUSTERED]
-    labels = (
-        scipy.cluster.hierarchy.fcluster(scipy.cluster.hierarchy.ward(leading), count, "maxclust")
-        - 1
-    )
+    tree = scipy.cluster.hierarchy.ward(leading)
+    labels = scipy.cluster.hierarchy.fcluster(tree, count, "maxclust") - 1
     centres = pd.DataFrame(leading).groupby(labels).mean().to_numpy()
     distances = (centres**2).sum(axis=1) - 2 * profiles[len(leading) :] @ centres.T
     labels = np.r_[labels, distances.argmin(axis=1)]
