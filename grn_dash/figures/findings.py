@@ -1,12 +1,12 @@
 """What a run found, as a biologist would say it: a sentence, its grounds and one picture."""
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import NamedTuple
 
 from grn_dash.core.result import Run
 from grn_dash.core.statistics import SIGNIFICANCE
-from grn_dash.core.text import counted, p_text
+from grn_dash.core.text import counted, in_prose, p_text
 from grn_dash.core.verdicts import SPECIFIC
 from grn_dash.figures.drawing import Drawing
 from grn_dash.figures.inference import network as inferred
@@ -47,10 +47,6 @@ def finding_of(run: Run) -> Finding | None:
     return _FINDINGS[run.analysis](run)
 
 
-def _listed(names: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
-
-
 def _quality(run: Run) -> Finding:
     texts = list(run.tables["findings"]["text"])
     found = f"{counted(len(texts), 'thing')} to look at first" if texts else "nothing amiss"
@@ -78,7 +74,7 @@ def _regulators(run: Run) -> Finding | None:
     names = found.index if kind is REGULATORS else found.index.map(set_name)
     leading = {"more": names[effects > 0][:_NAMED], "less": names[effects < 0][:_NAMED]}
     changes = [
-        f"{_listed(list(own))} {'is' if len(own) == 1 else 'are'} {how} active"
+        f"{in_prose(list(own))} {'is' if len(own) == 1 else 'are'} {how} active"
         for how, own in leading.items()
         if len(own)
     ]
@@ -98,7 +94,7 @@ def _paradigm(run: Run) -> Finding:
     found = links[links["verdict"] == SPECIFIC]
     headline = "No curated link stands out from random genes in this cohort."
     if len(found):
-        first = _listed(link_names(found.drop_duplicates("parent")[:_NAMED], 48))
+        first = in_prose(link_names(found.drop_duplicates("parent")[:_NAMED], 48))
         headline = (
             f"This cohort singles out {counted(len(found), 'curated link')}, such as {first}."
         )
@@ -155,7 +151,7 @@ def _network(run: Run) -> Finding:
     rows = inferred.passing(run, threshold)
     headline = f"{source} supports no edge well enough to report."
     if len(rows):
-        first = _listed(list(inferred.edge_ids(run.tables["edges"].iloc[rows[:_NAMED]])))
+        first = in_prose(list(inferred.edge_ids(run.tables["edges"].iloc[rows[:_NAMED]])))
         headline = f"{source} suggests {counted(len(rows), 'edge')}, led by {first}."
     grounds = [inferred.passing_text(run, threshold)]
     grounds += [inferred.support_text(run)] if run.analysis == "dbn" else []

@@ -1,7 +1,7 @@
 """The methods paragraph of a PARADIGM run, with its real parameters."""
 
 from grn_dash.core.result import Run
-from grn_dash.core.text import counted
+from grn_dash.core.text import counted, in_prose
 from grn_dash.data.mixture import LEVEL
 from grn_dash.paradigm.declarations import LEAST_SPECIFIC_CORRELATION, MOST_CONTROL_SAMPLES
 from grn_dash.paradigm.states import CONTROL_DEVIATIONS, GRADES
@@ -43,7 +43,7 @@ def adjustment_text(run: Run) -> str:
         *([f"cell mixture ({cells})"] if cells else []),
         *run.parameters["covariates"],
     ]
-    listed = " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+    listed = in_prose(parts)
     return f"adjusted for {listed}" if parts else "unadjusted"
 
 
