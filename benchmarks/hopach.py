@@ -7,9 +7,9 @@ from threadpoolctl import threadpool_limits
 
 import grn_dash
 from benchmarks.common import REAL_DATA, timed
-from grn_dash.outcomes.clustering.hopach import collapse, collapsed_hopach, hopach
-from grn_dash.outcomes.clustering.medoids import silhouettes
-from grn_dash.outcomes.clustering.methods import clusterer, correlation_distances, profiles
+from grn_dash.outcomes.cluster.algorithms import clusterer, correlation_distances, profiles
+from grn_dash.outcomes.cluster.hopach import collapse, collapsed_hopach, hopach
+from grn_dash.outcomes.cluster.medoids import silhouettes
 
 # Bioconductor's hopach 2.67.0, timed once when its labels were stored.
 R_SECONDS = {"simulated": 0.4, "ov": 1.2, "brca": 4.1}

@@ -21,9 +21,9 @@ from grn_dash.data.simulate import planted
 from grn_dash.data.simulate.study import write_study
 from grn_dash.data.sources import Source
 from grn_dash.data.study import load_study
-from grn_dash.validation.extension.analysis import compute
-from grn_dash.validation.extension.declarations import NEW, ExtendOptions
-from grn_dash.validation.extension.testing import tested_links
+from grn_dash.validation.extend.analysis import compute
+from grn_dash.validation.extend.declarations import NEW, ExtendOptions
+from grn_dash.validation.extend.testing import tested_links
 from tests.validation.cohorts import among, planted_pairs
 
 FOLDS = 4

@@ -18,8 +18,8 @@ import grn_dash
 from benchmarks.common import REAL_DATA, timed
 from grn_dash.core.context import Context
 from grn_dash.data.model import Clinical
-from grn_dash.paradigm.groups.analysis import compute
-from grn_dash.paradigm.groups.declarations import CompareOptions
+from grn_dash.paradigm.compare.analysis import compute
+from grn_dash.paradigm.compare.declarations import CompareOptions
 from grn_dash.paradigm.joint_statistics import g_statistic
 from grn_dash.paradigm.stored import view_of
 

@@ -17,10 +17,10 @@ from benchmarks.common import REAL_DATA, timed
 from grn_dash.core.context import Context
 from grn_dash.data.model import Clinical
 from grn_dash.data.study import Source, load_study
-from grn_dash.figures.patients.curves import kaplan_meier
-from grn_dash.outcomes.clustering import analysis as clustering
+from grn_dash.figures.outcomes.curves import kaplan_meier
+from grn_dash.outcomes.cluster import analysis as clustering
+from grn_dash.outcomes.cox import analysis as lasso
 from grn_dash.outcomes.declarations import ClusterOptions, CoxOptions
-from grn_dash.outcomes.lasso import analysis as lasso
 from grn_dash.outcomes.survival.comparison import compare_survival
 
 ER_POSITIVE = ("er_status=Positive",)

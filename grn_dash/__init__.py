@@ -20,7 +20,7 @@ _EXPORTS = {
     "factor_graph": "grn_dash.paradigm.export:factor_graph_text",
     "inspect": "grn_dash.api.inputs:inspect",
     "open_run": "grn_dash.workspace.runs:open_run",
-    "pathway_text": "grn_dash.validation.extension.stored:pathway_text",
+    "pathway_text": "grn_dash.validation.extend.stored:pathway_text",
     "to_anndata": "grn_dash.api.to_anndata:to_anndata",
     "write_report": "grn_dash.api.report:write_report",
 }

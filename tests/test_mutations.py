@@ -8,7 +8,7 @@ import grn_dash
 from grn_dash.core.context import Context
 from grn_dash.data.mutations import oncoprint_cells
 from grn_dash.data.study import Source, load_study
-from grn_dash.figures.patients.oncoprint import oncoprint
+from grn_dash.figures.outcomes.oncoprint import oncoprint
 from tests.figures.checked import checked
 from tests.real_data import SAMPLE_DATA
 from tests.sample_runs import paradigm_run, sample_table

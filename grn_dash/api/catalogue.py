@@ -9,12 +9,12 @@ _DECLARED_IN = (
     "quality.declarations",
     "networks.declarations",
     "paradigm.declarations",
-    "paradigm.groups.declarations",
+    "paradigm.compare.declarations",
     "paradigm.landscape.declarations",
     "regulators.declarations",
     "outcomes.declarations",
     "validation.declarations",
-    "validation.extension.declarations",
+    "validation.extend.declarations",
 )
 
 ANALYSES: dict[str, Analysis] = {

@@ -13,8 +13,8 @@ from grn_dash.core.text import counted
 from grn_dash.data import cohorts
 from grn_dash.data.readers.table import distinct
 from grn_dash.data.roles import MEASURED
-from grn_dash.validation.extension.declarations import NEW
-from grn_dash.validation.extension.stored import extended_pathway
+from grn_dash.validation.extend.declarations import NEW
+from grn_dash.validation.extend.stored import extended_pathway
 from grn_dash.workspace.datasets import Dataset
 from grn_dash.workspace.edits import Add, Decline
 from grn_dash.workspace.originals import File

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from grn_dash.api import tasks
 from grn_dash.core.context import Context
 from grn_dash.data.mutations import MUTANT, WILD_TYPE
-from grn_dash.paradigm.groups.declarations import CompareOptions
+from grn_dash.paradigm.compare.declarations import CompareOptions
 from grn_dash.regulators.declarations import RegulatorOptions
 from grn_dash.workspace.store import Workspace
 

@@ -10,8 +10,8 @@ from grn_dash.data.roles import LAYERS, ROLES
 from grn_dash.networks.cca import preparation
 from grn_dash.networks.dbn.transitions import FEWEST_TRANSITIONS
 from grn_dash.outcomes.declarations import SAMPLES_PER_CLUSTER, ClusterOptions
+from grn_dash.paradigm.compare.grouping import SMALLEST_GROUP
 from grn_dash.paradigm.declarations import FEWEST_SAMPLES
-from grn_dash.paradigm.groups.grouping import SMALLEST_GROUP
 from grn_dash.quality import analysis as quality
 from grn_dash.regulators.analysis import can_score
 from grn_dash.workspace.datasets import Dataset

@@ -12,6 +12,7 @@ from grn_dash.core.context import Context
 from grn_dash.core.errors import InputError
 from grn_dash.core.text import examples
 from grn_dash.data.entities import named_entities
+from grn_dash.data.file_record import Reading
 from grn_dash.data.known import Known
 from grn_dash.data.matching import genes_of
 from grn_dash.data.model import (
@@ -27,7 +28,6 @@ from grn_dash.data.model import (
 from grn_dash.data.mutations import NOT_SEQUENCED
 from grn_dash.data.readers.registry import read_table
 from grn_dash.data.readers.table import Table, distinct
-from grn_dash.data.reading import Reading
 from grn_dash.data.roles import ROLES
 from grn_dash.data.sources import Item
 

@@ -9,10 +9,10 @@ from grn_dash.core.errors import InputError
 from grn_dash.core.text import shortened
 from grn_dash.data import layers
 from grn_dash.data.assembly import Assembly
+from grn_dash.data.file_record import FileReport, NeedsCompanion, Question
 from grn_dash.data.matching import Mismatch
 from grn_dash.data.model import Study
 from grn_dash.data.readers import series
-from grn_dash.data.reading import FileReport, NeedsCompanion, Question
 from grn_dash.data.roles import LAYERS
 from grn_dash.data.sources import Item, Source, opened
 from grn_dash.data.study import assemble

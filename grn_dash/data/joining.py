@@ -11,6 +11,7 @@ import pandas as pd
 
 from grn_dash.core.errors import InputError
 from grn_dash.data import limits
+from grn_dash.data.file_record import Reading
 from grn_dash.data.files import file_stem
 from grn_dash.data.gene_names import known_genes
 from grn_dash.data.genes import looks_like_gene
@@ -28,7 +29,6 @@ from grn_dash.data.readers.probes import one_probe_each
 from grn_dash.data.readers.segments import is_segments, sample_position
 from grn_dash.data.readers.table import Table, distinct
 from grn_dash.data.readers.units import LARGEST_LOG, is_centred
-from grn_dash.data.reading import Reading
 from grn_dash.data.roles import scale_of
 from grn_dash.data.sources import Item
 

@@ -5,12 +5,12 @@ import pandas as pd
 
 from grn_dash.core.errors import InputError
 from grn_dash.data import limits
+from grn_dash.data.file_record import Reading
 from grn_dash.data.normals import without_normals
 from grn_dash.data.readers.layout import find_layout, read_rows
 from grn_dash.data.readers.segments import is_segments, read_segments
 from grn_dash.data.readers.table import Table
 from grn_dash.data.readers.units import to_standard_units, with_zeros_missing
-from grn_dash.data.reading import Reading
 from grn_dash.data.roles import scale_of
 
 

@@ -7,6 +7,7 @@ import pandas as pd
 from grn_dash.core.errors import InputError
 from grn_dash.core.text import counted, examples
 from grn_dash.data.entities import GENE
+from grn_dash.data.file_record import Reading
 from grn_dash.data.genes import Aliases, match_genes
 from grn_dash.data.model import (
     Clinical,
@@ -18,7 +19,6 @@ from grn_dash.data.model import (
     Signature,
     TimeSeries,
 )
-from grn_dash.data.reading import Reading
 from grn_dash.data.roles import CURATED, MEASURED, ROLES
 from grn_dash.data.samples import match_samples
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import pandas as pd
 
 from grn_dash.core.text import counted, examples
+from grn_dash.data.file_record import Reading, remaining
 from grn_dash.data.known import TissueLabels
-from grn_dash.data.reading import Reading, remaining
 from grn_dash.data.samples import is_normal, match_samples
 
 # "Normal-like" is a subtype of breast tumours.

@@ -9,9 +9,9 @@ from scipy import sparse
 
 from grn_dash.core.errors import InputError
 from grn_dash.core.text import counted
+from grn_dash.data.file_record import Reading
 from grn_dash.data.readers.cells import find_column
 from grn_dash.data.readers.table import as_text, distinct
-from grn_dash.data.reading import Reading
 
 # A sum of fewer cells is mostly zeros.
 MIN_CELLS = 10

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from grn_dash.core.text import counted, examples
+from grn_dash.data.file_record import Reading, remaining
 from grn_dash.data.readers.units import (
     FEWEST_GENES_TO_NORMALISE,
     is_centred,
@@ -14,7 +15,6 @@ from grn_dash.data.readers.units import (
     row_medians,
     spaced_genes,
 )
-from grn_dash.data.reading import Reading, remaining
 from grn_dash.data.roles import scale_of
 
 # With fewer genes, a real sample may well be all zeros, or all below 1.

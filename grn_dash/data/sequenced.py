@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 
 from grn_dash.core.text import counted, examples
+from grn_dash.data.file_record import Reading
 from grn_dash.data.matching import Mismatch
 from grn_dash.data.model import Clinical, Mutations, Part
 from grn_dash.data.mutations import (
@@ -19,7 +20,6 @@ from grn_dash.data.mutations import (
     recurrent_genes,
 )
 from grn_dash.data.readers.cells import find_column
-from grn_dash.data.reading import Reading
 from grn_dash.data.roles import LAYERS
 from grn_dash.data.samples import barcode, is_normal, match_samples
 from grn_dash.data.traits import with_columns

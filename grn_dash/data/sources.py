@@ -13,6 +13,7 @@ import pandas as pd
 
 from grn_dash.core.errors import InputError
 from grn_dash.core.text import examples
+from grn_dash.data.file_record import Question, Reading, require_known_choices
 from grn_dash.data.files import files_in, is_archive, unpack
 from grn_dash.data.genes import looks_like_gene
 from grn_dash.data.limits import TooLarge
@@ -32,7 +33,6 @@ from grn_dash.data.readers.pathway import is_paradigm_format
 from grn_dash.data.readers.registry import object_table, open_tables
 from grn_dash.data.readers.segments import is_segments
 from grn_dash.data.readers.table import FrameTable, Table
-from grn_dash.data.reading import Question, Reading, require_known_choices
 from grn_dash.data.recognition import (
     cbioportal_roles,
     is_about_data,

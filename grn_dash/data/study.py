@@ -10,6 +10,7 @@ from grn_dash.core.context import Context
 from grn_dash.core.errors import InputError
 from grn_dash.data import joining, layers, mutations
 from grn_dash.data.assembly import Assembly, counts_of
+from grn_dash.data.file_record import Reading
 from grn_dash.data.files import file_stem
 from grn_dash.data.genes import Aliases
 from grn_dash.data.matching import Mismatch, genes_of, with_common_genes, with_common_samples
@@ -20,7 +21,6 @@ from grn_dash.data.readers.mutations import case_list_in
 from grn_dash.data.readers.registry import read_table
 from grn_dash.data.readers.table import Table
 from grn_dash.data.readers.units import to_standard_units
-from grn_dash.data.reading import Reading
 from grn_dash.data.roles import LAYERS, ROLES
 from grn_dash.data.screening import screened
 from grn_dash.data.sequenced import with_mutation_traits

@@ -8,21 +8,21 @@ from grn_dash.core.result import Run
 from grn_dash.core.statistics import SIGNIFICANCE
 from grn_dash.core.text import counted, in_prose, p_text
 from grn_dash.core.verdicts import SPECIFIC
+from grn_dash.figures.compare.common import group_name
+from grn_dash.figures.compare.slopes import MOVERS, slope_chart
+from grn_dash.figures.diagrams.pathway import ranked_links
+from grn_dash.figures.diagrams.vector import network_drawing
 from grn_dash.figures.drawing import Drawing
-from grn_dash.figures.inference import network as inferred
 from grn_dash.figures.link_names import link_names
-from grn_dash.figures.links.maps import wall
-from grn_dash.figures.network.pathway import ranked_links
-from grn_dash.figures.network.vector import network_drawing
-from grn_dash.figures.patients.curves import kaplan_meier
-from grn_dash.figures.patients.heat_map import activity_heat_map
+from grn_dash.figures.networks import network as inferred
+from grn_dash.figures.outcomes.curves import kaplan_meier
+from grn_dash.figures.outcomes.heat_map import activity_heat_map
+from grn_dash.figures.paradigm.maps import wall
 from grn_dash.figures.quality.points import components_plot
 from grn_dash.figures.regulators.ranking import ranking_plot
 from grn_dash.figures.regulators.wording import set_name
-from grn_dash.figures.subtypes.common import group_name
-from grn_dash.figures.subtypes.slopes import MOVERS, slope_chart
-from grn_dash.paradigm.groups.shortlist import shortlist, top_movers
-from grn_dash.paradigm.methods import adjustment_text
+from grn_dash.paradigm.compare.filters import filter_links, top_movers
+from grn_dash.paradigm.methods_text import adjustment_text
 from grn_dash.paradigm.stored import CELL_MIXTURE
 from grn_dash.quality.stored import usual_trait
 from grn_dash.regulators.comparison import GROUPS, SCORES, SIGNATURE, TIME, TRAIT
@@ -109,7 +109,7 @@ def _paradigm(run: Run) -> Finding:
 
 
 def _compare(run: Run) -> Finding:
-    summary, tested = run.summary, shortlist(run, "rewiring")
+    summary, tested = run.summary, filter_links(run, "rewiring")
     rewired = tested[tested["rewiring_q"] < SIGNIFICANCE]
     between = f"between the groups by {summary['source']}"
     grounds = [
@@ -118,7 +118,7 @@ def _compare(run: Run) -> Finding:
     ]
     if rewired.empty:
         headline = f"No link was shown to be rewired {between}."
-        used = shortlist(run, "usage", "testable" if summary["testable_links"] else "all")
+        used = filter_links(run, "usage", "testable" if summary["testable_links"] else "all")
         return Finding(headline, grounds, slope_chart(run, top_movers(used, "usage", MOVERS)))
     name, group = link_names(rewired[:1], 48)[0], rewired["coupled_most_in"].iat[0]
     headline = (

@@ -7,8 +7,8 @@ large enough halves that time, and one that is too small costs nothing.
 import math
 from typing import Any
 
+from grn_dash.figures.diagrams.boxes import text_width
 from grn_dash.figures.drawing import Figure
-from grn_dash.figures.network.boxes import text_width
 from grn_dash.figures.theme import FONT_PX, plain
 
 # In units of the font size.

@@ -213,7 +213,7 @@ ANALYSES = (
         ),
         options=CcaOptions,
         function="grn_dash.networks.cca.analysis:compute",
-        methods="grn_dash.networks.methods:describe_cca",
+        methods="grn_dash.networks.methods_text:describe_cca",
         version=2,
     ),
     Analysis(
@@ -235,7 +235,7 @@ ANALYSES = (
         ),
         options=DbnOptions,
         function="grn_dash.networks.dbn.analysis:compute",
-        methods="grn_dash.networks.methods:describe_dbn",
+        methods="grn_dash.networks.methods_text:describe_dbn",
         version=2,
     ),
     Analysis(
@@ -250,8 +250,8 @@ ANALYSES = (
             *_GENES,
         ),
         options=EvaluationOptions,
-        function="grn_dash.networks.evaluation.analysis:compute",
-        methods="grn_dash.networks.methods:describe_evaluation",
+        function="grn_dash.networks.evaluate.analysis:compute",
+        methods="grn_dash.networks.methods_text:describe_evaluation",
         version=2,
     ),
 )

@@ -139,8 +139,8 @@ ANALYSES = (
         help="Cluster patients by pathway activity, and compare the clusters' survival.",
         inputs=(_ACTIVITIES, Input("clinical", "A clinical table, for survival and for tracks.")),
         options=ClusterOptions,
-        function="grn_dash.outcomes.clustering.analysis:compute",
-        methods="grn_dash.outcomes.methods:describe_cluster",
+        function="grn_dash.outcomes.cluster.analysis:compute",
+        methods="grn_dash.outcomes.methods_text:describe_cluster",
     ),
     Analysis(
         name="survival",
@@ -158,7 +158,7 @@ ANALYSES = (
         ),
         options=SurvivalOptions,
         function="grn_dash.outcomes.survival.analysis:compute",
-        methods="grn_dash.outcomes.methods:describe_survival",
+        methods="grn_dash.outcomes.methods_text:describe_survival",
     ),
     Analysis(
         name="cox",
@@ -166,8 +166,8 @@ ANALYSES = (
         help="Look for activities and links that predict survival in patients the model never saw.",
         inputs=(_ACTIVITIES, _CLINICAL),
         options=CoxOptions,
-        function="grn_dash.outcomes.lasso.analysis:compute",
-        methods="grn_dash.outcomes.methods:describe_cox",
+        function="grn_dash.outcomes.cox.analysis:compute",
+        methods="grn_dash.outcomes.methods_text:describe_cox",
     ),
     Analysis(
         name="enrich",
@@ -175,7 +175,7 @@ ANALYSES = (
         help="Find the gene sets behind the best links, beside those of plain co-expression.",
         inputs=(_RUN, Input("gene_sets", "Gene sets, such as Reactome's.", required=True)),
         options=EnrichOptions,
-        function="grn_dash.outcomes.link_enrichment:compute",
-        methods="grn_dash.outcomes.methods:describe_enrich",
+        function="grn_dash.outcomes.enrich:compute",
+        methods="grn_dash.outcomes.methods_text:describe_enrich",
     ),
 )

@@ -188,7 +188,7 @@ ANALYSES = (
         ),
         options=ParadigmOptions,
         function="grn_dash.paradigm.analysis:compute",
-        methods="grn_dash.paradigm.methods:describe",
+        methods="grn_dash.paradigm.methods_text:describe",
     ),
     Analysis(
         name="controls",
@@ -197,6 +197,6 @@ ANALYSES = (
         inputs=(Input("run", "The PARADIGM run.", required=True, runs=("paradigm",)),),
         options=Options,
         function="grn_dash.paradigm.controls:compute",
-        methods="grn_dash.paradigm.methods:describe_controls",
+        methods="grn_dash.paradigm.methods_text:describe_controls",
     ),
 )

@@ -5,9 +5,9 @@ import pandas as pd
 from scipy.sparse.linalg import svds
 
 from grn_dash.core.result import Result, Run
-from grn_dash.outcomes.clustering.analysis import chosen_features
-from grn_dash.outcomes.clustering.methods import profiles, unit_rows
-from grn_dash.outcomes.clustering.quality import silhouette_widths
+from grn_dash.outcomes.cluster.algorithms import profiles, unit_rows
+from grn_dash.outcomes.cluster.analysis import chosen_features
+from grn_dash.outcomes.cluster.quality import silhouette_widths
 from grn_dash.outcomes.declarations import ClusterOptions
 from grn_dash.validation.declarations import NEIGHBOURS
 from grn_dash.validation.features import Features, require_measured

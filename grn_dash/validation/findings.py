@@ -14,7 +14,7 @@ from grn_dash.core.errors import InputError
 from grn_dash.core.result import Run
 from grn_dash.core.statistics import SIGNIFICANCE, two_sided_p
 from grn_dash.networks.dbn.analysis import LIKELY
-from grn_dash.paradigm.groups.stored import compared_links, group_column, group_sizes
+from grn_dash.paradigm.compare.stored import compared_links, group_column, group_sizes
 from grn_dash.paradigm.stored import SPECIFIC, SUPPORTED, UNTESTABLE, view_of
 from grn_dash.regulators.comparison import SCORES
 from grn_dash.regulators.stored import kinds_of

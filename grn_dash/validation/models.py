@@ -7,8 +7,8 @@ from grn_dash.core.errors import InputError
 from grn_dash.core.result import Result, Run, merged
 from grn_dash.core.text import examples
 from grn_dash.data.model import Clinical
+from grn_dash.outcomes.cox.analysis import RISK_GROUPS
 from grn_dash.outcomes.declarations import FROZEN_CLUSTER, FROZEN_RISK
-from grn_dash.outcomes.lasso.analysis import RISK_GROUPS
 from grn_dash.outcomes.survival.comparison import compare_survival
 from grn_dash.outcomes.survival.patients import chosen_endpoint, endpoint_title, follow_up
 from grn_dash.validation import naming, survival

@@ -18,8 +18,8 @@ from grn_dash.data.traits import with_traits
 from grn_dash.networks import declarations as networks
 from grn_dash.outcomes import declarations as outcomes
 from grn_dash.paradigm import declarations as paradigm
-from grn_dash.paradigm.groups import declarations as groups
-from grn_dash.paradigm.groups.grouping import SMALLEST_GROUP
+from grn_dash.paradigm.compare import declarations as groups
+from grn_dash.paradigm.compare.grouping import SMALLEST_GROUP
 from grn_dash.paradigm.stored import has_earlier_defaults, view_of
 from grn_dash.regulators import declarations as regulators
 from grn_dash.regulators.comparison import TRAIT, with_mixture

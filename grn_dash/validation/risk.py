@@ -6,7 +6,7 @@ import pandas as pd
 from grn_dash.core.errors import InputError
 from grn_dash.core.result import Result, Run
 from grn_dash.outcomes import parent
-from grn_dash.outcomes.lasso.analysis import RISK_GROUPS
+from grn_dash.outcomes.cox.analysis import RISK_GROUPS
 from grn_dash.validation.features import Features, require_measured
 
 

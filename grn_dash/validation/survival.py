@@ -11,11 +11,11 @@ from grn_dash.core.statistics import SIGNIFICANCE
 from grn_dash.core.text import counted
 from grn_dash.data.covariates import checked_column
 from grn_dash.data.model import Clinical
-from grn_dash.outcomes.lasso.analysis import FEWEST_EVENTS
-from grn_dash.outcomes.survival.cox import CoxFit, fit_cox
+from grn_dash.outcomes.cox.analysis import FEWEST_EVENTS
 from grn_dash.outcomes.survival.estimates import Z_95, chi_squared_p
 from grn_dash.outcomes.survival.hazards import adjustment_terms
 from grn_dash.outcomes.survival.patients import covariate_values
+from grn_dash.outcomes.survival.regression import CoxFit, fit_cox
 from grn_dash.validation.stored import BOTH, CLINICAL, MODEL
 
 _EVENTS_AT_ONCE = 256

@@ -12,9 +12,9 @@ import pandas as pd
 from grn_dash.core.context import Context
 from grn_dash.core.errors import InputError, StorageError
 from grn_dash.data.changes import described_change
+from grn_dash.data.file_record import Choice, FileReport
 from grn_dash.data.model import Part, Study
 from grn_dash.data.overview import Overview, overview_of
-from grn_dash.data.reading import Choice, FileReport
 from grn_dash.data.roles import ROLES
 from grn_dash.workspace.edits import Edit, Offer, Origin
 from grn_dash.workspace.files import Lazy, child, read_manifest, reading, remove, write_manifest

@@ -10,7 +10,7 @@ from typing import Protocol
 
 from grn_dash.core.errors import InputError
 from grn_dash.core.text import examples
-from grn_dash.data.reading import FileReport
+from grn_dash.data.file_record import FileReport
 from grn_dash.data.roles import SKIP
 from grn_dash.workspace.originals import File
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from grn_dash.core.context import Context
 from grn_dash.core.errors import InputError
-from grn_dash.data.reading import Question
+from grn_dash.data.file_record import Question
 from grn_dash.data.study import Source, load_study
 
 GENES = ["BRCA1", "ESR1", "FOXA1", "GATA3", "MDM2", "TP53"]

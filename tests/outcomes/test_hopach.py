@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 from sklearn.metrics import adjusted_rand_score, homogeneity_score, silhouette_samples
 
-from grn_dash.outcomes.clustering.hopach import collapse, collapsed_hopach, hopach
-from grn_dash.outcomes.clustering.medoids import medoid, partitions, silhouettes
-from grn_dash.outcomes.clustering.methods import correlation_distances, profiles
+from grn_dash.outcomes.cluster.algorithms import correlation_distances, profiles
+from grn_dash.outcomes.cluster.hopach import collapse, collapsed_hopach, hopach
+from grn_dash.outcomes.cluster.medoids import medoid, partitions, silhouettes
 from tests.real_data import REAL_DATA, needs_real_data
 
 

@@ -7,7 +7,7 @@ from sklearn.metrics import adjusted_rand_score
 
 import grn_dash
 from grn_dash.api.provenance import methods_of
-from grn_dash.figures.patients.overview import OVERVIEWS
+from grn_dash.figures.outcomes.overview import OVERVIEWS
 from tests.figures.checked import checked
 from tests.real_data import SAMPLE_DATA
 from tests.sample_runs import paradigm_run, sample_table

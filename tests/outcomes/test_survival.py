@@ -11,8 +11,8 @@ from grn_dash.outcomes.declarations import SurvivalOptions
 from grn_dash.outcomes.survival import estimates
 from grn_dash.outcomes.survival.analysis import compute
 from grn_dash.outcomes.survival.comparison import compare_survival
-from grn_dash.outcomes.survival.cox import fit_cox
 from grn_dash.outcomes.survival.patients import split_values
+from grn_dash.outcomes.survival.regression import fit_cox
 
 
 def survival(planted, **options):

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from grn_dash.outcomes.lasso.validation import concordance
+from grn_dash.outcomes.cox.validation import concordance
 from grn_dash.outcomes.survival.comparison import compare_survival
 
 

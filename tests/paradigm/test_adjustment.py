@@ -11,8 +11,8 @@ from grn_dash.data.detection import barely_expressed, typical_level
 from grn_dash.data.markers import MARKERS
 from grn_dash.data.mixture import LEVEL, mixture_of
 from grn_dash.data.programmes import broad_programmes
-from grn_dash.figures.links.wording import finding
-from grn_dash.paradigm.methods import describe
+from grn_dash.figures.paradigm.wording import finding
+from grn_dash.paradigm.methods_text import describe
 from grn_dash.paradigm.stored import view_of
 from tests.real_data import SAMPLE_DATA
 from tests.sample_runs import paradigm_run, sample_table, with_truth

@@ -15,7 +15,7 @@ from grn_dash.paradigm import analysis
 from grn_dash.paradigm.declarations import ParadigmOptions
 from grn_dash.paradigm.export import factor_graph_text
 from grn_dash.paradigm.joint_statistics import wpmi
-from grn_dash.paradigm.methods import describe
+from grn_dash.paradigm.methods_text import describe
 from grn_dash.paradigm.stored import view_of
 from tests.paradigm.small_models import pathway_of
 from tests.real_data import SAMPLE_DATA

@@ -9,11 +9,11 @@ from sklearn.metrics import roc_auc_score
 
 import grn_dash
 from grn_dash.data.doubts import doubts_of
-from grn_dash.figures.links.wording import finding
-from grn_dash.figures.network.look import boxes_of, legend_of
-from grn_dash.figures.network.pathway import pathway_diagram, with_activity
-from grn_dash.figures.patients.clusters import marker_plot
-from grn_dash.figures.patients.curves import kaplan_meier
+from grn_dash.figures.diagrams.look import boxes_of, legend_of
+from grn_dash.figures.diagrams.pathway import pathway_diagram, with_activity
+from grn_dash.figures.outcomes.cluster import marker_plot
+from grn_dash.figures.outcomes.curves import kaplan_meier
+from grn_dash.figures.paradigm.wording import finding
 from grn_dash.paradigm.stored import view_of
 from tests.real_data import SAMPLE_DATA
 from tests.sample_runs import comparison, paradigm_run

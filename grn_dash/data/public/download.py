@@ -14,9 +14,9 @@ from grn_dash.core.context import Context
 from grn_dash.core.errors import GrnDashError, InputError
 from grn_dash.data import limits
 from grn_dash.data.assembly import Assembly
+from grn_dash.data.file_record import NeedsCompanion, Question
 from grn_dash.data.public.catalogue import Entry, Remote
 from grn_dash.data.readers.table import Table
-from grn_dash.data.reading import NeedsCompanion, Question
 from grn_dash.data.sources import Source, opened
 from grn_dash.data.study import assemble
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from grn_dash.core.errors import InputError
 from grn_dash.core.text import examples
+from grn_dash.data.file_record import Reading
 from grn_dash.data.genes import Aliases, plain_symbol, transcript_of
 from grn_dash.data.readers.cells import find_column, is_missing, number
 from grn_dash.data.readers.columns import numbers_of
@@ -15,7 +16,6 @@ from grn_dash.data.readers.layout import ENTREZ, ONE_SAMPLE, SYMBOL, first_numbe
 from grn_dash.data.readers.matrix import are_transcripts
 from grn_dash.data.readers.registry import Reader
 from grn_dash.data.readers.table import Table, as_text
-from grn_dash.data.reading import Reading
 from grn_dash.data.samples import barcode
 
 PREVIOUS = "(prev(ious)?|old)(symbols?|names?)"

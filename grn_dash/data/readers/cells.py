@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from grn_dash.data.reading import Reading
+from grn_dash.data.file_record import Reading
 
 MISSING = frozenset(
     {"", "na", "n/a", "n.a.", "nan", "null", "<na>", "-", "--", "'--", "–", "—", ".", "?"}

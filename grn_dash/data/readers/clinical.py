@@ -10,6 +10,7 @@ import pandas as pd
 
 from grn_dash.core.errors import InputError
 from grn_dash.core.text import counted, examples
+from grn_dash.data.file_record import Reading
 from grn_dash.data.known import TissueLabels
 from grn_dash.data.model import Clinical
 from grn_dash.data.normals import labelled_normal, surely_normal
@@ -18,7 +19,6 @@ from grn_dash.data.readers.layout import find_layout, gct_size
 from grn_dash.data.readers.survival import read_survival
 from grn_dash.data.readers.table import Table, distinct
 from grn_dash.data.readers.trait_values import typed, with_one_spelling
-from grn_dash.data.reading import Reading
 from grn_dash.data.samples import barcode, is_normal, match_samples, patient_of
 
 SAMPLE_COLUMN = (

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from grn_dash.data.file_record import Reading
 from grn_dash.data.readers.cells import decimal_mark, number
 from grn_dash.data.readers.table import Table, not_a_number
-from grn_dash.data.reading import Reading
 
 
 def numbers_of(cells: pd.Series, table: Table, reading: Reading) -> pd.Series:

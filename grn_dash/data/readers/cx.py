@@ -9,12 +9,12 @@ from typing import Any
 import pandas as pd
 
 from grn_dash.core.errors import InputError
+from grn_dash.data.file_record import Reading
 from grn_dash.data.readers.diagrams import LINK_COLUMNS, document_bytes, opening_text
 from grn_dash.data.readers.edges import SCORE, SIGN
 from grn_dash.data.readers.packing import Damaged
 from grn_dash.data.readers.registry import Format
 from grn_dash.data.readers.table import FrameTable, Table
-from grn_dash.data.reading import Reading
 
 _OPENING = re.compile(r'\[\s*\{[^{\[]*"(CXVersion|numberVerification|metaData)"')
 _OF_LINKS = re.compile(f"{SIGN}|{SCORE}|mechanism")

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 import pandas as pd
 
 from grn_dash.core.errors import InputError
+from grn_dash.data.file_record import Reading
 from grn_dash.data.readers.cells import is_missing, number
-from grn_dash.data.reading import Reading
 
 _DATE = re.compile(
     r"(\d{1,4}|[a-z]{3,9})[-./ ]+(\d\d?|[a-z]{3,9})[-./, ]+(\d{1,4})([ t]\d\d?:.*)?"

@@ -13,11 +13,11 @@ from grn_dash.core.errors import InputError
 from grn_dash.core.text import examples
 from grn_dash.data import limits
 from grn_dash.data.entities import GENE
+from grn_dash.data.file_record import Reading
 from grn_dash.data.readers.edges import ARROW
 from grn_dash.data.readers.packing import Damaged, open_bytes
 from grn_dash.data.readers.registry import Format
 from grn_dash.data.readers.table import FrameTable, Table
-from grn_dash.data.reading import Reading
 
 LINK_COLUMNS = ["entity_a", "type_a", "entity_b", "type_b", "interaction"]
 

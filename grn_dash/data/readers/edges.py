@@ -8,11 +8,11 @@ import pandas as pd
 from grn_dash.core.errors import InputError
 from grn_dash.core.text import counted
 from grn_dash.data.entities import PART_OF
+from grn_dash.data.file_record import Reading
 from grn_dash.data.model import Network
 from grn_dash.data.readers.cells import find_column, is_number, mostly_numbers, number
 from grn_dash.data.readers.columns import numbers_of
 from grn_dash.data.readers.table import Table, trimmed
-from grn_dash.data.reading import Reading
 
 SOURCE = (
     "(source|tf|regulator)(gene)?(symbol|name)",

@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from grn_dash.core.text import examples
+from grn_dash.data.file_record import Reading, remaining
 from grn_dash.data.readers.cells import is_missing
 from grn_dash.data.readers.columns import numbers_of
 from grn_dash.data.readers.dates import are_dates, day_numbers
 from grn_dash.data.readers.endpoint_names import DAYS_IN, UNITS, name_words
 from grn_dash.data.readers.table import Table
-from grn_dash.data.reading import Reading, remaining
 
 NONE = "none"
 MAX_YEARS = 50

@@ -6,11 +6,11 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from grn_dash.core.text import counted
+from grn_dash.data.file_record import Reading
 from grn_dash.data.gene_names import current_symbols, known_genes, symbols_by
 from grn_dash.data.readers.diagrams import Link, Node, is_xml, link_table, read_xml, whole
 from grn_dash.data.readers.registry import Format
 from grn_dash.data.readers.table import Table
-from grn_dash.data.reading import Reading
 
 # The attributes of 2021 under their earlier names.
 _RENAMED = {

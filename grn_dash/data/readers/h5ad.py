@@ -13,6 +13,7 @@ from scipy import sparse
 from grn_dash.core.errors import InputError
 from grn_dash.core.memory import require_memory
 from grn_dash.data import limits, pseudobulk
+from grn_dash.data.file_record import Reading
 from grn_dash.data.readers.cells import find_column
 from grn_dash.data.readers.clinical import SAMPLE_COLUMN
 from grn_dash.data.readers.layout import SYMBOL
@@ -20,7 +21,6 @@ from grn_dash.data.readers.packing import Damaged
 from grn_dash.data.readers.registry import Format
 from grn_dash.data.readers.table import FrameTable, Table
 from grn_dash.data.readers.units import LARGEST_LOG
-from grn_dash.data.reading import Reading
 
 BLOCK_VALUES = 50_000_000
 

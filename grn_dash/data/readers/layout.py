@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from grn_dash.core.errors import InputError
+from grn_dash.data.file_record import Reading
 from grn_dash.data.genes import looks_like_gene
 from grn_dash.data.readers.cells import find_column, is_missing, is_number, mostly_numbers, number
 from grn_dash.data.readers.table import TOTALS, Table
-from grn_dash.data.reading import Reading
 from grn_dash.data.samples import INTENSITIES, MEASURES
 
 SYMBOL = (

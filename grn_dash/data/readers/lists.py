@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from grn_dash.core.errors import InputError
+from grn_dash.data.file_record import Reading
 from grn_dash.data.gene_names import known_genes
 from grn_dash.data.genes import is_date, looks_like_gene, plain_symbol
 from grn_dash.data.model import GeneList, GeneSets
@@ -16,7 +17,6 @@ from grn_dash.data.readers.edges import edge_columns
 from grn_dash.data.readers.layout import ENTREZ, SYMBOL
 from grn_dash.data.readers.registry import Reader
 from grn_dash.data.readers.table import Table, trimmed
-from grn_dash.data.reading import Reading
 from grn_dash.data.samples import barcode
 
 SET_COLUMN = "(gene)?set(name)?|gsname|pathway(name)?|term|signature"

@@ -9,6 +9,7 @@ import pandas as pd
 from grn_dash.core.errors import InputError
 from grn_dash.core.memory import require_memory
 from grn_dash.data import limits
+from grn_dash.data.file_record import Reading
 from grn_dash.data.gene_names import identifier_symbols
 from grn_dash.data.genes import is_date, looks_like_gene, plain_symbol, transcript_of
 from grn_dash.data.readers.cells import find_column, is_missing
@@ -16,7 +17,6 @@ from grn_dash.data.readers.columns import numbers_of
 from grn_dash.data.readers.layout import ENTREZ, SAMPLE, SYMBOL, Layout, Rows, read_rows
 from grn_dash.data.readers.table import Table
 from grn_dash.data.readers.units import LARGEST_LOG
-from grn_dash.data.reading import Reading
 from grn_dash.data.samples import barcode
 
 LONG_VALUE = "values?|expression|expr|counts?|tpm|fpkm|beta|cna|copynumber|log2(ratio)?"

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from grn_dash.data.file_record import Reading
 from grn_dash.data.files import file_stem
 from grn_dash.data.known import Known
 from grn_dash.data.readers import series
@@ -22,7 +23,6 @@ from grn_dash.data.readers.probes import (
 from grn_dash.data.readers.registry import Reader
 from grn_dash.data.readers.table import TOTALS, Table, distinct
 from grn_dash.data.readers.units import LARGEST_LOG
-from grn_dash.data.reading import Reading
 from grn_dash.data.roles import LAYERS
 
 _USUAL = {"abundance": "expression", "copies": "copy_number", "fraction": "methylation"}

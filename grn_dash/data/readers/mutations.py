@@ -9,6 +9,7 @@ import pandas as pd
 
 from grn_dash.core.errors import InputError
 from grn_dash.core.text import counted, examples
+from grn_dash.data.file_record import Reading
 from grn_dash.data.gene_names import current_symbols, known_genes
 from grn_dash.data.genes import is_date
 from grn_dash.data.model import Mutations
@@ -27,7 +28,6 @@ from grn_dash.data.readers.measurements import layers_named
 from grn_dash.data.readers.registry import Reader
 from grn_dash.data.readers.table import TOTALS, Table, is_remark, surplus, trimmed
 from grn_dash.data.readers.variant_effects import HARMLESS, effect_of
-from grn_dash.data.reading import Reading
 
 _COLUMNS = {
     "gene": ("hugo(gene)?symbol", *SYMBOL, "generefgene", ENTREZ),

@@ -7,6 +7,7 @@ import pandas as pd
 from grn_dash.core.errors import InputError
 from grn_dash.core.text import counted
 from grn_dash.data.entities import GENE, named_entities
+from grn_dash.data.file_record import Reading
 from grn_dash.data.model import GeneSets, Pathway
 from grn_dash.data.readers.cells import slug
 from grn_dash.data.readers.columns import numbers_of
@@ -14,7 +15,6 @@ from grn_dash.data.readers.lists import merged_sets
 from grn_dash.data.readers.pathway import EDGE_COLUMNS, read_pathway
 from grn_dash.data.readers.registry import Reader
 from grn_dash.data.readers.table import Table
-from grn_dash.data.reading import Reading
 
 # The model weights every gene for every pathway. decoupleR's default is to keep this many.
 PROGENY_GENES = 500

@@ -12,11 +12,11 @@ from python_calamine import CalamineWorkbook
 
 from grn_dash.core.errors import InputError
 from grn_dash.data import limits
+from grn_dash.data.file_record import Reading
 from grn_dash.data.readers.packing import open_bytes
 from grn_dash.data.readers.registry import Format
 from grn_dash.data.readers.table import FrameTable, Table, as_text
 from grn_dash.data.readers.text import TextTable
-from grn_dash.data.reading import Reading
 
 OTHER_FORMATS = {
     ".rds .rdata .rda": "an R data file; in R, save the table with write.csv",

@@ -12,6 +12,7 @@ import pandas as pd
 from grn_dash.core.errors import InputError
 from grn_dash.core.text import counted
 from grn_dash.data.entities import PART_OF, has_both_signs, named_entities
+from grn_dash.data.file_record import Reading
 from grn_dash.data.files import file_stem
 from grn_dash.data.model import Pathway
 from grn_dash.data.readers.cells import find_column
@@ -28,7 +29,6 @@ from grn_dash.data.readers.edges import (
 from grn_dash.data.readers.packing import damage_reported
 from grn_dash.data.readers.registry import Reader, open_tables
 from grn_dash.data.readers.table import Table, trimmed
-from grn_dash.data.reading import Reading
 
 # Where one name is declared with two types, the earlier of these wins.
 TYPES = ("protein", "complex", "family", "miRNA", "rna", "chemical", "abstract")

@@ -9,11 +9,11 @@ from grn_dash.core.errors import InputError
 from grn_dash.core.text import examples
 from grn_dash.data import limits
 from grn_dash.data.correlation import centred, correlations
+from grn_dash.data.file_record import NeedsCompanion, Reading
 from grn_dash.data.known import Known
 from grn_dash.data.readers.cells import is_missing
 from grn_dash.data.readers.layout import Layout, Rows, read_rows
 from grn_dash.data.readers.table import Table
-from grn_dash.data.reading import NeedsCompanion, Reading
 from grn_dash.data.roles import scale_of
 from grn_dash.data.samples import is_normal, match_samples
 

@@ -11,9 +11,9 @@ from pkgutil import resolve_name
 from typing import Any
 
 from grn_dash.data import limits
+from grn_dash.data.file_record import Reading
 from grn_dash.data.readers.packing import open_bytes
 from grn_dash.data.readers.table import Table
-from grn_dash.data.reading import Reading
 
 # The first that recognises a file, or a table, reads it.
 _DECLARED_AS = (

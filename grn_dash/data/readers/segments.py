@@ -6,6 +6,7 @@ import pandas as pd
 from grn_dash.core.errors import InputError
 from grn_dash.core.text import examples
 from grn_dash.data import limits
+from grn_dash.data.file_record import NeedsCompanion, Reading
 from grn_dash.data.readers.annotations import CHROMOSOME, END, START, read_places
 from grn_dash.data.readers.cells import find_column
 from grn_dash.data.readers.columns import numbers_of
@@ -13,7 +14,6 @@ from grn_dash.data.readers.layout import SAMPLE
 from grn_dash.data.readers.matrix import name_genes
 from grn_dash.data.readers.registry import Reader
 from grn_dash.data.readers.table import Table
-from grn_dash.data.reading import NeedsCompanion, Reading
 from grn_dash.data.roles import LAYERS
 
 SEGMENT_VALUE = "seg(ment)?(mean|cn|value)|log2(ratio|copyratio)?|copynumber|mean|value"

@@ -9,6 +9,7 @@ import pandas as pd
 
 from grn_dash.core.errors import InputError
 from grn_dash.core.text import counted, examples
+from grn_dash.data.file_record import Reading
 from grn_dash.data.model import TimeSeries
 from grn_dash.data.readers.cells import find_column, is_missing, is_number, mostly_numbers, number
 from grn_dash.data.readers.clinical import geo_samples, sample_column
@@ -16,7 +17,6 @@ from grn_dash.data.readers.columns import numbers_of
 from grn_dash.data.readers.layout import SAMPLE, SYMBOL
 from grn_dash.data.readers.matrix import LONG_VALUE
 from grn_dash.data.readers.table import Row, Table, as_text, distinct, parse_rows
-from grn_dash.data.reading import Reading
 from grn_dash.data.samples import match_samples
 
 TIME_COLUMN = (

@@ -6,6 +6,7 @@ from scipy.special import ndtri
 
 from grn_dash.core.errors import InputError
 from grn_dash.core.text import examples
+from grn_dash.data.file_record import Reading
 from grn_dash.data.files import file_stem
 from grn_dash.data.genes import is_date
 from grn_dash.data.model import Signature
@@ -15,7 +16,6 @@ from grn_dash.data.readers.layout import ENTREZ, FOLD_CHANGE, SYMBOL, find_layou
 from grn_dash.data.readers.matrix import name_genes, read_matrix, symbols_of
 from grn_dash.data.readers.registry import Reader
 from grn_dash.data.readers.table import Table
-from grn_dash.data.reading import Reading
 
 # The columns of DESeq2, limma, edgeR, Seurat and scanpy.
 LOG_FOLD_CHANGE = "(avg)?log2?(fc|foldchanges?)"

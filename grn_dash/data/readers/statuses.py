@@ -12,6 +12,7 @@ import pandas as pd
 
 from grn_dash.core.errors import InputError
 from grn_dash.core.text import counted, examples
+from grn_dash.data.file_record import CENSORED, EVENT, IGNORE, UNKNOWN, Choice, Question, Reading
 from grn_dash.data.readers.cells import is_missing
 from grn_dash.data.readers.endpoint_names import (
     DEATH_ENDPOINTS,
@@ -19,7 +20,6 @@ from grn_dash.data.readers.endpoint_names import (
     is_censoring,
     name_words,
 )
-from grn_dash.data.reading import CENSORED, EVENT, IGNORE, UNKNOWN, Choice, Question, Reading
 
 MOST_STATUSES = 12
 _YES, _NO = ("yes", "true", "y", "t"), ("no", "false", "n", "f")

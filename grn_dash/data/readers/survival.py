@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from grn_dash.core.text import counted
+from grn_dash.data.file_record import Reading
 from grn_dash.data.readers.cells import find_column, is_missing, mostly_numbers, number, slug
 from grn_dash.data.readers.dates import are_dates
 from grn_dash.data.readers.endpoint_names import (
@@ -23,7 +24,6 @@ from grn_dash.data.readers.endpoint_names import (
 from grn_dash.data.readers.follow_up import NONE, follow_up_days
 from grn_dash.data.readers.statuses import MOST_STATUSES, is_status, read_events, status_of
 from grn_dash.data.readers.table import Table
-from grn_dash.data.reading import Reading
 
 _DEATH_TIME = ("(demographic)?daystodeath.*|deathdaysto", "(time|weeks|months|years)todeath.*")
 _FOLLOW_UP_DAYS = "(diagnoses)?days(to)?last(followup|contact|knownalive).*|lastcontactdaysto"

@@ -14,8 +14,8 @@ import pandas as pd
 
 from grn_dash.core.errors import InputError
 from grn_dash.data import limits
+from grn_dash.data.file_record import Reading
 from grn_dash.data.readers.cells import decimal_mark, is_number, mostly_numbers, number
-from grn_dash.data.reading import Reading
 
 TOTALS = re.compile(r"(grand )?totals?:?|sum|mean|average", re.I)
 _PLAIN = {mark: re.compile(rf"[-+0-9eE\t{mark}]+") for mark in ".,"}

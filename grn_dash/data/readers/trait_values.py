@@ -8,10 +8,10 @@ import pandas as pd
 
 from grn_dash.core.errors import InputError
 from grn_dash.core.text import examples
+from grn_dash.data.file_record import Reading
 from grn_dash.data.model import MOST_CODES
 from grn_dash.data.readers.cells import decimal_mark, is_missing, number
 from grn_dash.data.readers.table import Table
-from grn_dash.data.reading import Reading
 
 _BOUND = re.compile(r"^[<>≤≥]=? ?|\+$")
 

@@ -5,7 +5,7 @@ import pandas as pd
 
 from grn_dash.core.errors import InputError
 from grn_dash.data.depth import with_reads
-from grn_dash.data.reading import Reading
+from grn_dash.data.file_record import Reading
 from grn_dash.data.roles import scale_of
 
 # No log2 expression value comes near this, and most linear scales pass it.

@@ -7,7 +7,7 @@ import pandas as pd
 
 from grn_dash.core.result import Run
 from grn_dash.figures import theme
-from grn_dash.figures.network.diagram import Diagram, Scale, Stroke
+from grn_dash.figures.diagrams.diagram import Diagram, Scale, Stroke
 from grn_dash.figures.regulators import wording
 from grn_dash.regulators.methods_text import design_sentence
 from grn_dash.regulators.stored import REGULATORS, members_of, ranking, sharers_of, statistics_of

@@ -1,8 +1,8 @@
 """The figures that a report shows of a regulators run."""
 
 from grn_dash.core.result import Run
+from grn_dash.figures.diagrams.vector import network_drawing
 from grn_dash.figures.drawing import Drawing
-from grn_dash.figures.network.vector import network_drawing
 from grn_dash.figures.regulators.genes import has_volcano, volcano
 from grn_dash.figures.regulators.heat_map import gene_heat_map, member_heat_map
 from grn_dash.figures.regulators.network import target_network

@@ -8,9 +8,9 @@ import pandas as pd
 from grn_dash.core.result import Run
 from grn_dash.figures import theme
 from grn_dash.figures.drawing import Drawing, Figure
-from grn_dash.figures.inference.network import edge_ids
 from grn_dash.figures.link_names import link_names
 from grn_dash.figures.link_points import dot, point_labels
+from grn_dash.figures.networks.network import edge_ids
 from grn_dash.figures.rows import ABOVE, row_axis
 from grn_dash.figures.validation.wording import rate_sentence, share, sides, verdict_words
 from grn_dash.validation.declarations import FAILED, REPLICATED

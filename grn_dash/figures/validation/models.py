@@ -10,8 +10,8 @@ from grn_dash.core.result import Run
 from grn_dash.core.text import counted, p_text
 from grn_dash.figures import theme
 from grn_dash.figures.drawing import Drawing, Figure
-from grn_dash.figures.patients.curves import kaplan_meier
-from grn_dash.figures.patients.wording import short_name
+from grn_dash.figures.outcomes.curves import kaplan_meier
+from grn_dash.figures.outcomes.wording import short_name
 from grn_dash.figures.rows import row_axis, rows_aspect, vertical_line
 from grn_dash.figures.validation.findings import HOLDS
 from grn_dash.figures.validation.wording import interval, model_sentence, sides

@@ -4,7 +4,7 @@ import functools
 from dataclasses import replace
 
 from grn_dash.core.result import Run
-from grn_dash.figures.network.diagram import Diagram, Stroke
+from grn_dash.figures.diagrams.diagram import Diagram, Stroke
 from grn_dash.figures.validation.wording import rate_sentence, verdict_words
 from grn_dash.validation.declarations import FAILED, NOT_TESTABLE, REPLICATED
 from grn_dash.validation.stored import hits_for

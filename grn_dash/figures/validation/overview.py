@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from grn_dash.core.result import Run
 from grn_dash.figures.drawing import Drawing
-from grn_dash.figures.patients.hazards import forest
+from grn_dash.figures.outcomes.hazards import forest
 from grn_dash.figures.validation import models
+from grn_dash.figures.validation.extend import evidence_scatter
 from grn_dash.figures.validation.findings import effect_scatter, rate_bars
-from grn_dash.figures.validation.new_links import evidence_scatter
 from grn_dash.validation.declarations import RUN
 from grn_dash.validation.stored import tables_of
 

@@ -26,7 +26,7 @@ from grn_dash.networks.declarations import (
     GeneOptions,
     ResamplingOptions,
 )
-from grn_dash.networks.evaluation.accuracy import Method, evaluated
+from grn_dash.networks.evaluate.accuracy import Method, evaluated
 from grn_dash.networks.measurements import cohort_measurements, is_the_series
 from grn_dash.networks.pairs import Pairs, mean_of
 from grn_dash.networks.selection import Choice, Sources, choose_genes, transcription_factors

@@ -10,11 +10,11 @@ from grn_dash.core.errors import InputError
 from grn_dash.core.result import Caveat, Result, Run
 from grn_dash.data.model import GeneList, Network, Pathway, TimeSeries
 from grn_dash.networks.dbn.agreement import agreement_sentence, beta_tables
-from grn_dash.networks.dbn.beliefs import gather_priors, is_paradigm_run
 from grn_dash.networks.dbn.model import Fit, Problem
 from grn_dash.networks.dbn.preparation import problem_facts, series_baselines, series_problem
+from grn_dash.networks.dbn.priors import gather_priors, is_paradigm_run
 from grn_dash.networks.declarations import DbnOptions, GeneOptions
-from grn_dash.networks.evaluation.accuracy import Method, evaluated
+from grn_dash.networks.evaluate.accuracy import Method, evaluated
 from grn_dash.networks.measurements import is_the_series, scored_expression, series_measurements
 from grn_dash.networks.selection import Choice, Sources, choose_genes, transcription_factors
 

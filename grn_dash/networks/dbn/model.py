@@ -10,9 +10,9 @@ from grn_dash.core.context import Context
 from grn_dash.networks.dbn.averaging import Blended
 from grn_dash.networks.dbn.degrees import independent_shares, learn_degrees
 from grn_dash.networks.dbn.dynamics import Design, Dynamics, learn_dynamics
+from grn_dash.networks.dbn.network_prior import EdgePrior
 from grn_dash.networks.dbn.parent_sets import Families, Score, count_sets, normalised
 from grn_dash.networks.dbn.posterior import BetaPosterior, Model
-from grn_dash.networks.dbn.priors import EdgePrior
 from grn_dash.networks.dbn.transitions import Transitions
 from grn_dash.networks.declarations import ModelOptions
 from grn_dash.networks.pairs import Pairs

@@ -10,8 +10,8 @@ from numpy.polynomial import Legendre
 from numpy.polynomial.legendre import legvander
 
 from grn_dash.core.context import Context
+from grn_dash.networks.dbn.network_prior import EdgePrior
 from grn_dash.networks.dbn.parent_sets import Families
-from grn_dash.networks.dbn.priors import EdgePrior
 
 LARGEST_BETA = 30.0
 # Nodes on each axis, by the number of priors.

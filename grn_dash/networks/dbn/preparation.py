@@ -12,7 +12,7 @@ from grn_dash.networks.dbn.dynamics import describe_dynamics
 from grn_dash.networks.dbn.model import Problem
 from grn_dash.networks.dbn.transitions import transitions_of
 from grn_dash.networks.declarations import ModelOptions
-from grn_dash.networks.evaluation.accuracy import Method
+from grn_dash.networks.evaluate.accuracy import Method
 from grn_dash.networks.pairs import Pairs, unit_rows, usable_rows
 from grn_dash.networks.selection import Choice, lacking
 

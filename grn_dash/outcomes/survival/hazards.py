@@ -11,9 +11,9 @@ from grn_dash.core.statistics import SIGNIFICANCE, two_sided_p
 from grn_dash.core.text import counted, examples, p_text
 from grn_dash.data.covariates import MOST_LEVELS
 from grn_dash.data.model import Clinical
-from grn_dash.outcomes.survival.cox import CoxFit, fit_cox
 from grn_dash.outcomes.survival.estimates import Z_95, chi_squared_p
 from grn_dash.outcomes.survival.patients import covariate_values
+from grn_dash.outcomes.survival.regression import CoxFit, fit_cox
 
 EVENTS_PER_TERM = 5
 _TERM = ["kind", "variable", "level", "reference"]

@@ -30,6 +30,6 @@ ANALYSES = (
         inputs=(Input("run", "The PARADIGM run.", required=True, runs=("paradigm",)),),
         options=LandscapeOptions,
         function="grn_dash.paradigm.landscape.analysis:compute",
-        methods="grn_dash.paradigm.landscape.methods:describe",
+        methods="grn_dash.paradigm.landscape.methods_text:describe",
     ),
 )

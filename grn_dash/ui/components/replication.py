@@ -7,10 +7,10 @@ import pandas as pd
 from dash import html
 
 from grn_dash.core.result import Run
+from grn_dash.figures.diagrams.diagram import Diagram
 from grn_dash.figures.drawing import Drawing
-from grn_dash.figures.network.diagram import Diagram
+from grn_dash.figures.validation.extend import candidates_of, evidence_sentence
 from grn_dash.figures.validation.network import with_replication
-from grn_dash.figures.validation.new_links import candidates_of, evidence_sentence
 from grn_dash.figures.validation.wording import finding_sentence, summary_sentence, verdict_words
 from grn_dash.ui.components.layout import badge, link
 from grn_dash.ui.components.table import Column, Table

@@ -12,8 +12,8 @@ from dash import html
 
 from grn_dash.core.text import counted, shortened
 from grn_dash.data.gene_names import search_pattern, synonyms
+from grn_dash.figures.diagrams.boxes import shape_of
 from grn_dash.figures.link_names import entity_name, link_names, search_words
-from grn_dash.figures.network.boxes import shape_of
 from grn_dash.ui.components.transfer import routes
 from grn_dash.ui.panels import Content
 from grn_dash.ui.view import Changes, View

@@ -5,11 +5,11 @@ from dash import html
 from grn_dash.core.result import Run
 from grn_dash.core.text import counted
 from grn_dash.data.doubts import doubts_of
+from grn_dash.figures.diagrams.boxes import shape_of
+from grn_dash.figures.diagrams.pathway import ranked_links, ranked_parts
 from grn_dash.figures.drawing import Drawing
 from grn_dash.figures.link_names import entity_name
-from grn_dash.figures.links.samples import activity_boxes
-from grn_dash.figures.network.boxes import shape_of
-from grn_dash.figures.network.pathway import ranked_links, ranked_parts
+from grn_dash.figures.paradigm.samples import activity_boxes
 from grn_dash.paradigm.stored import view_of
 from grn_dash.ui.components.controls import Select
 from grn_dash.ui.components.figure import figure_panel

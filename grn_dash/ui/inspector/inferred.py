@@ -10,10 +10,10 @@ from dash import html
 from grn_dash.core.result import Run
 from grn_dash.core.text import shortened
 from grn_dash.figures.drawing import Drawing
-from grn_dash.figures.inference import evidence
-from grn_dash.figures.inference.findings import finding
-from grn_dash.figures.inference.network import edge_ends, edge_ids, passing
-from grn_dash.figures.inference.wording import probability_text, setting_label
+from grn_dash.figures.networks import evidence
+from grn_dash.figures.networks.findings import finding
+from grn_dash.figures.networks.network import edge_ends, edge_ids, passing
+from grn_dash.figures.networks.wording import probability_text, setting_label
 from grn_dash.networks.measurements import layers_measuring
 from grn_dash.ui.components.controls import Select
 from grn_dash.ui.components.figure import figure_panel

@@ -5,11 +5,11 @@ from dash import html
 
 from grn_dash.core.result import Run
 from grn_dash.core.text import p_text, shortened
+from grn_dash.figures.diagrams.pathway import findings, ranked_links
 from grn_dash.figures.drawing import Drawing
 from grn_dash.figures.link_names import ARROWS, entity_name, link_names
-from grn_dash.figures.links.maps import group_maps, link_map
-from grn_dash.figures.links.wording import EXPLAINED, curated_as, finding
-from grn_dash.figures.network.pathway import findings, ranked_links
+from grn_dash.figures.paradigm.maps import group_maps, link_map
+from grn_dash.figures.paradigm.wording import EXPLAINED, curated_as, finding
 from grn_dash.paradigm.stored import twin_groups, view_of
 from grn_dash.ui.components.controls import Select, hint
 from grn_dash.ui.components.figure import figure_panel

@@ -7,8 +7,8 @@ from grn_dash.core.text import shortened
 from grn_dash.data.doubts import activity_name, doubts_of
 from grn_dash.figures.drawing import Drawing
 from grn_dash.figures.link_names import entity_name
-from grn_dash.figures.links.samples import measure_scatter
-from grn_dash.paradigm.methods import adjustment_text
+from grn_dash.figures.paradigm.samples import measure_scatter
+from grn_dash.paradigm.methods_text import adjustment_text
 from grn_dash.paradigm.states import LAYERS, MISSING
 from grn_dash.paradigm.stored import view_of
 from grn_dash.ui.components.controls import Select

@@ -3,7 +3,7 @@
 import pandas as pd
 from dash import html
 
-from grn_dash.figures.network.pathway import pathway_diagram, ranked_links
+from grn_dash.figures.diagrams.pathway import pathway_diagram, ranked_links
 from grn_dash.paradigm.stored import view_of
 from grn_dash.ui.components.layout import note
 from grn_dash.ui.components.network.state import SELECTIONS

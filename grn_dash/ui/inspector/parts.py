@@ -7,8 +7,8 @@ import pandas as pd
 from dash import html
 
 from grn_dash.core.result import Run
+from grn_dash.figures.diagrams.pathway import findings
 from grn_dash.figures.link_names import ARROWS, entity_name
-from grn_dash.figures.network.pathway import findings
 from grn_dash.paradigm.stored import SUPPORTED
 from grn_dash.ui.panels import Content, sets
 from grn_dash.ui.view import View

@@ -8,8 +8,8 @@ from grn_dash.data.doubts import activity_name, doubts_of
 from grn_dash.data.model import Clinical
 from grn_dash.figures.drawing import Drawing
 from grn_dash.figures.link_names import entity_name
-from grn_dash.figures.links.maps import name_of
-from grn_dash.figures.patients.curves import kaplan_meier
+from grn_dash.figures.outcomes.curves import kaplan_meier
+from grn_dash.figures.paradigm.maps import name_of
 from grn_dash.outcomes.survival.comparison import compare_survival
 from grn_dash.paradigm.stored import view_of
 from grn_dash.ui.components.figure import figure_panel

@@ -4,10 +4,10 @@ import pandas as pd
 
 from grn_dash.core.result import Run
 from grn_dash.figures.drawing import Drawing
-from grn_dash.figures.inference import comparison, curves
-from grn_dash.figures.inference.network import edge_ids
-from grn_dash.figures.inference.wording import method_label, setting_label, with_interval
-from grn_dash.networks.evaluation.accuracy import methods_of
+from grn_dash.figures.networks import comparison, curves
+from grn_dash.figures.networks.network import edge_ids
+from grn_dash.figures.networks.wording import method_label, setting_label, with_interval
+from grn_dash.networks.evaluate.accuracy import methods_of
 from grn_dash.ui.components.controls import Select
 from grn_dash.ui.components.figure import figure_panel
 from grn_dash.ui.components.forms import RunForm, Setup

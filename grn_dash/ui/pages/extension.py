@@ -2,10 +2,10 @@
 
 from grn_dash.api.loading import extend_dataset
 from grn_dash.core.result import Run
+from grn_dash.figures.diagrams.diagram import Diagram
 from grn_dash.figures.drawing import Drawing
 from grn_dash.figures.link_names import entity_name
-from grn_dash.figures.network.diagram import Diagram
-from grn_dash.figures.validation import new_links
+from grn_dash.figures.validation import extend
 from grn_dash.ui.components.controls import Select
 from grn_dash.ui.components.figure import figure_panel
 from grn_dash.ui.components.forms import RunForm, Setup
@@ -16,8 +16,8 @@ from grn_dash.ui.components.table import Column, Table, table_panel
 from grn_dash.ui.components.transfer import download, download_button, file_stem
 from grn_dash.ui.panels import Content, Page, Reply, action, panel
 from grn_dash.ui.view import View
-from grn_dash.validation.extension.declarations import NEW, VERDICTS
-from grn_dash.validation.extension.stored import pathway_text
+from grn_dash.validation.extend.declarations import NEW, VERDICTS
+from grn_dash.validation.extend.stored import pathway_text
 
 _HELPS = {
     "New link": "It passed both of PARADIGM's tests in samples that did not suggest it.",
@@ -70,7 +70,7 @@ def _results(view: View) -> Content:
         download_button("Save the pathway", _file, "With its new links, in PARADIGM's format"),
         button("Use it in a copy of this dataset", _use, style="quiet"),
     ]
-    said = note(new_links.outcome_sentence(run))
+    said = note(extend.outcome_sentence(run))
     summary = card("Summary", facts(values, _HELPS), said, tools=tools if counts[NEW] else None)
     pictures = columns(_network(view), _evidence(view), widths="3 2") if counts[NEW] else None
     return stack(summary, _evidence(view) if pictures is None else pictures, _table(view))
@@ -78,12 +78,12 @@ def _results(view: View) -> Content:
 
 @network_panel("extension-network")
 def _network(view: View) -> Diagram:
-    return new_links.new_link_diagram(_shown(view))
+    return extend.new_link_diagram(_shown(view))
 
 
 @figure_panel("extension-evidence")
 def _evidence(view: View) -> Drawing:
-    return new_links.evidence_scatter(_shown(view))
+    return extend.evidence_scatter(_shown(view))
 
 
 @table_panel("extension-candidates")
@@ -94,13 +94,13 @@ def _table(view: View) -> Table:
         Column("sign", "Sign", "As inferred.", LINK_ENDS[1].format),
         LINK_ENDS[2],
         Column("verdict", format=lambda name: badge(name, "holds" if name == NEW else "")),
-        Column("score", new_links.score_name(run), "Where it was suggested.", ".2f"),
+        Column("score", extend.score_name(run), "Where it was suggested.", ".2f"),
         Column("message_correlation", "PARADIGM's r", "In the other samples.", "+.2f"),
         Column("q", "q", "Of the support and the specificity test, over the candidates."),
         Column("kept", "Kept", "The share of r left beside other regulators.", ".0%"),
         Column("rival", "Explained by", format=entity_name),
     ]
-    return Table("Candidates", new_links.candidates_of(run), shown, {"edge": "edge"})
+    return Table("Candidates", extend.candidates_of(run), shown, {"edge": "edge"})
 
 
 def _layout(view: View) -> Content:

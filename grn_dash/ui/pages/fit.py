@@ -5,9 +5,9 @@ from grn_dash.core.text import counted
 from grn_dash.data.doubts import MARK, doubts_of, with_doubts
 from grn_dash.data.traits import scores_of
 from grn_dash.figures.drawing import Drawing
-from grn_dash.figures.fit import controls, learning
+from grn_dash.figures.paradigm import controls, learning
 from grn_dash.paradigm.export import factor_graph_text
-from grn_dash.paradigm.methods import adjustment_text
+from grn_dash.paradigm.methods_text import adjustment_text
 from grn_dash.paradigm.stored import EXPLAINED_AWAY
 from grn_dash.ui.components.controls import Select
 from grn_dash.ui.components.figure import figure_panel

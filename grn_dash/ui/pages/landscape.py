@@ -3,7 +3,7 @@
 from grn_dash.core.result import Run
 from grn_dash.figures.drawing import Drawing
 from grn_dash.figures.landscape import kinds
-from grn_dash.figures.patients.enrichment import enrichment_dots
+from grn_dash.figures.outcomes.enrich import enrichment_dots
 from grn_dash.ui.components.controls import Select
 from grn_dash.ui.components.figure import figure_panel
 from grn_dash.ui.components.forms import RunForm, Setup

@@ -6,13 +6,13 @@ import orjson
 from dash import html
 
 from grn_dash.core.text import counted, shortened
+from grn_dash.figures.diagrams.diagram import Diagram
+from grn_dash.figures.diagrams.exchange import to_cx2, to_graphml, to_sif_archive
+from grn_dash.figures.diagrams.exploring import STEP_NODES
+from grn_dash.figures.diagrams.layouts import Positions
+from grn_dash.figures.diagrams.vector import COLUMN, drawing_at
 from grn_dash.figures.drawing import Drawing
 from grn_dash.figures.link_names import entity_name
-from grn_dash.figures.network.diagram import Diagram
-from grn_dash.figures.network.exchange import to_cx2, to_graphml, to_sif_archive
-from grn_dash.figures.network.exploring import STEP_NODES
-from grn_dash.figures.network.layouts import Positions
-from grn_dash.figures.network.vector import COLUMN, drawing_at
 from grn_dash.ui.components.controls import flag
 from grn_dash.ui.components.figure import exportable, figure_card
 from grn_dash.ui.components.layout import folded, note

@@ -6,7 +6,7 @@ when a tab has none, so dragging in one tab moves nothing in another.
 
 import flask
 
-from grn_dash.figures.network.layouts import lay_out
+from grn_dash.figures.diagrams.layouts import lay_out
 from grn_dash.ui.components.transfer import routes
 from grn_dash.ui.view import View
 

@@ -8,9 +8,9 @@ import pandas as pd
 from dash import html
 
 from grn_dash.figures import theme
-from grn_dash.figures.network import look
-from grn_dash.figures.network.boxes import Box, outline
-from grn_dash.figures.network.diagram import Diagram
+from grn_dash.figures.diagrams import look
+from grn_dash.figures.diagrams.boxes import Box, outline
+from grn_dash.figures.diagrams.diagram import Diagram
 from grn_dash.ui.panels import Content
 
 _SAMPLE_FRAME = 'xmlns="http://www.w3.org/2000/svg" viewBox="0 0 26 14"'

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from grn_dash.figures.network.diagram import MOST_NODES, Diagram
-from grn_dash.figures.network.exploring import OPENING_NODES, Exploration
-from grn_dash.figures.network.layouts import ARRANGEMENTS
+from grn_dash.figures.diagrams.diagram import MOST_NODES, Diagram
+from grn_dash.figures.diagrams.exploring import OPENING_NODES, Exploration
+from grn_dash.figures.diagrams.layouts import ARRANGEMENTS
 from grn_dash.ui.components.controls import Select
 from grn_dash.ui.view import Changes, View
 from grn_dash.workspace.files import digest

@@ -8,7 +8,7 @@ from typing import Any
 from dash import html
 
 from grn_dash.core.text import counted, shortened
-from grn_dash.data.reading import CENSORED, EVENT, IGNORE, UNKNOWN, Choice, FileReport
+from grn_dash.data.file_record import CENSORED, EVENT, IGNORE, UNKNOWN, Choice, FileReport
 from grn_dash.data.roles import ROLES, SKIP
 from grn_dash.ui.components.controls import flag
 from grn_dash.ui.components.layout import button, card, folded, link, note, toolbar

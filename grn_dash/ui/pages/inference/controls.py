@@ -1,8 +1,8 @@
 """The controls that the page, the Evaluation page and the inspector share."""
 
 from grn_dash.core.result import Run
-from grn_dash.figures.inference.network import DEFAULT_EDGES, DEFAULT_THRESHOLDS, inferred_diagram
-from grn_dash.figures.network.diagram import MOST_EDGES, Diagram
+from grn_dash.figures.diagrams.diagram import MOST_EDGES, Diagram
+from grn_dash.figures.networks.network import DEFAULT_EDGES, DEFAULT_THRESHOLDS, inferred_diagram
 from grn_dash.networks.selection import TABLE_1
 from grn_dash.ui.components.controls import Select, Slider
 from grn_dash.ui.view import View

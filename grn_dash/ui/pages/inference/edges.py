@@ -6,7 +6,8 @@ import pandas as pd
 
 from grn_dash.core.result import Run
 from grn_dash.core.verdicts import SPECIFIC
-from grn_dash.figures.inference.network import (
+from grn_dash.figures.diagrams.diagram import Diagram
+from grn_dash.figures.networks.network import (
     best_edges,
     claim_of,
     has_tests,
@@ -14,8 +15,7 @@ from grn_dash.figures.inference.network import (
     passing_text,
     shown_sign,
 )
-from grn_dash.figures.inference.wording import probability_text, setting_label
-from grn_dash.figures.network.diagram import Diagram
+from grn_dash.figures.networks.wording import probability_text, setting_label
 from grn_dash.ui.components.layout import badge, toolbar
 from grn_dash.ui.components.network import network_panel
 from grn_dash.ui.components.network.state import asked_for

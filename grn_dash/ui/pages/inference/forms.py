@@ -1,7 +1,7 @@
 """The forms that start CCA and the DBN."""
 
 from grn_dash.data.roles import ROLES
-from grn_dash.figures.inference.wording import SETTINGS
+from grn_dash.figures.networks.wording import SETTINGS
 from grn_dash.networks.declarations import GENOMIC_LAYERS
 from grn_dash.ui.components.forms import RunForm, Setup
 from grn_dash.ui.pages.inference.controls import gene_choices, model_choices

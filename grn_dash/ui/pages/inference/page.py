@@ -3,8 +3,8 @@
 from grn_dash.core.result import Run
 from grn_dash.core.verdicts import ASSOCIATED
 from grn_dash.figures.drawing import Drawing
-from grn_dash.figures.inference import curves, diagnostics
-from grn_dash.figures.inference.network import claim_of, has_tests, support_text
+from grn_dash.figures.networks import curves, diagnostics
+from grn_dash.figures.networks.network import claim_of, has_tests, support_text
 from grn_dash.networks.declarations import EXPLAINED_AWAY, WITHOUT_COHORT, WITHOUT_SERIES
 from grn_dash.ui.components.controls import Select
 from grn_dash.ui.components.figure import figure_panel

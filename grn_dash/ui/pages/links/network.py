@@ -10,8 +10,8 @@ from grn_dash.core.result import Run
 from grn_dash.core.text import counted, shortened
 from grn_dash.data.doubts import doubts_of
 from grn_dash.data.model import GeneSets, Pathway
-from grn_dash.figures.network.diagram import Diagram
-from grn_dash.figures.network.pathway import pathway_diagram, with_activity, with_inferred
+from grn_dash.figures.diagrams.diagram import Diagram
+from grn_dash.figures.diagrams.pathway import pathway_diagram, with_activity, with_inferred
 from grn_dash.paradigm.stored import ASSOCIATED, NO_EVIDENCE, SPECIFIC, UNTESTABLE, view_of
 from grn_dash.regulators.paradigm_activity import regulating_entities
 from grn_dash.regulators.stored import REGULATORS, activity_of, kinds_of

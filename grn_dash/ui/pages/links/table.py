@@ -6,12 +6,12 @@ import pandas as pd
 
 from grn_dash.core.result import Run
 from grn_dash.core.text import shortened
+from grn_dash.figures.diagrams.pathway import findings, ranked_links
 from grn_dash.figures.drawing import Drawing
 from grn_dash.figures.link_names import entity_name, step_marks
-from grn_dash.figures.links.maps import wall
-from grn_dash.figures.links.wording import EXPLAINED, STEPS
-from grn_dash.figures.network.pathway import findings, ranked_links
-from grn_dash.paradigm.methods import adjustment_text
+from grn_dash.figures.paradigm.maps import wall
+from grn_dash.figures.paradigm.wording import EXPLAINED, STEPS
+from grn_dash.paradigm.methods_text import adjustment_text
 from grn_dash.paradigm.stored import AS_CURATED, EXPLAINED_AWAY, OPPOSITE, VERDICTS
 from grn_dash.ui.components.controls import Select
 from grn_dash.ui.components.figure import figure_panel

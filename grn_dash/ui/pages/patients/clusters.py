@@ -4,10 +4,10 @@ from grn_dash.core.text import p_text
 from grn_dash.data.doubts import doubts_of, marked, with_doubts
 from grn_dash.data.mutations import mutated_genes, oncoprint_cells
 from grn_dash.figures.drawing import Drawing
-from grn_dash.figures.patients import clusters as plots
-from grn_dash.figures.patients.curves import kaplan_meier
-from grn_dash.figures.patients.heat_map import activity_heat_map, default_tracks
-from grn_dash.figures.patients.oncoprint import oncoprint
+from grn_dash.figures.outcomes import cluster as plots
+from grn_dash.figures.outcomes.curves import kaplan_meier
+from grn_dash.figures.outcomes.heat_map import activity_heat_map, default_tracks
+from grn_dash.figures.outcomes.oncoprint import oncoprint
 from grn_dash.ui.components.controls import MultiSelect, Select
 from grn_dash.ui.components.figure import figure_panel
 from grn_dash.ui.components.forms import RunForm, Setup

@@ -7,11 +7,11 @@ from grn_dash.api import tasks
 from grn_dash.core.result import Result, Run
 from grn_dash.data.model import Clinical
 from grn_dash.figures.drawing import Drawing
-from grn_dash.figures.patients.curves import kaplan_meier
-from grn_dash.figures.patients.hazards import forest
+from grn_dash.figures.outcomes.curves import kaplan_meier
+from grn_dash.figures.outcomes.hazards import forest
 from grn_dash.outcomes import parent
 from grn_dash.outcomes.declarations import SurvivalOptions
-from grn_dash.outcomes.methods import SPLITS
+from grn_dash.outcomes.methods_text import SPLITS
 from grn_dash.outcomes.survival import analysis
 from grn_dash.ui.components.controls import MultiSelect, Select
 from grn_dash.ui.components.figure import figure_panel

@@ -4,9 +4,9 @@ from grn_dash.core.result import Run
 from grn_dash.core.text import counted, p_text
 from grn_dash.data.doubts import doubts_of, with_doubts
 from grn_dash.figures.drawing import Drawing
-from grn_dash.figures.patients import lasso
-from grn_dash.figures.patients.curves import kaplan_meier
-from grn_dash.figures.patients.wording import marked_name
+from grn_dash.figures.outcomes import cox
+from grn_dash.figures.outcomes.curves import kaplan_meier
+from grn_dash.figures.outcomes.wording import marked_name
 from grn_dash.outcomes.declarations import CoxOptions
 from grn_dash.ui.components.figure import figure_panel
 from grn_dash.ui.components.forms import RunForm, Setup
@@ -62,7 +62,7 @@ def tab(view: View) -> Content:
         card(
             "Summary",
             facts(values, _HELPS),
-            note([f"{lasso.verdict(run)} {reminder} ", validation_link(run)]),
+            note([f"{cox.verdict(run)} {reminder} ", validation_link(run)]),
         ),
         columns(risk_groups(view), against_chance(view)),
         columns(coefficients(view), features(view)),
@@ -81,22 +81,22 @@ def risk_groups(view: View) -> Drawing:
 
 @figure_panel("model-against-chance")
 def against_chance(view: View) -> Drawing:
-    return lasso.null_plot(_model(view))
+    return cox.null_plot(_model(view))
 
 
 @figure_panel("model-coefficients")
 def coefficients(view: View) -> Drawing:
-    return lasso.coefficient_plot(_model(view))
+    return cox.coefficient_plot(_model(view))
 
 
 @figure_panel("model-path")
 def path(view: View) -> Drawing:
-    return lasso.path_plot(_model(view))
+    return cox.path_plot(_model(view))
 
 
 @figure_panel("model-deviance")
 def deviance(view: View) -> Drawing:
-    return lasso.deviance_plot(_model(view))
+    return cox.deviance_plot(_model(view))
 
 
 @table_panel("model-features")

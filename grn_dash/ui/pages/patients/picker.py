@@ -7,7 +7,7 @@ import pandas as pd
 from grn_dash.core.result import Run
 from grn_dash.data.gene_names import search_pattern
 from grn_dash.figures.link_names import search_words
-from grn_dash.figures.patients.wording import short_name
+from grn_dash.figures.outcomes.wording import short_name
 from grn_dash.outcomes import parent
 from grn_dash.ui.components.controls import Text
 from grn_dash.ui.components.layout import link, note, toolbar

@@ -4,7 +4,7 @@ import pandas as pd
 
 from grn_dash.core.result import Run
 from grn_dash.figures.drawing import Drawing
-from grn_dash.figures.patients.curves import MOST_PANELS, side_by_side
+from grn_dash.figures.outcomes.curves import MOST_PANELS, side_by_side
 from grn_dash.outcomes.declarations import SurvivalOptions
 from grn_dash.outcomes.survival.analysis import clustering_groupings
 from grn_dash.ui.components.controls import MultiSelect

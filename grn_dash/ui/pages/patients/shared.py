@@ -8,8 +8,8 @@ from grn_dash.core.statistics import SIGNIFICANCE
 from grn_dash.core.text import counted, sorted_levels
 from grn_dash.data.model import Clinical
 from grn_dash.figures.drawing import Drawing
-from grn_dash.figures.patients.curves import MOST_BANDS
-from grn_dash.outcomes.methods import describe_survival
+from grn_dash.figures.outcomes.curves import MOST_BANDS
+from grn_dash.outcomes.methods_text import describe_survival
 from grn_dash.outcomes.survival.patients import chosen_endpoint, endpoint_title
 from grn_dash.ui.components.controls import Select, Toggle
 from grn_dash.ui.pages.regulators.state import scored_run

@@ -10,12 +10,12 @@ from grn_dash.core.options import Options
 from grn_dash.core.result import Run
 from grn_dash.core.text import sorted_levels
 from grn_dash.data.mutations import MUTANT, mutated_genes, other_groupings
+from grn_dash.figures.compare.common import groups_sentence
+from grn_dash.figures.compare.slopes import MOVERS, slope_chart
 from grn_dash.figures.drawing import Drawing
-from grn_dash.figures.subtypes.common import groups_sentence
-from grn_dash.figures.subtypes.slopes import MOVERS, slope_chart
-from grn_dash.paradigm.groups.grouping import choose_groups
-from grn_dash.paradigm.groups.shortlist import shortlist
-from grn_dash.paradigm.groups.stored import group_column, group_sizes
+from grn_dash.paradigm.compare.filters import filter_links
+from grn_dash.paradigm.compare.grouping import choose_groups
+from grn_dash.paradigm.compare.stored import group_column, group_sizes
 from grn_dash.paradigm.stored import view_of
 from grn_dash.regulators.stored import kinds_of
 from grn_dash.ui.components.controls import Select
@@ -149,7 +149,7 @@ def _results(view: View) -> Content:
 
 def _tested_links(view: View) -> tuple[Run, pd.DataFrame]:
     run = view.require_run("compare", view.require_run("paradigm"))
-    if (links := shortlist(run, "rewiring")).empty:
+    if (links := filter_links(run, "rewiring")).empty:
         raise Missing("No link could be tested for rewiring.")
     return run, links
 

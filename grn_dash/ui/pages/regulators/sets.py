@@ -6,8 +6,8 @@ from typing import NamedTuple
 import pandas as pd
 
 from grn_dash.core.text import shortened
+from grn_dash.figures.diagrams.diagram import Diagram
 from grn_dash.figures.drawing import Drawing
-from grn_dash.figures.network.diagram import Diagram
 from grn_dash.figures.regulators import samples, wording
 from grn_dash.figures.regulators.heat_map import member_heat_map
 from grn_dash.figures.regulators.network import target_network

@@ -4,8 +4,8 @@ import pandas as pd
 
 from grn_dash.api.provenance import run_labels
 from grn_dash.core.text import sorted_levels
+from grn_dash.figures.compare.sample_map import sample_map
 from grn_dash.figures.drawing import Drawing
-from grn_dash.figures.subtypes.sample_map import sample_map
 from grn_dash.ui.components.controls import Select
 from grn_dash.ui.components.figure import figure_panel
 from grn_dash.ui.components.forms import RunForm, Setup

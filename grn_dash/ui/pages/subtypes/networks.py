@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from grn_dash.figures.network.diagram import Diagram
-from grn_dash.figures.subtypes.networks import difference_network, group_network
-from grn_dash.paradigm.groups.shortlist import taking_turns
+from grn_dash.figures.compare.networks import difference_network, group_network
+from grn_dash.figures.diagrams.diagram import Diagram
+from grn_dash.paradigm.compare.filters import taking_turns
 from grn_dash.ui.components.controls import Select
 from grn_dash.ui.components.layout import columns, stack, toolbar
 from grn_dash.ui.components.network import network_panel

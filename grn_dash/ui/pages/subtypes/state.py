@@ -5,13 +5,13 @@ import functools
 import pandas as pd
 
 from grn_dash.core.result import Run
-from grn_dash.paradigm.groups.shortlist import Question, shortlist, top_movers
-from grn_dash.paradigm.groups.stored import compared_links
+from grn_dash.paradigm.compare.filters import Question, filter_links, top_movers
+from grn_dash.paradigm.compare.stored import compared_links
 from grn_dash.ui.components.controls import Select, Toggle
 from grn_dash.ui.components.link_lists import unfolded_twins
 from grn_dash.ui.view import Missing, View
 
-_cached_shortlist = functools.lru_cache(maxsize=16)(shortlist)
+_cached_links = functools.lru_cache(maxsize=16)(filter_links)
 
 
 def comparison(view: View) -> Run:
@@ -58,7 +58,7 @@ def asked(view: View) -> Question:
 def shown_links(view: View) -> pd.DataFrame:
     """The links that pass the page's filters, those that differ most first."""
     filters = scope(view).value, best_per_parent(view).value, unfolded_twins(view).value
-    links = _cached_shortlist(comparison(view), asked(view), *filters)
+    links = _cached_links(comparison(view), asked(view), *filters)
     if links.empty:
         everything = {"subtypes.scope": "all"}
         raise Missing("No link passes this filter.", "Show all links", everything)
@@ -67,7 +67,7 @@ def shown_links(view: View) -> pd.DataFrame:
 
 def gathered_links(view: View) -> pd.DataFrame:
     """The links of the lasso or Ctrl-click selection, whatever the filters."""
-    links = _cached_shortlist(comparison(view), asked(view), "all", False, True)
+    links = _cached_links(comparison(view), asked(view), "all", False, True)
     return links[links["link"].isin(view.many("links"))]
 
 
@@ -77,7 +77,7 @@ def featured_links(view: View, count: int) -> pd.DataFrame:
     links = top_movers(gathered if len(gathered) else shown_links(view), asked(view), count)
     if view.get("link") in set(links["link"]):
         return links
-    every = _cached_shortlist(comparison(view), asked(view), "all", False, True)
+    every = _cached_links(comparison(view), asked(view), "all", False, True)
     return pd.concat([links, every[every["link"] == view.get("link")]])
 
 

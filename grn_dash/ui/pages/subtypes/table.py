@@ -4,9 +4,9 @@ import numpy as np
 
 from grn_dash.core.result import Run
 from grn_dash.core.statistics import SIGNIFICANCE
-from grn_dash.figures.subtypes.common import MEASURES, group_name, groups_sentence
-from grn_dash.paradigm.groups.shortlist import Question
-from grn_dash.paradigm.groups.stored import by_group, group_column, group_sizes
+from grn_dash.figures.compare.common import MEASURES, group_name, groups_sentence
+from grn_dash.paradigm.compare.filters import Question
+from grn_dash.paradigm.compare.stored import by_group, group_column, group_sizes
 from grn_dash.ui.components.controls import Toggle
 from grn_dash.ui.components.layout import toolbar
 from grn_dash.ui.components.link_lists import LINK_ENDS

@@ -1,1 +1,0 @@
-"""How well a PARADIGM run fitted, and what it finds in data that holds nothing."""

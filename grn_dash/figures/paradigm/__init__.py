@@ -1,0 +1,1 @@
+"""Figures of a PARADIGM run: its links, its fit and its controls."""
