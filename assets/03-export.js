@@ -7,6 +7,8 @@
   const crowding = dialog.querySelector(".crowding");
   const SETTINGS = ["width", "height", "font_size", "format", "dpi"];
   const ENLARGEMENTS = [[1, 1.3], [1, 1.7], [1.3, 1.3], [1.6, 1.7], [2.1, 2.1]];
+  const restyled = new Set();
+  let saving = Promise.resolve();
   let request = null;
   let drawn = null;
   let timer = null;
@@ -19,7 +21,7 @@
     );
     const screen = {
       ranges: Object.fromEntries(axes.map(([key, axis]) => [key, axis.range])),
-      hidden: (plot?.data || []).flatMap((trace, i) => (trace.visible === "legendonly" ? [i] : [])),
+      hidden: (plot?.data || []).flatMap((trace, i) => (trace.visible === "legendonly" ? [trace.legendgroup || i] : [])),
     };
     return { name, screen, extra: grn.extras[name]?.() || {} };
   }
@@ -45,23 +47,7 @@
     return { sheet, svgs, svg: await blob.text(), image, asked };
   }
 
-  // Only what differs from the figure's own is sent, and kept with a pin.
-  function labelFields({ id, letter, fields: offered, labels }) {
-    const edits = (request.labels[id] = { ...labels });
-    const [main, more] = [document.createElement("div"), document.createElement("details")];
-    const summary = `${letter ? `${letter}: ` : ""}Other labels and colours`;
-    more.append(Object.assign(document.createElement("summary"), { textContent: summary }));
-    for (const [key, { label: name, value }] of Object.entries(offered)) {
-      const type = key.startsWith("colour:") ? "color" : "text";
-      const input = Object.assign(document.createElement("input"), { type, value: edits[key] ?? value });
-      input.oninput = () => (input.value === value ? delete edits[key] : (edits[key] = input.value));
-      const label = document.createElement("label");
-      const isMain = !key.includes(":");
-      label.append(type === "color" ? `Colour of ${name}` : letter && isMain ? `${letter}: ${name}` : name, input);
-      (isMain ? main : more).append(label);
-    }
-    return more.children.length > 1 ? [main, more] : [main];
-  }
+  grn.sheet = draw;
 
   function flawsOf(svg) {
     const bench = document.getElementById("export-bench");
@@ -90,10 +76,11 @@
     setReady(true);
   }
 
-  function show({ sheet, svg, image }) {
+  function show({ sheet, svg, svgs, image }) {
     const labels = document.getElementById("export-labels");
     if (!labels.children.length) {
-      labels.append(...sheet.panels.flatMap(labelFields));
+      labels.append(...grn.exportFields(sheet.panels, svgs, request.labels, restyled));
+      request.with_fields = false;
       for (const name of SETTINGS) fields[name].value = sheet.settings[name] ?? "";
     }
     const isPreset = [...fields.preset.options].some((option) => option.value === fields.width.value);
@@ -118,10 +105,21 @@
     fields.save.disabled = fields.bundle.disabled = crowding.lastElementChild.disabled = !ready;
   }
 
+  // A group's looks belong to its dataset, and are saved before anything is drawn with them.
+  function saveGroups() {
+    for (const grouping of restyled) {
+      saving = saving.catch(() => {}).then(async () => grn.setHidden(await (await grn.post("/export/groups", grouping)).json()));
+    }
+    const saved = restyled.size ? saving : saving.catch(() => {});
+    restyled.clear();
+    return saved;
+  }
+
   async function update() {
     const mine = (timer = {});
     setReady(false);
     try {
+      await saveGroups();
       const result = await draw(structuredClone(request));
       if (timer !== mine) return;
       show((drawn = result));
@@ -136,7 +134,7 @@
     const name = button.dataset.export;
     // A figure starts from the settings of the last one, since a paper's figures should match.
     const settings = name ? JSON.parse(localStorage.exportSettings || "{}") : {};
-    request = { query: grn.query(), settings, labels: {}, ...(name ? onScreen(name, button) : {}) };
+    request = { query: grn.query(), settings, labels: {}, with_fields: true, ...(name ? onScreen(name, button) : {}) };
     drawn = null;
     crowding.hidden = true;
     complain(null);
@@ -171,6 +169,7 @@
 
   dialog.addEventListener("close", () => {
     if (!drawn) return;
+    saveGroups().catch((error) => grn.toast(error.message, { problem: true }));
     const settings = Object.fromEntries(SETTINGS.map((name) => [name, drawn.sheet.settings[name]]));
     if (request.name) localStorage.exportSettings = JSON.stringify({ ...settings, height: null });
     else grn.act("keep-board-settings", { settings, labels: request.labels });

@@ -1,5 +1,5 @@
-// Draws each network card's scene with Cytoscape. The server says what to draw; this tab remembers
-// where, so nodes stay put from one scene to the next.
+// Draws each network card's scene with dash-cytoscape. The server says what to draw; this tab
+// remembers where, so nodes stay put from one scene to the next.
 (function () {
   // Positions and sizes come in units of the font size.
   const FONT = 12;
@@ -8,50 +8,7 @@
   const cards = new Map();
   const layouts = new Map();
   const drags = new Map();
-  let Cytoscape = null;
   let queue = Promise.resolve();
-
-  const HEADS = { arrow: "triangle", hollow: "triangle", bar: "tee", dot: "circle" };
-  const HALO = { "underlay-color": "#d99a00", "underlay-opacity": 0.55, "underlay-padding": 4 };
-  const STYLE = Object.entries({
-    node: {
-      shape: "round-rectangle",
-      width: (node) => node.data("size")[0] * FONT,
-      height: (node) => node.data("size")[1] * FONT,
-      label: "data(label)",
-      color: "data(ink)",
-      "background-color": "data(fill)",
-      "background-opacity": 0.86,
-      "border-color": "#6f7782",
-      "border-width": 0.8,
-      "font-family": "Arial, Helvetica, Liberation Sans, sans-serif",
-      "font-size": FONT,
-      "line-height": 1.1,
-      "min-zoomed-font-size": 3,
-      "text-valign": "center",
-      "text-wrap": "wrap",
-    },
-    "node[corners]": { shape: "polygon", "shape-polygon-points": (node) => node.data("corners") },
-    "node[?pinned]": { "border-width": 3, "border-style": "double" },
-    edge: {
-      width: (edge) => edge.data("width") * FONT,
-      "curve-style": "straight",
-      "line-color": "data(colour)",
-      "line-style": "data(line)",
-      "target-arrow-color": "data(colour)",
-      "target-arrow-shape": (edge) => HEADS[edge.data("head")],
-      "arrow-scale": 0.8,
-    },
-    // Curves are slow to work out, so only edges that would lie on one another get them.
-    "edge[?bowed]": { "curve-style": "bezier", "control-point-step-size": 22 },
-    "edge[head = 'hollow']": { "target-arrow-fill": "hollow" },
-    "edge[head = 'dot']": { "arrow-scale": 0.5 },
-    "edge[head = 'bar']": { "arrow-scale": 1.35, "target-distance-from-node": 3 },
-    "edge:loop": { "control-point-step-size": 30, "loop-direction": "0deg", "loop-sweep": "50deg" },
-    ".chosen": HALO,
-    ".faded": { opacity: 0.15 },
-    "node.cursor": { "overlay-color": "#6f7782", "overlay-opacity": 0.35, "overlay-padding": 6 },
-  }).map(([selector, style]) => ({ selector, style }));
 
   const complain = (error) => grn.toast(error.message, { problem: true });
   const sharing = (key) => [...cards.values()].filter((card) => card.scene?.layout === key);
@@ -59,24 +16,17 @@
   const placeOf = (node) => [node.position("x") / FONT, node.position("y") / FONT];
   const placesOf = (cy) => Object.fromEntries(cy.nodes().map((n) => [n.data("name"), placeOf(n)]));
 
-  // Dash's wrapper rewrites its elements on every drag and would fight the changes made here, so a
-  // hidden one only supplies the library, and each card has an instance of its own.
-  async function library() {
-    while (!(Cytoscape ??= window.cy?.constructor)) await new Promise((r) => setTimeout(r, 10));
-    if (!window.cy.destroyed()) window.cy.destroy();
-  }
-
   function inSight(cy) {
     const { x1, x2, y1, y2 } = cy.extent();
     const isInside = ({ x, y }) => x > x1 && x < x2 && y > y1 && y < y2;
     return cy.nodes().filter((node) => isInside(node.position())).map((node) => node.data("name"));
   }
 
-  function create(name) {
+  function create({ network: name, component }) {
     const element = Object.assign(document.createElement("div"), { tabIndex: 0, ariaBusy: true });
     element.role = "application";
     element.ariaLabel = "Network. Arrow keys move between nodes, and Enter inspects one.";
-    const card = { name, element };
+    const card = { name, element, component: JSON.parse(component) };
     grn.extras[name] = grn.extras[`${name}-network`] = () => ({
       positions: placesOf(card.cy),
       in_sight: card.steered ? inSight(card.cy) : null,
@@ -85,10 +35,16 @@
     return card;
   }
 
+  function render({ root, component: { namespace, type, props } }, elements) {
+    const component = React.createElement(window[namespace][type], { ...props, elements, setProps() {} });
+    ReactDOM.flushSync(() => root.render(component));
+  }
+
   function start(card) {
-    const options = { style: STYLE, minZoom: 0.03, maxZoom: 3, autounselectify: true };
-    card.cy = new Cytoscape({ container: card.element, boxSelectionEnabled: false, ...options });
-    card.element.cy = card.cy;
+    card.root = ReactDOM.createRoot(card.element.appendChild(document.createElement("div")));
+    render(card, []);
+    // dash-cytoscape announces each instance of Cytoscape.js that it makes in this way.
+    card.cy = card.element.cy = window.cy;
     card.cy.on("dragfree", "node", ({ target }) => dragged(card, target));
     card.cy.on("dragpan scrollzoom pinchzoom", () => (card.steered = true));
     card.watcher = new ResizeObserver(() => {
@@ -110,7 +66,8 @@
     const { places } = layouts.get(key);
     drags.set(step, { key, name, from: places.get(name), to: placeOf(node), isDone: true });
     places.set(name, placeOf(node));
-    for (const other of sharing(key)) other.cy.getElementById(node.id()).position(node.position());
+    const isDrawn = (other) => other.painted === key && other.element.ariaBusy === "false";
+    for (const other of sharing(key).filter(isDrawn)) paint(other, other.scene);
     save(key);
     grn.networkStep(card, step);
   }
@@ -161,32 +118,26 @@
     const { places } = layouts.get(layout);
     const elements = new Map();
     for (const node of nodes) {
-      const data = { ...node, id: `n ${node.name}`, pinned: pinned.includes(node.name) };
+      const [width, height] = node.size.map((side) => side * FONT);
+      const data = { ...node, width, height, id: `n ${node.name}`, pinned: pinned.includes(node.name) };
       elements.set(data.id, { data, position: toPixels(places.get(node.name)) });
     }
     edges.source.forEach((_, row) => {
       const data = Object.fromEntries(Object.keys(edges).map((key) => [key, edges[key][row]]));
       for (const end of ["source", "target"]) data[end] = `n ${nodes[data[end]].name}`;
+      data.width *= FONT;
       data.id = `e ${JSON.stringify([data.source, data.target])}`;
       while (elements.has(data.id)) data.id += "+";
       elements.set(data.id, { data });
     });
-    return elements;
+    return [...elements.values()];
   }
 
   function paint(card, scene, { afresh = card.painted !== scene.layout } = {}) {
     const { cy } = card;
-    const wanted = elementsOf(scene);
-    const added = [];
-    cy.batch(() => {
-      cy.remove(cy.elements().filter((element) => !wanted.has(element.id())));
-      for (const [id, description] of wanted) {
-        const held = cy.getElementById(id);
-        if (held.empty()) added.push(description);
-        else held.data(description.data).position(description.position ?? {});
-      }
-      cy.add(added);
-    });
+    const elements = elementsOf(scene);
+    const added = elements.filter(({ data }) => !cy.hasElementWithId(data.id));
+    render(card, elements);
     card.painted = scene.layout;
     const { x1, x2, y1, y2 } = cy.extent();
     const isOutside = ({ position: at }) => at && (at.x < x1 + 25 || at.x > x2 - 25 || at.y < y1 + 10 || at.y > y2 - 10);
@@ -226,7 +177,6 @@
     card.element.ariaBusy = true;
     queue = queue
       .then(async () => {
-        await library();
         if (!isCurrent()) return;
         if (!card.cy) start(card);
         const isExpanded = await place(scene.layout);
@@ -262,7 +212,7 @@
 
   document.addEventListener("grn:view", () => {
     for (const host of document.querySelectorAll("[data-network]")) {
-      const card = cards.get(host.dataset.network) ?? create(host.dataset.network);
+      const card = cards.get(host.dataset.network) ?? create(host.dataset);
       if (host.firstChild !== card.element) host.replaceChildren(card.element);
       if (card.painted) mark(card);
       if (card.described === host.dataset.scene) continue;
@@ -272,7 +222,7 @@
     for (const [name, card] of cards) {
       if (card.element.isConnected) continue;
       card.watcher?.disconnect();
-      card.cy?.destroy();
+      card.root?.unmount();
       cards.delete(name);
     }
   });

@@ -21,6 +21,8 @@ FILES = {
     "gold": REAL_DATA / "gold/trrust_rawdata.human.tsv",
 }
 SETTINGS = {
+    "quality": {},
+    "regulators": {"column": "pam50", "groups": ("Basal", "LumA")},
     "paradigm": {},
     "compare": {"column": "pam50", "groups": ("Basal", "LumA")},
     "cluster": {},

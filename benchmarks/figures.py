@@ -1,4 +1,4 @@
-"""Every figure of the TCGA breast cohort, exported at 89 mm, with any flaw in its text.
+"""Every figure of the TCGA breast cohort, at 89 mm and on a board, with any flaw in its text.
 
 python -m benchmarks.figures WORKSPACE PICTURES
 """
@@ -8,9 +8,11 @@ from pathlib import Path
 
 from benchmarks.cohort import DATASET, analysed_workspace
 from tests.ui.dashboard import Tab, browsing, serving
-from tests.ui.legibility import exports, flaws
+from tests.ui.legibility import exports, flaws, panel_exports
 
+SIZES = ("column", "board")
 PAGES = (
+    "findings",
     "data",
     "regulators",
     "inference",
@@ -28,6 +30,7 @@ def main() -> None:
     parser.add_argument("workspace", type=Path, help="a scratch folder; its runs are reused")
     parser.add_argument("pictures", type=Path, help="the folder for a PNG of each figure")
     parser.add_argument("--pages", nargs="*", default=PAGES)
+    parser.add_argument("--sizes", nargs="+", choices=SIZES, default=SIZES)
     arguments = parser.parse_args()
     workspace = analysed_workspace(arguments.workspace)
     runs = workspace.runs(workspace.dataset(DATASET))
@@ -43,10 +46,14 @@ def main() -> None:
     with serving(workspace.root) as server, browsing() as browser:
         tab, blank = Tab(browser, server.address), browser.new_page(device_scale_factor=1.5)
         for page, region, keys in views:
-            for name, svg in exports(tab.open(page, dataset=DATASET, **keys), region):
-                name = "-".join([name, *keys])
-                print(name, *flaws(blank, svg), sep="\n    ", flush=True)
-                blank.locator("svg").first.screenshot(path=arguments.pictures / f"{name}.png")
+            for size in arguments.sizes:
+                tab.open(page, dataset=DATASET, **keys)
+                is_alone = size == "column"
+                made = exports(tab, region) if is_alone else panel_exports(tab, workspace, region)
+                for name, svg in made:
+                    name = "-".join([name, *keys, size])
+                    print(name, *flaws(blank, svg), sep="\n    ", flush=True)
+                    blank.locator("svg").first.screenshot(path=arguments.pictures / f"{name}.png")
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ class Snapshot:
     """A figure as it was on screen. `data` is TSV.
 
     `name`, `view`, `screen` and `extra` are what it was drawn from, and `runs` the runs it shows.
+    `recipe` draws it for another size, and `groupings` are those whose looks can be edited.
     """
 
     title: str
@@ -32,6 +33,8 @@ class Snapshot:
     warnings: list[str] = field(default_factory=list)
     caveats: list[str] = field(default_factory=list)
     inputs: list[str] = field(default_factory=list)
+    recipe: dict[str, Any] | None = None
+    groupings: list[dict[str, Any]] = field(default_factory=list)
 
 
 @dataclass
@@ -59,8 +62,11 @@ class Board:
         if len(self.pins) == MOST_PANELS:
             raise InputError(f"The board holds {MOST_PANELS} panels at most. Remove one first.")
         self.pins.append(Pin(secrets.token_hex(4)))
-        self._workspace.save_document("board", self.pins[-1].id, vars(snapshot))
+        self.keep(self.pins[-1], snapshot)
         self.save()
+
+    def keep(self, pin: Pin, snapshot: Snapshot) -> None:
+        self._workspace.save_document("board", pin.id, vars(snapshot))
 
     def remove(self, pin_id: str) -> None:
         self.pins = [pin for pin in self.pins if pin.id != pin_id]

@@ -1,11 +1,15 @@
 """A figure together with what a paper needs beside it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import orjson
 import pandas as pd
+
+
+def to_json(content: Any) -> str:
+    return orjson.dumps(content, lambda array: array.tolist(), orjson.OPT_SERIALIZE_NUMPY).decode()
 
 
 class Figure(NamedTuple):
@@ -18,9 +22,7 @@ class Figure(NamedTuple):
     layout: dict[str, Any]
 
     def to_json(self) -> str:
-        figure = {"data": self.traces, "layout": self.layout}
-        options = orjson.OPT_SERIALIZE_NUMPY
-        return orjson.dumps(figure, lambda array: array.tolist(), options).decode()
+        return to_json({"data": self.traces, "layout": self.layout})
 
     def to_dict(self) -> dict[str, Any]:
         """A copy that holds only what JSON can."""
@@ -36,7 +38,8 @@ class Drawing:
     a click on a point sets that key of the dashboard's view to the point's `customdata[0]`, and a
     lasso sets the key's plural ("link", "links").
 
-    A drawing of a result that is no stored run has that result's `methods` and `warnings`.
+    A drawing of a result that is no stored run has that result's `methods` and `warnings`. One that
+    is arranged for its size has a `recipe`, as `export/refitting.py` takes it.
     """
 
     title: str
@@ -47,3 +50,4 @@ class Drawing:
     selects: str | None = None
     methods: str = ""
     warnings: Sequence[str] = ()
+    recipe: Callable[[], dict[str, Any]] | None = None

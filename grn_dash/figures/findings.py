@@ -1,6 +1,5 @@
 """What a run found, as a biologist would say it: a sentence, its grounds and one picture."""
 
-import functools
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -20,7 +19,7 @@ from grn_dash.figures.outcomes.heat_map import activity_heat_map
 from grn_dash.figures.paradigm.maps import wall
 from grn_dash.figures.quality.points import components_plot
 from grn_dash.figures.regulators.ranking import ranking_plot
-from grn_dash.figures.regulators.wording import set_name
+from grn_dash.figures.regulators.wording import group_names, set_name
 from grn_dash.paradigm.compare.filters import filter_links, top_movers
 from grn_dash.paradigm.methods_text import adjustment_text
 from grn_dash.paradigm.stored import CELL_MIXTURE
@@ -41,7 +40,6 @@ class Finding(NamedTuple):
     drawing: Drawing
 
 
-@functools.lru_cache(maxsize=32)
 def finding_of(run: Run) -> Finding | None:
     """None for a run that asked no question."""
     return _FINDINGS[run.analysis](run)
@@ -57,7 +55,7 @@ def _quality(run: Run) -> Finding:
 def _setting(run: Run) -> str:
     summary = run.summary
     if summary["question"] == GROUPS:
-        return "In {} against {}".format(*summary["groups"])
+        return "In {} against {}".format(*group_names(run))
     if summary["question"] == TRAIT:
         return f"With higher {summary['column']}"
     return "Over time" if summary["question"] == TIME else f"In {summary['contrasts'][0]}"

@@ -39,6 +39,8 @@ _SHADES = (("#ffffff", 0.55), ("#000000", 0.45), ("#ffffff", 0.8))
 # Export drops all text unless the list ends in a font that it bundles.
 FONT = "Arial, Helvetica, Liberation Sans, sans-serif"
 FONT_PX = 12
+# One journal column, 89 mm, in sizes of a 7 pt font. Figures are designed for this width.
+COLUMN = 36.0
 INK = "#1c2128"
 
 LEGEND = {
@@ -60,10 +62,7 @@ GRAPH_CONFIG = {
 
 
 def group_colours(levels: Iterable[str], taken: Collection[str] = ()) -> dict[str, str]:
-    """Pass every level of the column, not only those drawn, so that each keeps its colour.
-
-    `taken` are the colours of other columns in the same figure.
-    """
+    """The colour of each level, none of them `taken`. Figures ask a `groups.Grouping`."""
     ordered = sorted_levels(levels)
     numbered = all(re.fullmatch(r"(Cluster )?\d+", level) for level in ordered)
     hues = CLUSTER_COLOURS if numbered else GROUP_COLOURS

@@ -1,6 +1,5 @@
 """Strips of labels above a figure that gives each sample a column."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -8,6 +7,7 @@ import pandas as pd
 
 from grn_dash.core.text import counted
 from grn_dash.figures import theme
+from grn_dash.figures.groups import Grouping
 
 # More columns than a screen or a printed page has pixels would only slow the figure.
 MOST_COLUMNS = 2000
@@ -21,14 +21,19 @@ def stretches(labels: pd.Series) -> pd.DataFrame:
     return pd.DataFrame({"label": labels.to_numpy()[starts], "start": starts, "length": lengths})
 
 
-def cluster_axis(clusters: pd.Series, total: int) -> dict[str, Any]:
+def cluster_places(clusters: pd.Series, grouping: Grouping) -> pd.Series:
+    """Where each sample's cluster stands among the clusters."""
+    return clusters.astype(str).map({level: n for n, level in enumerate(grouping.colours)})
+
+
+def cluster_axis(clusters: pd.Series, grouping: Grouping, total: int) -> dict[str, Any]:
     """The `xaxis` and dividing `shapes` of columns in order of cluster, drawn from `total`."""
-    sizes = clusters.value_counts().sort_index()
+    sizes = clusters.value_counts(sort=False)
     ends = sizes.cumsum().to_numpy() - 0.5
     axis = {
         "range": [-0.5, len(clusters) - 0.5],
         "tickvals": ends - sizes.to_numpy() / 2,
-        "ticktext": [str(cluster) for cluster in sizes.index],
+        "ticktext": [theme.label(grouping.name(str(cluster)), 14) for cluster in sizes.index],
         "tickangle": 0,
         "ticks": "",
         "showline": False,
@@ -38,10 +43,10 @@ def cluster_axis(clusters: pd.Series, total: int) -> dict[str, Any]:
 
 
 def track(
-    labels: pd.Series, colours: Mapping[str, str], row: int, *, in_legend: bool
+    labels: pd.Series, grouping: Grouping, row: int, *, in_legend: bool
 ) -> list[dict[str, Any]]:
     """Runs of equal labels as bars, which stay vectors in an export and give a legend."""
-    runs = stretches(labels)
+    runs, colours = stretches(labels), grouping.colours
     return [
         {
             "type": "bar",
@@ -52,7 +57,7 @@ def track(
             "y": np.full(len(own), row),
             "width": 0.85,
             "marker": {"color": colour, "line": {"width": 0}},
-            "name": theme.label(level, 12),
+            "name": theme.label(grouping.name(level), 12),
             "showlegend": in_legend and len(colours) <= MOST_LEGEND_ENTRIES,
             "legendgroup": str(row),
             "legendgrouptitle": {"text": theme.label(labels.name, 14)},

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ from numpy.typing import ArrayLike
 from grn_dash.figures import theme
 from grn_dash.figures.drawing import Drawing, Figure
 
+MAPS = "maps"
 STATES = ("down", "normal", "up")
 STATE_SYMBOLS = ("↓", "–", "↑")
 HOW_TO_READ = (
@@ -20,10 +22,10 @@ HOW_TO_READ = (
 
 # Maps share one pair of axes, on which a cell is one unit.
 _COLUMN_PITCH = 3.6
-# The room taken by a line of a heading, per column of maps: more columns mean smaller cells.
-_LINE_HEIGHT = 0.17
-# Characters that fit across a figure one journal column wide.
-_CHARACTERS = 40
+# In sizes of the font: what the axes and the colour bar take across and down, a line of a
+# heading, and a character.
+_FRAME_WIDTH, _FRAME_HEIGHT, _LINE, _CHARACTER = 10, 5.8, 1.25, 0.62
+_LARGEST_CELL = 8.7
 
 
 def wpmi_maps(
@@ -34,16 +36,23 @@ def wpmi_maps(
     caption: str,
     columns: int = 5,
     links: Sequence[str] = (),
+    width: float = theme.COLUMN,
 ) -> Drawing:
-    """Draw `maps`, indexed (map, parent state, child state), in rows of up to `columns`.
+    """Draw `maps`, indexed (map, parent state, child state), for a `width` in sizes of the font.
 
+    `columns` of them make a row of one journal column.
     A heading is a few lines of plain text, such as `("Basal", "n = 92")`; a single map needs none.
     With `links`, one key per map, a click on a map selects that link.
     """
     values = np.asarray(maps, dtype=float).reshape(-1, 3, 3)
-    columns = max(min(columns, len(values)), 1)
-    rows = max(math.ceil(len(values) / columns), 1)
-    heading_room = max(map(len, headings), default=0) * _LINE_HEIGHT * min(columns, 5)
+    recipe = {"kind": MAPS, "maps": values, "headings": headings, "columns": columns}
+    room = max(width - _FRAME_WIDTH, 4)
+    fitting = max(round(columns * room / (theme.COLUMN - _FRAME_WIDTH)), 1)
+    rows = max(math.ceil(len(values) / fitting), 1)
+    columns = max(math.ceil(len(values) / rows), 1)
+    across = (columns - 1) * _COLUMN_PITCH + 3
+    cell = min(room / across, _LARGEST_CELL)
+    heading_room = max(map(len, headings), default=0) * _LINE / cell
     row_pitch = 3.4 + heading_room
     row, column = np.divmod(np.arange(len(values)), columns)
     left, bottom = column * _COLUMN_PITCH, -row * row_pitch
@@ -60,10 +69,11 @@ def wpmi_maps(
     )
     keys = np.array(links or [""] * len(values), object)[which]
     cells = _cells(data, left[which] + parent, bottom[which] + child, keys, len(values) == 1)
-    traces = [cells, _headings(headings, left, bottom, columns)] if headings else [cells]
+    characters = int(_COLUMN_PITCH * cell / _CHARACTER)
+    traces = [cells, _headings(headings, left, bottom, characters)] if headings else [cells]
 
-    width, lowest = (columns - 1) * _COLUMN_PITCH + 3, -(rows - 1) * row_pitch
-    ticks = STATES if columns == 1 else STATE_SYMBOLS
+    lowest = -(rows - 1) * row_pitch
+    ticks = STATES if cell > 4 else STATE_SYMBOLS
     limit = float(np.abs(values).max(initial=1e-3))
     colorbar = {"title": {"text": "WPMI", "side": "right"}, "nticks": 5, "len": min(2 / rows, 1)}
     layout = {
@@ -73,22 +83,27 @@ def wpmi_maps(
             "cmax": limit,
             "colorbar": colorbar,
         },
-        "xaxis": _axis("Parent state", np.unique(left), ticks, (0, width)),
+        "xaxis": _axis("Parent state", np.unique(left), ticks, (0, across)),
         "yaxis": _axis("Child state", np.unique(bottom), ticks, (lowest, 3 + heading_room))
         | {"scaleanchor": "x"},
         "barmode": "overlay",
         "showlegend": False,
     }
-    # Axis titles and the colour bar take about a quarter of the width.
-    aspect = 0.16 + 0.72 * (3 + heading_room - lowest) / width
+    height = max(_FRAME_HEIGHT + cell * (3 + heading_room - lowest), 13)
     return Drawing(
         title,
         Figure(traces, layout),
         data,
         f"{caption} {HOW_TO_READ}",
-        aspect=max(aspect, 0.36),
+        aspect=height / width,
         selects="link" if links else None,
+        recipe=lambda: recipe,
     )
+
+
+def maps_from(recipe: dict[str, Any], size: Sequence[float | None]) -> Drawing:
+    arrangement: dict[str, Any] = {"columns": recipe["columns"], "width": size[0]}
+    return wpmi_maps(recipe["maps"], recipe["headings"], title="", caption="", **arrangement)
 
 
 def _cells(
@@ -126,9 +141,8 @@ def _cells(
 
 
 def _headings(
-    headings: Sequence[Sequence[str]], left: np.ndarray, bottom: np.ndarray, columns: int
+    headings: Sequence[Sequence[str]], left: np.ndarray, bottom: np.ndarray, most: int
 ) -> dict:
-    most = max(_CHARACTERS // columns, 10)
     return {
         "type": "scatter",
         "mode": "text",

@@ -2,7 +2,7 @@
 
 import io
 import zipfile
-from contextlib import suppress
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,18 +11,27 @@ import orjson
 
 from grn_dash.api.board import Board, Pin, Snapshot
 from grn_dash.api.script import checked
-from grn_dash.core.errors import GrnDashError, InputError
+from grn_dash.core.errors import InputError
 from grn_dash.figures import theme
 from grn_dash.figures.drawing import Figure
-from grn_dash.figures.export.editing import edited, fields_of
+from grn_dash.figures.export.editing import checked_colour, edited, fields_of
 from grn_dash.figures.export.files import export
-from grn_dash.figures.export.sheet import COLUMNS, Box, PrintOptions, Sheet, Slot, lay_out
+from grn_dash.figures.export.refitting import refitted
+from grn_dash.figures.export.sheet import (
+    COLUMNS,
+    Box,
+    PrintOptions,
+    Sheet,
+    Slot,
+    in_proportion,
+    lay_out,
+)
+from grn_dash.figures.groups import Style
 from grn_dash.figures.link_points import LINK_POINTS
 from grn_dash.figures.margins import guessed_margins
-from grn_dash.ui.components.figure import DRAWINGS
 from grn_dash.ui.components.transfer import attachment, file_stem
 from grn_dash.ui.panels import Reply, action
-from grn_dash.ui.snapshots import snapshot_of
+from grn_dash.ui.snapshots import redrawn, snapshot_of
 from grn_dash.ui.view import View
 
 routes = flask.Blueprint("export", __name__)
@@ -76,23 +85,47 @@ def keep(view: View, settings: dict[str, Any], labels: dict[str, dict[str, str]]
     return Reply()
 
 
+@routes.post("/export/groups")
+def _style_groups() -> flask.Response:
+    """Keep a grouping's looks, and give them to the pins that can still be drawn."""
+    request, workspace = flask.request.get_json(), View("").workspace
+    levels, grouping = request["levels"], (request["dataset"], request["key"])
+    style = Style(
+        {x["level"]: x["name"].strip() for x in levels if x["name"].strip() != x["level"]},
+        {
+            x["level"]: checked_colour(x["colour"])
+            for x in levels
+            if x["colour"] != x["usual_colour"]
+        },
+        [x["level"] for x in levels] if request["is_ordered"] else [],
+    )
+    workspace.dataset(request["dataset"]).style_groups(request["key"], style._asdict())
+    board = Board(workspace)
+    for pinned in board.pins:
+        panel = board.snapshot(pinned)
+        shows = any((g["dataset"], g["key"]) == grouping for g in panel.groupings)
+        if shows and (again := redrawn(panel)):
+            board.keep(pinned, again)
+    return flask.jsonify(workspace.revisions())
+
+
 @routes.post("/export/layout")
 def _layout() -> flask.Response:
     pins, figure = _requested()
+    fitted = list(map(_fitted, figure.panels, figure.sheet.boxes, strict=True))
+    has_fields = flask.request.get_json().get("with_fields")
     panels = [
         {
             "id": pinned.id,
             "letter": box.letter,
-            "fields": {
-                key: field._asdict() for key, field in fields_of(panel.title, panel.figure).items()
-            },
+            **(_editable(panel, drawn) if has_fields else {}),
             "labels": pinned.labels,
-            "figure": _themed(edited(_fitted(panel, box), edits)),
+            "figure": _themed(edited(drawn, edits)),
             "width": box.width,
             "height": box.height,
         }
-        for pinned, panel, edits, box in zip(
-            pins, figure.panels, figure.edits, figure.sheet.boxes, strict=True
+        for pinned, panel, drawn, edits, box in zip(
+            pins, figure.panels, fitted, figure.edits, figure.sheet.boxes, strict=True
         )
     ]
     size = [figure.sheet.width_mm, figure.sheet.height_mm]
@@ -135,7 +168,7 @@ def _requested() -> tuple[list[Pin], _Figure]:
             pins = [pinned for pinned in pins if pinned.id in drawn]
             if [pinned.id for pinned in pins] != drawn:
                 raise InputError("The board has changed meanwhile. Open the export again.")
-        panels = [board.snapshot(pinned) for pinned in pins]
+        panels = [_with_recipe(board.snapshot(pinned)) for pinned in pins]
     if not panels:
         raise InputError("The board is empty. Pin a figure first.")
     options = PrintOptions(**settings | request.get("settings", {}))
@@ -144,27 +177,52 @@ def _requested() -> tuple[list[Pin], _Figure]:
         for pinned, panel in zip(pins, panels, strict=True)
     ]
     slots = [
-        Slot(texts["title"], panel.aspect, pinned.span if len(pins) > 1 else COLUMNS, panel.caveats)
+        Slot(
+            texts["title"],
+            _heights(panel),
+            pinned.span if len(pins) > 1 else COLUMNS,
+            panel.caveats,
+        )
         for pinned, panel, texts in zip(pins, panels, edits, strict=True)
     ]
     sheet = lay_out(slots, options, simulated=any(panel.simulated for panel in panels))
     return pins, _Figure(panels, edits, options, sheet)
 
 
-def _fitted(panel: Snapshot, box: Box) -> dict[str, Any]:
-    """A network's nodes must fit their text, so it is drawn again for its box while it can be.
+def _editable(panel: Snapshot, drawn: dict[str, Any]) -> dict[str, Any]:
+    """The groups of a panel whose runs are gone can be edited only as its own labels."""
+    has_runs = all(View("").workspace.run_folder(run).exists() for run in panel.runs)
+    groupings = panel.groupings if has_runs else []
+    levels = [level for grouping in groupings for level in grouping["levels"]]
+    of_groups = {level[part] for level in levels for part in ("name", "colour")}
+    fields = fields_of(panel.title, drawn).items()
+    own = {key: f._asdict() for key, f in fields if ":" not in key or f.value not in of_groups}
+    return {"fields": own, "groupings": groupings}
 
-    A plot of every link is slow to draw, and gets margins so that Plotly draws it only once.
-    """
-    if panel.extra and panel.name in DRAWINGS:
-        size = [box.width / theme.FONT_PX, box.height / theme.FONT_PX]
-        with suppress(GrnDashError):
-            view = View(panel.view, extra=panel.extra | {"size": size})
-            again = snapshot_of(view, panel.name, panel.screen)
-            if (again.runs, again.caption) == (panel.runs, panel.caption):
-                return again.figure
+
+def _with_recipe(panel: Snapshot) -> Snapshot:
+    """A network that was pinned in format 1 has none."""
+    return (redrawn(panel) or panel) if panel.extra and not panel.recipe else panel
+
+
+def _heights(panel: Snapshot) -> Callable[[float], tuple[float, float]]:
+    if (recipe := panel.recipe) is None:
+        return in_proportion(panel.aspect)
+
+    def heights(width: float) -> tuple[float, float]:
+        # A wide one can do with less than its best.
+        best = refitted(recipe, (width, None)).aspect * width
+        return best * min(theme.COLUMN * theme.FONT_PX / width, 1) ** 0.5, best
+
+    return heights
+
+
+def _fitted(panel: Snapshot, box: Box) -> dict[str, Any]:
+    if panel.recipe:
+        return refitted(panel.recipe, (box.width, box.height)).figure.to_dict()
     figure = Figure(panel.figure["data"], panel.figure["layout"])
     if figure.layout.get("meta") == LINK_POINTS:
+        # A plot of every link is slow to draw, and with margins Plotly draws it only once.
         margins = guessed_margins(figure, box.width)
         return panel.figure | {"layout": figure.layout | {"margin": margins}}
     return panel.figure

@@ -10,6 +10,7 @@ from dash import MATCH, Dash, Input, Output, State, html, no_update
 
 from grn_dash.core.errors import explain, message_for
 from grn_dash.ui.markup import Markup, flattened
+from grn_dash.ui.styles import styling
 from grn_dash.ui.view import Changes, Missing, View
 
 # A Dash component, text, None, or a list of those.
@@ -36,7 +37,8 @@ class Panel:
     def render(self, query: str) -> html.Div:
         view = View(query, self.name)
         try:
-            content = self.draw(view)
+            with styling(view):
+                content = self.draw(view)
         except Missing as missing:
             content = empty(str(missing), missing.button, missing.changes)
         except Exception as error:

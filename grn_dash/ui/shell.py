@@ -4,7 +4,6 @@ import functools
 from importlib import import_module
 from urllib.parse import urlencode
 
-import dash_cytoscape
 import flask
 from dash import dcc, html
 
@@ -104,7 +103,6 @@ def window() -> Content:
             html.Nav(rail, **{"aria-label": "Pages"}),
             html.Main(current_page.slot()),
             html.Aside(inspector.slot(), **{"aria-label": "Inspector"}),
-            dash_cytoscape.Cytoscape(elements=[], className="network-library"),
             dcc.Interval(id="poll", interval=BUSY_POLL_MS),
             dcc.Store(id="status", data={"revisions": View("").workspace.revisions(), "jobs": {}}),
             *(dcc.Store(id=name) for name in ("action", "reply", "wake")),

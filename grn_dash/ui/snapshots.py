@@ -2,18 +2,23 @@
 
 import shlex
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
+
+import orjson
 
 from grn_dash.api.board import Snapshot
 from grn_dash.api.command import expect_flag, expectation
 from grn_dash.api.provenance import lineage
 from grn_dash.api.record import Record
 from grn_dash.api.script import folder_name, study_paths
+from grn_dash.core.errors import GrnDashError
 from grn_dash.core.text import uncapitalised
 from grn_dash.figures import theme
-from grn_dash.figures.drawing import Drawing
+from grn_dash.figures.drawing import Drawing, to_json
 from grn_dash.figures.tables import to_tsv
 from grn_dash.ui.components.figure import DRAWINGS
+from grn_dash.ui.styles import offered_groupings
 from grn_dash.ui.view import View
 from grn_dash.workspace.files import digest
 
@@ -24,18 +29,22 @@ def snapshot_of(view: View, name: str, screen: dict[str, Any]) -> Snapshot:
     figure = drawing.figure.to_dict()
     for axis, shown in screen.get("ranges", {}).items():
         figure["layout"].setdefault(axis, {}).update(range=shown, autorange=False)
-    hidden = [figure["data"][trace] for trace in screen.get("hidden", [])]
+    hidden = [
+        trace
+        for number, trace in enumerate(figure["data"])
+        if {number, trace.get("legendgroup")} & set(screen.get("hidden", []))
+    ]
     for trace in hidden:
         trace["visible"] = False
-    names = ", ".join(theme.plain(trace.get("name", "")) for trace in hidden)
+    names = ", ".join(dict.fromkeys(theme.plain(t["name"]) for t in hidden if "name" in t))
     on_screen = {"hidden": names, "axes": "zoomed" * bool(screen.get("ranges"))}
-    record = record_of(view, drawing, on_screen)
+    record, groupings = record_of(view, drawing, on_screen), offered_groupings(view)
     return Snapshot(
         title=drawing.title,
         figure=figure,
         aspect=drawing.aspect,
         data=to_tsv(drawing.data).decode(),
-        caption=drawing.caption,
+        caption=drawing.caption + _renamings(groupings),
         methods=record.methods,
         warnings=record.warnings,
         caveats=record.caveats,
@@ -47,7 +56,31 @@ def snapshot_of(view: View, name: str, screen: dict[str, Any]) -> Snapshot:
         view=view.query,
         screen=screen,
         extra=dict(view.extra),
+        recipe=orjson.loads(to_json(drawing.recipe())) if drawing.recipe else None,
+        groupings=groupings,
     )
+
+
+def redrawn(snapshot: Snapshot) -> Snapshot | None:
+    """With today's looks, if the same runs and files are still there to draw it from."""
+    with suppress(GrnDashError):
+        if snapshot.name in DRAWINGS:
+            view = View(snapshot.view, extra=snapshot.extra)
+            again = snapshot_of(view, snapshot.name, snapshot.screen)
+            if (again.runs, again.commands[-1]) == (snapshot.runs, snapshot.commands[-1]):
+                return again
+    return None
+
+
+def _renamings(groupings: list[dict[str, Any]]) -> str:
+    """The numbers and the methods keep the data's own labels, so the caption joins the two."""
+    pairs = [
+        f"{level['name']} is {grouping['title']} “{level['level']}”"
+        for grouping in groupings
+        for level in grouping["levels"]
+        if level["name"] != level["level"]
+    ]
+    return f" {'; '.join(pairs)}." if pairs else ""
 
 
 def record_of(view: View, drawing: Drawing, on_screen: dict[str, str]) -> Record:

@@ -14,6 +14,7 @@ from grn_dash.core.result import Run
 from grn_dash.data.model import Clinical
 from grn_dash.data.roles import ROLES
 from grn_dash.data.traits import with_traits
+from grn_dash.figures.groups import Grouping
 from grn_dash.workspace.datasets import Dataset
 from grn_dash.workspace.store import Workspace
 
@@ -59,6 +60,7 @@ class View:
         # What an export records: the runs that were used, and the controls that were set.
         self.used_runs: dict[str, Run] = {}
         self.settings: dict[str, Setting] = {}
+        self.groupings: dict[str, Grouping] = {}
         self._values = parse_qs(query, keep_blank_values=True)
 
     def peek(self, key: str) -> list[str]:
@@ -78,7 +80,7 @@ class View:
         return number_or(self.get(key), default)
 
     def watch(self, kind: str) -> None:
-        """Redraw when the workspace's "datasets", "runs" or "board" change."""
+        """Redraw when the workspace's "datasets", "runs", "groups" or "board" change."""
         self.raw(f"~{kind}")
 
     @property

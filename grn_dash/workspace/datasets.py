@@ -79,6 +79,15 @@ class Dataset:
     def run_names(self) -> dict[str, str]:
         return read_manifest(path)["runs"] if (path := self.folder / "names.json").exists() else {}
 
+    def style_groups(self, grouping: str, style: Mapping[str, Any]) -> None:
+        """Keep the names, colours and order that the user has given a grouping's levels."""
+        styles = self.group_styles() | {grouping: style}
+        write_manifest(self.folder / "groups.json", {"styles": styles})
+
+    def group_styles(self) -> dict[str, Any]:
+        path = self.folder / "groups.json"
+        return read_manifest(path)["styles"] if path.exists() else {}
+
     def rename(self, name: str, *, by_user: bool = True) -> None:
         if by_user or not _manifest(self.folder)["is_named"]:
             self._update({"name": name, "is_named": by_user})

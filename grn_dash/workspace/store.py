@@ -19,6 +19,7 @@ from grn_dash.workspace.jobs import Job, JobQueue
 _WATCHED = {
     "datasets": ("datasets/[!.]*/dataset.json",),
     "runs": ("datasets/[!.]*/runs/*", "datasets/[!.]*/names.json"),
+    "groups": ("datasets/[!.]*/groups.json",),
     "board": ("board/*.json",),
 }
 # Some file systems round a file's time down by this much.

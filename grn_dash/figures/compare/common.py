@@ -4,14 +4,17 @@ import math
 import re
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from grn_dash.core.result import Run
 from grn_dash.figures import theme
+from grn_dash.figures.groups import Grouping
 from grn_dash.figures.link_names import link_names
+from grn_dash.paradigm.compare import stored
 from grn_dash.paradigm.compare.filters import Question
 from grn_dash.paradigm.compare.methods_text import matching_text
-from grn_dash.paradigm.compare.stored import group_column, group_sizes
+from grn_dash.paradigm.compare.stored import group_column
 from grn_dash.paradigm.methods_text import adjustment_text
 
 
@@ -31,15 +34,38 @@ MEASURES = {
 BY_LEVEL = "Only the parent’s level"
 
 
+def group_sizes(run: Run) -> dict[str, int]:
+    """In the order in which the groups are drawn, as are `colours`, `by_group` and `group_wpmi`."""
+    sizes = stored.group_sizes(run)
+    return {group: sizes[group] for group in _grouping(run).ordered(sizes)}
+
+
 def colours(run: Run) -> dict[str, str]:
-    """Each compared group's colour; "the rest" is no level of the column, and is grey."""
-    known = theme.group_colours(run.summary["levels"])
-    return {group: known.get(group, theme.NEUTRAL) for group in group_sizes(run)}
+    grouping = _grouping(run)
+    return {group: grouping.colour(group) for group in group_sizes(run)}
+
+
+def by_group(run: Run, links: pd.DataFrame, statistic: str) -> np.ndarray:
+    return stored.by_group(run, links, statistic)[:, _places(run)]
+
+
+def group_wpmi(run: Run, links: pd.DataFrame) -> np.ndarray:
+    return stored.group_wpmi(run, links)[:, _places(run)]
 
 
 def group_name(run: Run, group: str) -> str:
     """Plain text. A bare number would read as a count, so a cluster is called one."""
-    return re.sub(r"(\d+)$", r"cluster \1", group) if run.summary["source"] == "cluster" else group
+    is_cluster = run.summary["source"] == "cluster"
+    usual = re.sub(r"(\d+)$", r"cluster \1", group) if is_cluster else group
+    return _grouping(run).name(group, usual)
+
+
+def _grouping(run: Run) -> Grouping:
+    return Grouping(run.summary["source"], run.summary["levels"])
+
+
+def _places(run: Run) -> list[int]:
+    return list(map(list(stored.group_sizes(run)).index, group_sizes(run)))
 
 
 def sized_label(run: Run, group: str, separator: str = " ") -> str:

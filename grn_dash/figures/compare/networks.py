@@ -11,9 +11,10 @@ from grn_dash.core.statistics import SIGNIFICANCE
 from grn_dash.data.doubts import doubts_of
 from grn_dash.figures import theme
 from grn_dash.figures.compare import common
+from grn_dash.figures.compare.common import group_sizes
 from grn_dash.figures.diagrams.diagram import Diagram, Scale, Stroke
 from grn_dash.paradigm.compare.filters import Q_VALUE, Question
-from grn_dash.paradigm.compare.stored import group_column, group_sizes
+from grn_dash.paradigm.compare.stored import group_column
 
 STRENGTHS = {"usage": "Rank percentile", "rewiring": "Size of coupling"}
 SUPPORT = {

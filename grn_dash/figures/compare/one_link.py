@@ -7,10 +7,10 @@ from grn_dash.core.result import Run
 from grn_dash.core.text import p_text
 from grn_dash.figures import theme
 from grn_dash.figures.compare import common
+from grn_dash.figures.compare.common import by_group, group_sizes, group_wpmi
 from grn_dash.figures.drawing import Drawing, Figure
 from grn_dash.figures.link_names import link_names
 from grn_dash.figures.wpmi import wpmi_maps
-from grn_dash.paradigm.compare.stored import by_group, group_sizes, group_wpmi
 
 
 def link_maps(run: Run, link: str) -> Drawing:

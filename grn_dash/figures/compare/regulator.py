@@ -7,9 +7,9 @@ from grn_dash.core.result import Run
 from grn_dash.core.text import counted
 from grn_dash.figures import theme
 from grn_dash.figures.compare import common
+from grn_dash.figures.compare.common import group_sizes, group_wpmi
 from grn_dash.figures.drawing import Drawing, Figure
 from grn_dash.figures.link_names import entity_name
-from grn_dash.paradigm.compare.stored import group_sizes, group_wpmi
 from grn_dash.paradigm.joint_statistics import STATES, WPMI_COLUMNS
 from grn_dash.paradigm.stored import UNTESTABLE
 
@@ -33,7 +33,7 @@ def regulator_boxes(run: Run, parent: str) -> Drawing:
             "y": wpmi[:, place, :, child].ravel(),
             "yaxis": f"y{_AXES[child]}",
             "offsetgroup": str(place),
-            "legendgroup": str(place),
+            "legendgroup": group,
             "showlegend": child == 0,
             "boxpoints": "all" if len(links) <= MOST_POINTS else "outliers",
             "pointpos": 0,

@@ -8,6 +8,7 @@ import pandas as pd
 from grn_dash.core.result import Run
 from grn_dash.figures import theme
 from grn_dash.figures.drawing import Drawing, Figure
+from grn_dash.figures.groups import Grouping
 from grn_dash.paradigm.compare.sample_map import ENTITIES, sample_components
 
 
@@ -17,12 +18,14 @@ def sample_map(run: Run, labels: pd.Series, selected: Sequence[str]) -> Drawing:
     points = points.assign(
         group=points["sample"].map(labels), selected=points["sample"].isin(selected)
     )
-    colours = theme.group_colours(labels.dropna())
+    grouping = Grouping(labels.name, labels.dropna())
+    colours, parts = grouping.colours, dict(list(points.groupby(points["group"].fillna(""))))
     traces = [
         {
             "type": "scatter",
             "mode": "markers",
-            "name": theme.label(group if group in colours else "Unlabelled"),
+            "name": theme.label(grouping.name(group) or "Unlabelled"),
+            "legendgroup": group,
             "x": part["pc1"].to_numpy(),
             "y": part["pc2"].to_numpy(),
             "marker": {"color": colours.get(group, theme.NO_EVIDENCE), "size": 6},
@@ -31,7 +34,8 @@ def sample_map(run: Run, labels: pd.Series, selected: Sequence[str]) -> Drawing:
             "hovertext": [theme.label(sample, 60) for sample in part["sample"]],
             "hoverinfo": "text+name",
         }
-        for group, part in points.groupby("group", dropna=False)
+        for group in [*colours, ""]
+        if (part := parts.get(group)) is not None
     ]
     layout = {
         "xaxis": {"title": {"text": "Component 1"}},

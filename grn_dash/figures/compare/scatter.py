@@ -8,10 +8,11 @@ from grn_dash.core.result import Run
 from grn_dash.core.statistics import SIGNIFICANCE
 from grn_dash.figures import theme
 from grn_dash.figures.compare import common
+from grn_dash.figures.compare.common import group_sizes
 from grn_dash.figures.drawing import Drawing
 from grn_dash.figures.link_points import dot, point_figure, point_trace
 from grn_dash.paradigm.compare.filters import LEADING_GROUP, Q_VALUE, Question, top_movers
-from grn_dash.paradigm.compare.stored import group_column, group_sizes
+from grn_dash.paradigm.compare.stored import group_column
 
 LABELLED = 4
 

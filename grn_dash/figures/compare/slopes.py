@@ -7,9 +7,9 @@ from grn_dash.core.result import Run
 from grn_dash.core.statistics import SIGNIFICANCE
 from grn_dash.figures import theme
 from grn_dash.figures.compare import common
+from grn_dash.figures.compare.common import by_group, group_sizes
 from grn_dash.figures.drawing import Drawing, Figure
 from grn_dash.paradigm.compare.filters import LEADING_GROUP, Q_VALUE, Question
-from grn_dash.paradigm.compare.stored import by_group, group_sizes
 
 MOVERS = 16
 # Of the parent's P(up) − P(down) in a group.

@@ -6,9 +6,10 @@ import pandas as pd
 from grn_dash.core.result import Run
 from grn_dash.figures import theme
 from grn_dash.figures.compare import common
+from grn_dash.figures.compare.common import by_group, group_sizes
 from grn_dash.figures.drawing import Drawing, Figure
 from grn_dash.figures.link_names import entity_name
-from grn_dash.paradigm.compare.stored import by_group, group_column, group_sizes
+from grn_dash.paradigm.compare.stored import group_column
 
 # With more rows than this, the larger parents are named instead of each link.
 MOST_NAMES = 30

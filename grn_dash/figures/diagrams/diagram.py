@@ -103,6 +103,36 @@ class Diagram:
         nodes = self.nodes.reindex(pd.Index(names, dtype=object, name="name"))
         return replace(self, caption=caption, edges=edges[:MOST_EDGES], nodes=nodes, opening=None)
 
+    def drawn(self) -> dict[str, Any]:
+        """What a picture of it depends on, as JSON can hold it."""
+        edges = self.edges.filter(["source", "target", "sign", "strength", "kind", "member"])
+        return {
+            "edges": edges.to_dict("list"),
+            "names": list(self.nodes.index),
+            "nodes": self.nodes.filter(["type", "value", "doubt"]).to_dict("list"),
+            "strokes": {kind: list(stroke) for kind, stroke in self.strokes.items()},
+            "strength": self.strength,
+            "widest": self.widest,
+            "scale": self.scale and list(self.scale),
+        }
+
+    @classmethod
+    def from_drawn(cls, drawn: Mapping[str, Any]) -> Diagram:
+        def table(columns: dict[str, list], names: list[str] | None = None) -> pd.DataFrame:
+            numbers = dict.fromkeys(columns.keys() & {"sign", "strength", "value"}, float)
+            return pd.DataFrame(columns, names).astype(numbers)
+
+        return cls(
+            title="",
+            caption="",
+            edges=table(drawn["edges"]),
+            nodes=table(drawn["nodes"], drawn["names"]),
+            strokes={kind: Stroke(*stroke) for kind, stroke in drawn["strokes"].items()},
+            strength=drawn["strength"],
+            widest=drawn["widest"],
+            scale=drawn["scale"] and Scale(*drawn["scale"]),
+        )
+
 
 def _column(table: pd.DataFrame, column: str, default: Any) -> pd.Series:
     if column not in table:

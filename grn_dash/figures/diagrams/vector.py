@@ -17,9 +17,9 @@ from grn_dash.figures.diagrams.exploring import Exploration
 from grn_dash.figures.diagrams.fitting import DOT, fit
 from grn_dash.figures.diagrams.layouts import Positions, lay_out
 from grn_dash.figures.drawing import Drawing, Figure
+from grn_dash.figures.theme import COLUMN
 
-# One journal column, 89 mm, in sizes of a 7 pt font.
-COLUMN = 36.0
+NETWORK = "network"
 _DOTS = look.Entry("Dots are nodes with no room for a name at this size")
 _LEGEND_LINE, _SAMPLE = 1.35, 1.6
 
@@ -65,7 +65,18 @@ def drawing_at(
             canvas.text(points[node], boxes[node].lines, ink)
     figure = Figure(canvas.traces(), _layout(width, height, legend_height))
     aspect = (height + legend_height) / width
-    return Drawing(diagram.title, figure, source_data(diagram), diagram.caption, aspect)
+
+    def recipe() -> dict[str, Any]:
+        places = dict(zip(names, wanted.tolist(), strict=True))
+        return {"kind": NETWORK, "diagram": diagram.drawn(), "places": places, "arranged": arranged}
+
+    data = source_data(diagram)
+    return Drawing(diagram.title, figure, data, diagram.caption, aspect, recipe=recipe)
+
+
+def network_from(recipe: dict[str, Any], size: Sequence[float | None]) -> Drawing:
+    diagram = Diagram.from_drawn(recipe["diagram"])
+    return drawing_at(diagram, recipe["places"], size=size, arranged=recipe["arranged"])
 
 
 def source_data(diagram: Diagram) -> pd.DataFrame:

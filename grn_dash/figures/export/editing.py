@@ -7,7 +7,9 @@ import html
 import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
+from grn_dash.core.errors import InputError
 from grn_dash.figures import theme
 
 _AXES = {"x": ("xaxis", "Horizontal axis"), "y": ("yaxis", "Vertical axis")}
@@ -16,6 +18,8 @@ _COLOUR_KEYS = ("color", "fillcolor")
 _BETWEEN_TAGS = re.compile(r"(?:^|(?<=>))(\s*)([^<>]+?)(\s*)(?=<|$)")
 _COLOUR = re.compile(r"#[0-9a-fA-F]{6}")
 _WORD = re.compile(r"[^\W\d_]")
+_SUBSCRIPT = re.compile(r"<sub>([0-9]+)</sub>")
+_LOW_DIGITS = "₀₁₂₃₄₅₆₇₈₉"
 _MOST_TEXTS = 120
 
 
@@ -26,12 +30,18 @@ class Field(NamedTuple):
     value: str
 
 
+def checked_colour(text: str) -> str:
+    if not _COLOUR.fullmatch(text):
+        raise InputError(f"{text!r} is no colour.")
+    return text
+
+
 def fields_of(title: str, figure: dict[str, Any]) -> dict[str, Field]:
     """By key. A bare number is a result, and is not offered."""
     fields = {"title": Field("Title", title)}
     for key, (axis, label) in _AXES.items():
         if text := figure["layout"].get(axis, {}).get("title", {}).get("text"):
-            fields[key] = Field(label, theme.plain(text))
+            fields[key] = Field(label, theme.plain(_SUBSCRIPT.sub(_lowered, text)))
     found: list[str] = []
 
     def note(key: str, value: str) -> str:
@@ -62,8 +72,19 @@ def edited(figure: dict[str, Any], edits: Mapping[str, str]) -> dict[str, Any]:
         return _BETWEEN_TAGS.sub(retyped, value) if key in _TEXT_KEYS else value
 
     is_changed = any(key.startswith(("text:", "colour:")) for key in edits)
-    titles = {key: theme.label(edits[key], 200) for key in _AXES if key in edits}
+    titles = {key: _as_markup(edits[key]) for key in _AXES if key in edits}
     return _with_axis_titles(_mapped(figure, change) if is_changed else figure, titles)
+
+
+def _lowered(subscript: re.Match[str]) -> str:
+    """Typed text has no markup, so "log<sub>2</sub>" is offered as "log₂"."""
+    return "".join(_LOW_DIGITS[int(digit)] for digit in subscript[1])
+
+
+def _as_markup(typed: str) -> str:
+    """Arial has no low digits."""
+    low = re.compile(f"[{_LOW_DIGITS}]+")
+    return low.sub(lambda run: f"<sub>{normalize('NFKC', run[0])}</sub>", theme.label(typed, 200))
 
 
 def _pieces(markup: str) -> list[str]:

@@ -7,13 +7,15 @@ markers and margins keep their proportion to the text at any printed size.
 import string
 import textwrap
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+
 from grn_dash.core.errors import InputError
 from grn_dash.core.options import Options, option
-from grn_dash.figures.theme import FONT_PX
+from grn_dash.figures.theme import COLUMN, FONT_PX
 
 POINTS_PER_MM = 72 / 25.4
 COLUMNS = 6
@@ -40,10 +42,13 @@ class PrintOptions(Options):
 
 @dataclass(frozen=True)
 class Slot:
-    """What a panel asks for: its title, its height over its width, and its share of `COLUMNS`."""
+    """What a panel asks for: its title, and its share of `COLUMNS`.
+
+    `heights` gives, for a width in pixels, the least height that holds its text and the best one.
+    """
 
     title: str
-    aspect: float
+    heights: Callable[[float], tuple[float, float]]
     span: int = COLUMNS
     caveats: Sequence[str] = ()
 
@@ -78,6 +83,12 @@ class Sheet:
     footer: list[str]
 
 
+def in_proportion(aspect: float) -> Callable[[float], tuple[float, float]]:
+    """Text does not shrink with a panel, so a narrow one keeps the height of a journal column."""
+    column = COLUMN * FONT_PX
+    return lambda width: (aspect * column, aspect * max(width, column))
+
+
 def lay_out(slots: Sequence[Slot], options: PrintOptions, *, simulated: bool) -> Sheet:
     px_per_mm = POINTS_PER_MM * FONT_PX / options.font_size
     width = options.width * px_per_mm
@@ -93,26 +104,33 @@ def lay_out(slots: Sequence[Slot], options: PrintOptions, *, simulated: bool) ->
         return textwrap.wrap(slot.title, max(int(room), 8), max_lines=3, placeholder="…")
 
     heads = [LINE_PX * max(lettered, *(len(title_of(slot)) for slot in row)) for row in rows]
-    natural = [max(slot.aspect * width_of(slot) for slot in row) for row in rows]
+    least, best = np.transpose(
+        [np.max([slot.heights(width_of(slot)) for slot in row], axis=0) for row in rows]
+    )
     remarks = _caveats(slots) + ["Simulated data"] * simulated
     footer = textwrap.wrap(". ".join(remarks), max(int(width / _CHARACTER_PX), 8))
     fixed = sum(heads) + _GAP_PX * (len(rows) - 1) + LINE_PX * len(footer)
     tallest = max(TALLEST_AUTOMATIC_MM, options.width * 0.9)
-    height_mm = options.height or min(round((fixed + sum(natural)) / px_per_mm), tallest)
-    stretch = (height_mm * px_per_mm - fixed) / sum(natural)
-    if min(min(natural) * stretch, *map(width_of, slots)) < _SMALLEST_PANEL_PX:
+    least_mm, best_mm = (round((fixed + sum(heights)) / px_per_mm) for heights in (least, best))
+    height_mm = options.height or max(min(best_mm, tallest), least_mm)
+    # Rows give up what they can spare before any is squeezed.
+    room = height_mm * px_per_mm - fixed
+    spared = np.clip((best.sum() - room) / max((best - least).sum(), 1), 0, 1)
+    heights = best - spared * (best - least)
+    heights = (heights * room / heights.sum()).tolist()
+    if min(*heights, *map(width_of, slots)) < _SMALLEST_PANEL_PX:
         raise InputError("There is no room at this size. Enlarge the figure or use smaller text.")
 
     boxes: list[Box] = []
     top = 0.0
-    for row, head, height in zip(rows, heads, natural, strict=True):
+    for row, head, height in zip(rows, heads, heights, strict=True):
         x = 0.0
         for slot in row:
             letter = string.ascii_lowercase[len(boxes)] if lettered else ""
-            size = int(width_of(slot)), int(height * stretch)
+            size = int(width_of(slot)), int(height)
             boxes.append(Box(x, top + head, *size, top, letter, title_of(slot)))
             x += slot.span * column
-        top += head + height * stretch + _GAP_PX
+        top += head + height + _GAP_PX
     return Sheet(width, height_mm * px_per_mm, options.width, height_mm, boxes, remarks, footer)
 
 

@@ -7,17 +7,19 @@ from grn_dash.core.text import counted, p_text
 from grn_dash.data.doubts import doubt_sentence, doubts_of, with_doubts
 from grn_dash.figures import theme
 from grn_dash.figures.drawing import Drawing, Figure
-from grn_dash.figures.outcomes.wording import marked_name, measure
+from grn_dash.figures.groups import Grouping
+from grn_dash.figures.outcomes.wording import by_silhouette, cluster_grouping, marked_name, measure
 from grn_dash.figures.rows import ABOVE, row_axis, rows_aspect, vertical_line
 
 
 def silhouette_plot(run: Run) -> Drawing:
-    samples = run.tables["samples"].sort_values(["cluster", "silhouette"], ascending=[True, False])
-    clusters = run.tables["clusters"]
-    colours, gap = _colours(run), 0.03 * len(samples)
+    samples, grouping = by_silhouette(run), cluster_grouping(run)
+    clusters = run.tables["clusters"].set_index("cluster", drop=False)
+    clusters, gap = clusters.loc[samples["cluster"].unique()], 0.03 * len(samples)
     starts = np.r_[0, (clusters["samples"] + gap).cumsum()[:-1]]
     traces = []
-    for start, (cluster, widths) in zip(starts, samples.groupby("cluster"), strict=True):
+    for start, cluster in zip(starts, clusters.index, strict=True):
+        widths = samples[samples["cluster"] == cluster]
         traces.append(
             {
                 "type": "scatter",
@@ -26,12 +28,12 @@ def silhouette_plot(run: Run) -> Drawing:
                 "mode": "lines",
                 "line": {"width": 0, "shape": "vh"},
                 "fill": "tozerox",
-                "fillcolor": colours[str(cluster)],
+                "fillcolor": grouping.colour(str(cluster)),
                 "hovertemplate": f"Cluster {cluster}: %{{x:.2f}}<extra></extra>",
             }
         )
     names = [
-        f"{row.cluster}: n = {row.samples:,}, stability {row.stability:.2f}"
+        f"{grouping.name(str(row.cluster))}: n = {row.samples:,}, stability {row.stability:.2f}"
         for row in clusters.itertuples()
     ]
     rows = {"tickvals": starts + clusters["samples"] / 2, "showgrid": False}
@@ -83,25 +85,29 @@ def composition_plot(run: Run, column: str) -> Drawing:
     tracks = run.tables["tracks"]
     known = tracks[tracks["column"] == column].merge(run.tables["samples"], on="sample")
     counts = known.groupby(["cluster", "level"]).size().unstack(fill_value=0)
+    levels, clusters = Grouping(column, run.summary["track_levels"][column]), cluster_grouping(run)
+    counts = counts.loc[list(map(int, clusters.ordered(counts.index.astype(str))))]
     totals = counts.sum(axis=1)
+    rows = [f"{clusters.name(str(k), f'Cluster {k}')} ({n:,})" for k, n in totals.items()]
     traces = [
         {
             "type": "bar",
             "orientation": "h",
-            "name": theme.label(level, 18),
+            "name": theme.label(levels.name(level), 18),
+            "legendgroup": level,
             "x": (counts[level] / totals).to_numpy(),
             "y": np.arange(len(counts)),
             "customdata": counts[level].to_numpy(),
             "marker": {"color": colour},
             "hovertemplate": "%{customdata} samples, %{x:.0%}",
         }
-        for level, colour in theme.group_colours(run.summary["track_levels"][column]).items()
+        for level, colour in levels.colours.items()
         if level in counts
     ]
     layout = {
         "barmode": "stack",
         "xaxis": {"title": {"text": "Share of samples"}, "tickformat": ".0%", "range": [0, 1.04]},
-        "yaxis": row_axis([f"Cluster {k} ({n:,})" for k, n in totals.items()]),
+        "yaxis": row_axis(rows),
         "legend": ABOVE | {"traceorder": "normal"},
     }
     test = run.tables["associations"].set_index("column").loc[column]
@@ -119,8 +125,10 @@ def marker_plot(run: Run, cluster: int, most: int = 12) -> Drawing:
     """The entities that best tell one cluster from the rest."""
     markers = run.tables["markers"]
     best = markers[(markers["cluster"] == cluster) & markers["representative"]].head(most)
+    grouping = cluster_grouping(run)
+    inside = theme.label(grouping.name(str(cluster), f"Cluster {cluster}"))
     sides = {
-        "mean_inside": (f"Cluster {cluster}", {"color": _colours(run)[str(cluster)]}),
+        "mean_inside": (inside, {"color": grouping.colour(str(cluster))}),
         "mean_outside": ("Other samples", {"color": theme.NEUTRAL, "symbol": "circle-open"}),
     }
     traces = [
@@ -153,16 +161,11 @@ def marker_plot(run: Run, cluster: int, most: int = 12) -> Drawing:
         "clusters were made from these activities."
         f"{doubt_sentence(best['entity'], doubts_of(run))}"
     )
-    title, figure = f"What distinguishes cluster {cluster}", Figure(traces, layout)
     return Drawing(
-        title,
-        figure,
+        f"What distinguishes {grouping.name(str(cluster), f'cluster {cluster}')}",
+        Figure(traces, layout),
         with_doubts(best, "entity", doubts_of(run)),
         caption,
         rows_aspect(len(best)),
         selects="gene",
     )
-
-
-def _colours(run: Run) -> dict[str, str]:
-    return theme.group_colours(run.tables["clusters"]["cluster"].astype(str))

@@ -1,6 +1,6 @@
 """Kaplan–Meier curves over their at-risk table, for any result of `compare_survival`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,8 @@ from grn_dash.core.result import Result
 from grn_dash.core.text import counted, p_text
 from grn_dash.figures import theme
 from grn_dash.figures.drawing import Drawing, Figure
-from grn_dash.figures.outcomes.wording import level_colours, rows_of, short_name, split_text
+from grn_dash.figures.groups import Grouping
+from grn_dash.figures.outcomes.wording import rows_of, short_name, split_text, survival_grouping
 from grn_dash.figures.rows import ABOVE
 from grn_dash.outcomes.methods_text import subset_text
 
@@ -28,7 +29,7 @@ def kaplan_meier(
     """The curves of one grouping, by default the first."""
     name = grouping or result.tables["tests"]["grouping"].iat[0]
     test = rows_of(result, "tests", name).iloc[0]
-    groups = rows_of(result, "groups", name)["group"]
+    groups = rows_of(result, "groups", name)["group"].map(survival_grouping(result, name).name)
     rows = len(groups)
     bands = rows <= MOST_BANDS if bands is None else bands
     traces, layout = _panel(result, name, 0, (0, 1), rows, bands)
@@ -97,14 +98,14 @@ def _panel(
     bands: bool,
 ) -> tuple[list[dict[str, Any]], dict[str, Any]]:
     """Traces and layout of one grouping, with room for `rows` groups in its at-risk table."""
-    colours = level_colours(result, name)
+    grouping = survival_grouping(result, name)
     curves, at_risk = rows_of(result, "curves", name), rows_of(result, "at_risk", name)
-    groups = list(dict.fromkeys(curves["group"]))
+    groups = grouping.ordered(dict.fromkeys(curves["group"]))
     plot, table = ("" if position == 0 else str(2 * position + 1)), str(2 * position + 2)
     on_plot = {"xaxis": f"x{plot}", "yaxis": f"y{plot}"}
     by_group = {group: curves[curves["group"] == group] for group in groups}
-    traces = [_band(by_group[g], colours[g], g) | on_plot for g in groups if bands]
-    traces += [t | on_plot for g in groups for t in _steps(by_group[g], colours[g], g)]
+    traces = [_band(by_group[g], grouping.colour(g), g) | on_plot for g in groups if bands]
+    traces += [t | on_plot for g in groups for t in _steps(by_group[g], grouping, g)]
     traces.append(_counts(at_risk, groups) | {"xaxis": f"x{plot}", "yaxis": f"y{table}"})
     height = PLOT_LINES + AXIS_LINES + rows
     floor, longest = (AXIS_LINES + rows) / height, max(curves["time"].max(), 1e-9)
@@ -125,7 +126,7 @@ def _panel(
             "tickformat": ".0%",
             "title": {"text": "" if position else theme.label(result.summary["endpoint_title"])},
         },
-        f"yaxis{table}": _table_axis(groups, colours, rows, 20 if span == (0, 1) else 8)
+        f"yaxis{table}": _table_axis(groups, grouping, rows, 20 if span == (0, 1) else 8)
         | {"domain": [0, rows / height], "anchor": f"x{plot}"},
         "annotations": [
             _note(span[0], rows / height, text="At risk", xanchor="left", yanchor="bottom"),
@@ -135,10 +136,11 @@ def _panel(
     return traces, layout
 
 
-def _steps(curve: pd.DataFrame, colour: str, group: str) -> list[dict[str, Any]]:
+def _steps(curve: pd.DataFrame, grouping: Grouping, group: str) -> list[dict[str, Any]]:
     changes = curve[(curve["events"] > 0) | (curve["time"] == curve["time"].iat[-1])]
     censored = curve[curve["censored"] > 0]
-    shared = {"type": "scatter", "legendgroup": group, "name": theme.label(group)}
+    colour, name = grouping.colour(group), theme.label(grouping.name(group))
+    shared = {"type": "scatter", "legendgroup": group, "name": name}
     line = {
         "x": np.r_[0, changes["time"]],
         "y": np.r_[1, changes["survival"]],
@@ -189,14 +191,14 @@ def _counts(at_risk: pd.DataFrame, groups: list[str]) -> dict[str, Any]:
     }
 
 
-def _table_axis(
-    groups: list[str], colours: Mapping[str, str], rows: int, most: int
-) -> dict[str, Any]:
+def _table_axis(groups: list[str], grouping: Grouping, rows: int, most: int) -> dict[str, Any]:
     return {
         "range": [rows - 0.5, -0.5],
         "tickvals": list(range(len(groups))),
         "ticktext": [
-            f'{theme.label(g, most)} <span style="color:{colours[g]}">■</span>' for g in groups
+            f"{theme.label(grouping.name(group), most)} "
+            f'<span style="color:{grouping.colour(group)}">■</span>'
+            for group in groups
         ],
         "ticks": "",
         "showline": False,

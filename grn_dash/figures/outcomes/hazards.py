@@ -7,7 +7,8 @@ from grn_dash.core.result import Result
 from grn_dash.core.text import counted, p_text
 from grn_dash.figures import theme
 from grn_dash.figures.drawing import Drawing, Figure
-from grn_dash.figures.outcomes.wording import level_colours, rows_of, short_name, split_text
+from grn_dash.figures.groups import Grouping, renamed
+from grn_dash.figures.outcomes.wording import rows_of, short_name, split_text, survival_grouping
 from grn_dash.figures.rows import row_axis, rows_aspect, vertical_line
 from grn_dash.outcomes.methods_text import subset_text
 
@@ -18,7 +19,10 @@ _TICKS = np.outer(10.0 ** np.arange(-4, 5), [1, 2, 5]).ravel()
 def forest(result: Result, grouping: str | None = None) -> Drawing:
     name = grouping or result.tables["tests"]["grouping"].iat[0]
     table, test = rows_of(result, "hazard_ratios", name), rows_of(result, "tests", name).iloc[0]
-    colours = level_colours(result, name)
+    groups = survival_grouping(result, name)
+    places = {level: place for place, level in enumerate(groups.ordered(table["level"]))}
+    places_of_groups = table["level"].map(places).where(table["kind"] == "group")
+    table = table.iloc[np.argsort(places_of_groups.to_numpy(), kind="stable")]
     ratio, lower, upper = (table[key].to_numpy() for key in ("hazard_ratio", "lower", "upper"))
     rows = list(table.itertuples())
     points = {
@@ -36,7 +40,7 @@ def forest(result: Result, grouping: str | None = None) -> Drawing:
         "marker": {
             "symbol": "square",
             "size": 7,
-            "color": [colours[r.level] if r.kind == "group" else theme.NEUTRAL for r in rows],
+            "color": [groups.colour(r.level) if r.kind == "group" else theme.NEUTRAL for r in rows],
         },
         "hovertext": [
             f"{theme.label(f'{row.variable} {row.level}', 80)}: {_interval(row)}, {p_text(row.p)}"
@@ -48,14 +52,14 @@ def forest(result: Result, grouping: str | None = None) -> Drawing:
     on_right = {"type": "scatter", "x": [], "y": [], "yaxis": "y2"}
     layout = {
         "xaxis": _ratio_axis(np.nanmin(np.r_[lower, 0.5]), np.nanmax(np.r_[upper, 2])),
-        "yaxis": row_axis([_term(row) for row in rows], LABEL_CHARACTERS),
+        "yaxis": row_axis([_term(row, groups) for row in rows], LABEL_CHARACTERS),
         "yaxis2": row_axis([_interval(row) for row in rows])
         | {"side": "right", "overlaying": "y", "showgrid": False},
         "shapes": [vertical_line(1)],
         "showlegend": False,
     }
     covariates = ", ".join(result.summary["covariates"])
-    references = {row.variable: row.reference for row in rows if row.reference}
+    references = {r.variable: renamed(r.variable, r.reference) for r in rows if r.reference}
     against = "; ".join(f"{level} for {short_name(of, 60)}" for of, level in references.items())
     trend = " The ratio per SD is from a model of the unsplit values."
     caption = (
@@ -87,14 +91,15 @@ def _ratio_axis(lowest: float, highest: float) -> dict[str, object]:
     }
 
 
-def _term(row: pd.Series) -> str:
+def _term(row: pd.Series, groups: Grouping) -> str:
     if row.kind == "trend":
         return "Per SD"
     if row.kind != "group":
-        room = max(LABEL_CHARACTERS - len(row.level) - 2, 9)
-        return f"{short_name(row.variable, room)}{':' if row.reference else ','} {row.level}"
-    both = f"{row.level} vs {row.reference}"
-    return both if len(both) <= LABEL_CHARACTERS else row.level
+        level = renamed(row.variable, row.level)
+        room = max(LABEL_CHARACTERS - len(level) - 2, 9)
+        return f"{short_name(row.variable, room)}{':' if row.reference else ','} {level}"
+    both = f"{groups.name(row.level)} vs {groups.name(row.reference)}"
+    return both if len(both) <= LABEL_CHARACTERS else groups.name(row.level)
 
 
 def _interval(row: pd.Series) -> str:

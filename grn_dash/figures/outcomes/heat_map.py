@@ -1,6 +1,6 @@
 """Activities of each cluster's markers, under tracks of clusters and clinical groups."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,8 @@ from grn_dash.data.doubts import doubt_sentence, doubts_of, marked
 from grn_dash.data.model import names_subtypes
 from grn_dash.figures import theme
 from grn_dash.figures.drawing import Drawing, Figure
-from grn_dash.figures.outcomes.wording import marked_name, measure
+from grn_dash.figures.groups import Grouping
+from grn_dash.figures.outcomes.wording import by_silhouette, cluster_grouping, marked_name, measure
 from grn_dash.figures.rows import row_axis
 from grn_dash.figures.tracks import MOST_COLUMNS, cluster_axis, track
 from grn_dash.outcomes.survival.analysis import grouping_name
@@ -26,25 +27,22 @@ def default_tracks(run: Result) -> list[str]:
 
 def activity_heat_map(run: Result, tracks: Sequence[str] | None = None) -> Drawing:
     tracks = default_tracks(run) if tracks is None else tracks
-    ordered = run.tables["samples"].sort_values(["cluster", "silhouette"], ascending=[True, False])
+    groupings = _track_groupings(run, tracks)
+    ordered = by_silhouette(run)
     step = -(-len(ordered) // MOST_COLUMNS)
     shown = ordered[::step]
     values = run.tables["heat_map"].set_index("entity")[shown["sample"]]
     labels = _track_labels(run, shown, tracks)
-    levels = {grouping_name(run): list(labels.iloc[:, 0].unique())} | run.summary.get(
-        "track_levels", {}
-    )
-    colours = _track_colours({name: levels[name] for name in labels})
-    rows, strips, clusters = len(values), len(colours), shown["cluster"].nunique()
+    rows, strips, clusters = len(values), len(groupings), shown["cluster"].nunique()
     top = rows / (rows + strips + 0.4)
     traces = [_cells(values, top, measure(run))]
-    for row, name in enumerate(colours):
-        traces += track(labels[name], colours[name], row, in_legend=row > 0)
+    for row, (name, grouping) in enumerate(groupings.items()):
+        traces += track(labels[name], grouping, row, in_legend=row > 0)
     layout = {
-        **cluster_axis(shown["cluster"], len(ordered)),
+        **cluster_axis(shown["cluster"], cluster_grouping(run), len(ordered)),
         "yaxis": row_axis([marked_name(run, name, 20) for name in values.index])
         | {"domain": [0, top], "range": [rows - 0.5, -0.5], "showgrid": False},
-        "yaxis2": row_axis(list(colours), 20)
+        "yaxis2": row_axis(list(groupings), 20)
         | {"domain": [1 - strips / (rows + strips + 0.4), 1], "showgrid": False}
         | {"range": [strips - 0.5, -0.5], "anchor": "x"},
         "barmode": "overlay",
@@ -77,14 +75,13 @@ def _track_labels(run: Result, shown: pd.DataFrame, tracks: Sequence[str]) -> pd
     return pd.DataFrame(labels).loc[shown["sample"]]
 
 
-def _track_colours(levels: Mapping[str, Sequence[str]]) -> dict[str, dict[str, str]]:
+def _track_groupings(run: Result, tracks: Sequence[str]) -> dict[str, Grouping]:
     """No colour is on two tracks. The clusters keep theirs, and then a subtype keeps its own."""
-    clusters, *others = levels
-    colours: dict[str, dict[str, str]] = {}
-    for name in [clusters, *sorted(others, key=lambda name: not names_subtypes(name))]:
-        taken = {colour for own in colours.values() for colour in own.values()}
-        colours[name] = theme.group_colours(levels[name], taken)
-    return {name: colours[name] for name in levels}
+    groupings = {grouping_name(run): cluster_grouping(run)}
+    for name in sorted(tracks, key=lambda name: not names_subtypes(name)):
+        taken = {colour for own in groupings.values() for colour in own.colours.values()}
+        groupings[name] = Grouping(name, run.summary["track_levels"][name], taken=taken)
+    return {name: groupings[name] for name in [grouping_name(run), *tracks]}
 
 
 def _cells(values: pd.DataFrame, top: float, name: str) -> dict[str, Any]:

@@ -9,8 +9,9 @@ from grn_dash.core.text import counted, examples, p_text
 from grn_dash.data import mutations
 from grn_dash.figures import theme
 from grn_dash.figures.drawing import Drawing, Figure
+from grn_dash.figures.outcomes.wording import cluster_grouping
 from grn_dash.figures.rows import row_axis
-from grn_dash.figures.tracks import cluster_axis, stretches, track
+from grn_dash.figures.tracks import cluster_axis, cluster_places, stretches, track
 
 _COLOURS = {
     mutations.MISSENSE: "#009e73",
@@ -26,12 +27,12 @@ def oncoprint(run: Run, cells: pd.DataFrame) -> Drawing:
     clusters = run.tables["samples"].set_index("sample")["cluster"]
     is_known = cells != mutations.NOT_SEQUENCED
     is_mutant = is_known & (cells != mutations.WILD_TYPE)
-    keys = [clusters[cells.index], ~is_known.any(axis=1), *(~is_mutant[gene] for gene in cells)]
+    grouping = cluster_grouping(run)
+    places = cluster_places(clusters[cells.index], grouping)
+    keys = [places, ~is_known.any(axis=1), *(~is_mutant[gene] for gene in cells)]
     ordered = cells.iloc[np.lexsort(keys[::-1])]
     clusters = clusters[ordered.index]
-    traces = track(
-        clusters.astype(str), theme.group_colours(clusters.astype(str)), 0, in_legend=False
-    )
+    traces = track(clusters.astype(str), grouping, 0, in_legend=False)
     rows = pd.concat([stretches(ordered[gene]).assign(y=y) for y, gene in enumerate(cells)])
     traces += [
         {
@@ -53,7 +54,7 @@ def oncoprint(run: Run, cells: pd.DataFrame) -> Drawing:
     shares = is_mutant.sum() / is_known.sum().clip(1)
     names = [f"{theme.label(gene, 14)} {share:.0%}" for gene, share in shares.items()]
     layout = {
-        **cluster_axis(clusters, len(ordered)),
+        **cluster_axis(clusters, grouping, len(ordered)),
         "yaxis": row_axis(names) | {"ticktext": names, "domain": [0, top], "showgrid": False},
         "yaxis2": row_axis(["Cluster"])
         | {"domain": [1 - 1 / (count + 1.3), 1], "showgrid": False, "anchor": "x"},

@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import pandas as pd
 
 from grn_dash.core.result import Result
@@ -9,7 +10,9 @@ from grn_dash.core.text import shortened
 from grn_dash.data.doubts import doubts_of, marked
 from grn_dash.data.entities import SIGNS
 from grn_dash.figures import theme
+from grn_dash.figures.groups import CLUSTERS, Grouping
 from grn_dash.figures.link_names import entity_name, link_name
+from grn_dash.figures.tracks import cluster_places
 from grn_dash.outcomes.declarations import FROZEN_RISK, RISK
 from grn_dash.outcomes.methods_text import SPLITS
 
@@ -35,11 +38,22 @@ def rows_of(result: Result, table: str, grouping: str) -> pd.DataFrame:
     return rows[rows["grouping"] == grouping]
 
 
-def level_colours(result: Result, grouping: str) -> dict[str, str]:
+def survival_grouping(result: Result, grouping: str) -> Grouping:
     """A split number runs from blue to red, like activity; other groups keep their own colours."""
     if grouping in (RISK, FROZEN_RISK) or is_split(result, grouping):
-        return _ORDERED
-    return theme.group_colours(result.summary["levels"][grouping])
+        return Grouping(grouping, rows_of(result, "groups", grouping)["group"], palette=_ORDERED)
+    return Grouping(grouping, result.summary["levels"][grouping])
+
+
+def cluster_grouping(run: Result) -> Grouping:
+    return Grouping(CLUSTERS, run.tables["clusters"]["cluster"].astype(str))
+
+
+def by_silhouette(run: Result) -> pd.DataFrame:
+    """The samples of each cluster in turn, the most typical first."""
+    samples = run.tables["samples"]
+    places = cluster_places(samples["cluster"], cluster_grouping(run))
+    return samples.iloc[np.lexsort([-samples["silhouette"], places])]
 
 
 def split_text(result: Result, grouping: str) -> str:

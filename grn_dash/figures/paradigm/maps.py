@@ -5,14 +5,16 @@ import pandas as pd
 
 from grn_dash.core.errors import InputError
 from grn_dash.core.result import Run
-from grn_dash.core.text import counted, examples, sorted_levels
+from grn_dash.core.text import counted, examples
 from grn_dash.figures.drawing import Drawing
+from grn_dash.figures.groups import Grouping
 from grn_dash.figures.link_names import ARROWS, entity_name, link_names
 from grn_dash.figures.wpmi import wpmi_maps
 from grn_dash.paradigm.compare.grouping import SMALLEST_GROUP
 from grn_dash.paradigm.joint_statistics import WPMI_COLUMNS, wpmi
 from grn_dash.paradigm.stored import view_of
 
+_CARD_WIDTH = 64
 _FITTED = "A map describes the fitted link, which starts from its curated sign; it is no test."
 
 
@@ -27,11 +29,11 @@ def link_map(run: Run, link: str) -> Drawing:
     return wpmi_maps(values, title=f"WPMI of {name_of(run, link)}", caption=caption)
 
 
-def group_maps(run: Run, link: str, labels: pd.Series) -> Drawing:
+def group_maps(run: Run, link: str, labels: pd.Series, grouping: Grouping) -> Drawing:
     """`labels` has each sample's group, and is named after the grouping."""
     stored = view_of(run)
     sizes = labels.value_counts()
-    groups = [name for name in sorted_levels(sizes.index) if sizes[name] >= SMALLEST_GROUP]
+    groups = [name for name in grouping.colours if sizes.get(name, 0) >= SMALLEST_GROUP]
     if not groups:
         raise InputError(f"No group of {labels.name} has {SMALLEST_GROUP} samples or more.")
     joints = stored.link_joints(link)
@@ -43,7 +45,7 @@ def group_maps(run: Run, link: str, labels: pd.Series) -> Drawing:
         caption += f" Left out, with under {SMALLEST_GROUP} samples: {examples(small)}."
     return wpmi_maps(
         wpmi(sums),
-        [(name, f"n = {sizes[name]:,}") for name in groups],
+        [(grouping.name(name), f"n = {sizes[name]:,}") for name in groups],
         title=f"WPMI of {name_of(run, link)} by {labels.name}",
         caption=caption,
         columns=2 if len(groups) == 4 else 3,
@@ -65,4 +67,5 @@ def wall(run: Run, links: pd.DataFrame, which: str, most: int) -> Drawing:
         caption=f"The {listed} in {len(view_of(run).samples):,} samples, on one scale. {_FITTED}",
         columns=4,
         links=list(links["link"]),
+        width=_CARD_WIDTH,
     )

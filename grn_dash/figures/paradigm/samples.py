@@ -9,6 +9,7 @@ from grn_dash.core.text import shortened
 from grn_dash.data.doubts import doubt_sentence
 from grn_dash.figures import theme
 from grn_dash.figures.drawing import Drawing, Figure
+from grn_dash.figures.groups import Grouping
 from grn_dash.figures.link_names import entity_name
 from grn_dash.figures.link_points import dot
 
@@ -16,10 +17,11 @@ UNGROUPED = "No group"
 
 
 def activity_boxes(
-    activity: pd.Series, labels: pd.Series, colours: Mapping[str, str], doubts: Mapping[str, str]
+    activity: pd.Series, labels: pd.Series, grouping: Grouping, doubts: Mapping[str, str]
 ) -> Drawing:
     """Both series are by sample, and named after the entity and the grouping."""
     data = pd.DataFrame({"activity": activity, "group": labels}).dropna()
+    colours = grouping.colours
     groups = _by_group(data, colours)
     traces = [
         {
@@ -46,7 +48,8 @@ def activity_boxes(
         "yaxis": {
             "tickvals": list(range(len(groups))),
             "ticktext": [
-                f"{theme.label(name, 14)} ({len(rows):,})" for name, rows in groups.items()
+                f"{theme.label(grouping.name(name), 14)} ({len(rows):,})"
+                for name, rows in groups.items()
             ],
             "range": [len(groups) - 0.5, -0.5],
             "ticks": "",
@@ -68,20 +71,22 @@ def activity_boxes(
 
 
 def measure_scatter(
-    x: pd.Series, y: pd.Series, labels: pd.Series, colours: Mapping[str, str], remark: str
+    x: pd.Series, y: pd.Series, labels: pd.Series, grouping: Grouping, remark: str
 ) -> Drawing:
     """`x` and `y` are by sample, and named as their axes should be."""
     data = pd.DataFrame({"x": x, "y": y}).dropna().assign(group=labels.fillna(UNGROUPED))
-    groups = _by_group(data, {**colours, UNGROUPED: theme.NO_EVIDENCE})
+    colours = grouping.colours | {UNGROUPED: theme.NO_EVIDENCE}
+    groups = _by_group(data, colours)
     traces = [
         {
             "type": "scatter",
             "mode": "markers",
-            "name": theme.label(name, 16),
+            "name": theme.label(grouping.name(name), 16),
+            "legendgroup": name,
             "x": rows["x"].to_numpy(np.float32),
             "y": rows["y"].to_numpy(np.float32),
             "text": [theme.label(sample, 40) for sample in rows.index],
-            "marker": dot(data) | {"color": colours.get(name, theme.NO_EVIDENCE)},
+            "marker": dot(data) | {"color": colours[name]},
             "hovertemplate": "%{text}<br>%{x:.3~r}, %{y:.3~r}",
         }
         for name, rows in groups.items()

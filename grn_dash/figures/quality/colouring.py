@@ -3,6 +3,7 @@
 import pandas as pd
 
 from grn_dash.figures import theme
+from grn_dash.figures.groups import Grouping
 
 # Viridis, which has neither the red nor the blue of a sign.
 SEQUENTIAL = [
@@ -16,11 +17,12 @@ UNKNOWN = "#cfd3d8"
 OTHERS = "All others"
 
 
-def coloured_groups(labels: pd.Series) -> tuple[pd.Series, dict[str, str]]:
-    """The labels and their colours. Where colours would repeat, the smallest groups become one."""
+def coloured_groups(labels: pd.Series) -> tuple[pd.Series, Grouping]:
+    """The labels and their looks. Where colours would repeat, the smallest groups become one."""
     sizes = labels.value_counts()
     if len(sizes) <= len(theme.GROUP_COLOURS):
-        return labels, theme.group_colours(sizes.index)
+        return labels, Grouping(labels.name, sizes.index)
     largest = sizes.index[: len(theme.GROUP_COLOURS) - 1]
     merged = labels.where(labels.isin(largest) | labels.isna(), OTHERS)
-    return merged, theme.group_colours(largest) | {OTHERS: theme.NEUTRAL}
+    palette = theme.group_colours(largest) | {OTHERS: theme.NEUTRAL}
+    return merged, Grouping(labels.name, palette, palette=palette)

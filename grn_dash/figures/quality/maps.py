@@ -10,6 +10,7 @@ from grn_dash.core.statistics import SIGNIFICANCE
 from grn_dash.core.text import counted, p_text
 from grn_dash.figures import theme
 from grn_dash.figures.drawing import Drawing, Figure
+from grn_dash.figures.groups import Grouping
 from grn_dash.figures.quality.colouring import SEQUENTIAL, coloured_groups
 from grn_dash.figures.rows import row_axis
 from grn_dash.figures.tracks import MOST_COLUMNS, track
@@ -143,15 +144,15 @@ def _cells(z: np.ndarray, name: str, low: float, high: float, colours: Any) -> d
     }
 
 
-def _groups(run: Run, trait: str) -> tuple[pd.Series, dict[str, str]]:
+def _groups(run: Run, trait: str) -> tuple[pd.Series, Grouping]:
     """A number is drawn by thirds."""
     if not trait:
-        return pd.Series("", samples_of(run).index), {}
+        return pd.Series("", samples_of(run).index), Grouping("", ())
     values = sample_traits(run)[trait]
     if is_grouping(values):
         return coloured_groups(values)
     thirds = ((values.rank() - 0.5) * 3 // values.count()).map(dict(enumerate(_THIRDS)))
-    return thirds, _THIRDS
+    return thirds, Grouping(trait, _THIRDS, palette=_THIRDS)
 
 
 def _under_track(
@@ -165,7 +166,7 @@ def _under_track(
     }
     if not trait:
         return Figure([cells], layout)
-    labels, colours = _groups(run, trait)
+    labels, grouping = _groups(run, trait)
     strip = {"domain": [0.955, 1], "range": [0.5, -0.5], "showgrid": False, "anchor": "x"}
     layout["yaxis"]["domain"] = [0, 0.945]
     others: dict[str, Any] = {
@@ -173,4 +174,4 @@ def _under_track(
         "barmode": "overlay",
         "legend": {"y": 1, "yanchor": "top", "itemclick": False, "itemdoubleclick": False},
     }
-    return Figure([cells, *track(labels[samples], colours, 0, in_legend=True)], layout | others)
+    return Figure([cells, *track(labels[samples], grouping, 0, in_legend=True)], layout | others)

@@ -107,10 +107,14 @@ def _scatter(
             points(unknown, color=colour) | {"name": "Unknown", "showlegend": bool(trait)}
         )
     if trait and is_grouping(values):
-        labels, colours = coloured_groups(values)
+        labels, grouping = coloured_groups(values)
         layout["legend"] = theme.LEGEND | {"title": {"text": theme.label(trait, 20)}}
-        for level, colour in colours.items():
-            named = {"name": theme.label(level, 18), "showlegend": True, "hoverinfo": "text+name"}
+        for level, colour in grouping.colours.items():
+            named: dict[str, Any] = {
+                "name": theme.label(grouping.name(level), 18),
+                "legendgroup": level,
+            }
+            named |= {"showlegend": True, "hoverinfo": "text+name"}
             traces.append(points(samples[labels == level], color=colour) | named)
     elif trait:
         known = values.dropna()

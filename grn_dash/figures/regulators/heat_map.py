@@ -84,13 +84,13 @@ def _ordered(run: Run) -> tuple[pd.DataFrame, dict[str, Any], list[float]]:
     """The samples from left to right, their axis, and the borders between groups."""
     samples = run.tables["samples"]
     if run.summary["question"] == GROUPS:
-        second = run.summary["groups"][1]
+        left = next(iter(wording.group_colours(run)))
         samples = samples.sort_values([*samples.filter(["pair"]), "sample"])
-        samples = samples.sort_values("group", key=lambda group: group != second, kind="stable")
+        samples = samples.sort_values("group", key=lambda group: group != left, kind="stable")
         sizes = samples.groupby("group", sort=False).size()
         axis = {
             "tickvals": (sizes.cumsum() - sizes / 2 - 0.5).to_numpy(),
-            "ticktext": [f"{theme.label(name, 14)}<br>(n = {n:,})" for name, n in sizes.items()],
+            "ticktext": wording.group_ticks(run, sizes),
             "ticks": "",
         }
         return samples, axis, [float(sizes.iat[0]) - 0.5]

@@ -80,7 +80,7 @@ def _by_group(run: Run, data: pd.DataFrame) -> tuple[list[dict], dict, str]:
             traces.append(box | look | {"boxpoints": False, "boxmean": True, "hoverinfo": "skip"})
     axis = {
         "tickvals": [0, 1],
-        "ticktext": [f"{theme.label(name, 14)}<br>(n = {n:,})" for name, n in sizes.items()],
+        "ticktext": wording.group_ticks(run, sizes),
         "tickangle": 0,
         "range": [-0.5, 1.5],
     }

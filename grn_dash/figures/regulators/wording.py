@@ -1,23 +1,40 @@
 """The names, colours and caption sentences that the figures of a regulators run share."""
 
+import pandas as pd
+
 from grn_dash.core.result import Run
 from grn_dash.figures import theme
+from grn_dash.figures.groups import Grouping
 from grn_dash.regulators.comparison import GROUPS, SIGNATURE, TIME, TRAIT
 
 CORRECTION = "Benjamini–Hochberg correction"
 
 
+def grouping_of(run: Run) -> Grouping:
+    return Grouping(run.summary["column"], run.summary["levels"])
+
+
 def group_colours(run: Run) -> dict[str, str]:
-    """The reference first, as axes have it. "The rest" is no level of the column, and is grey."""
-    known = theme.group_colours(run.summary["levels"])
-    return {name: known.get(name, theme.NEUTRAL) for name in reversed(run.summary["groups"])}
+    """In the order of an axis, which by default has the reference first."""
+    grouping = grouping_of(run)
+    return {name: grouping.colour(name) for name in grouping.ordered(run.summary["groups"][::-1])}
+
+
+def group_names(run: Run) -> list[str]:
+    """The group that is tested, and its reference."""
+    return list(map(grouping_of(run).name, run.summary["groups"]))
+
+
+def group_ticks(run: Run, sizes: pd.Series) -> list[str]:
+    name = grouping_of(run).name
+    return [f"{theme.label(name(group), 14)}<br>(n = {n:,})" for group, n in sizes.items()]
 
 
 def effect_title(run: Run, what: str) -> str:
     """An axis title for an effect on `what`, which says what is compared with what."""
     summary = run.summary
     if summary["question"] == GROUPS:
-        first, second = (theme.label(name, 16) for name in summary["groups"])
+        first, second = (theme.label(name, 16) for name in group_names(run))
         return f"{what}<br>{first} vs {second}"
     if summary["question"] == TRAIT:
         return f"{what}<br>per unit of {theme.label(summary['column'], 22)}"

@@ -11,8 +11,9 @@ from grn_dash.core.text import counted, p_text
 from grn_dash.figures import theme
 from grn_dash.figures.drawing import Drawing, Figure
 from grn_dash.figures.outcomes.curves import kaplan_meier
-from grn_dash.figures.outcomes.wording import short_name
+from grn_dash.figures.outcomes.wording import cluster_grouping, short_name
 from grn_dash.figures.rows import row_axis, rows_aspect, vertical_line
+from grn_dash.figures.tracks import cluster_places
 from grn_dash.figures.validation.findings import HOLDS
 from grn_dash.figures.validation.wording import interval, model_sentence, sides
 from grn_dash.validation.declarations import NEIGHBOURS
@@ -81,20 +82,22 @@ def c_index_plot(validation: Run) -> Drawing:
 
 def assignment_plot(validation: Run) -> Drawing:
     samples, clusters = validation.tables["samples"], validation.tables["clusters"]
-    colours = theme.group_colours(clusters["cluster"].astype(str))
-    ordered = samples.sort_values(["cluster", "confidence"], ascending=[True, False])
+    grouping = cluster_grouping(validation)
+    places = cluster_places(samples["cluster"], grouping)
+    ordered = samples.iloc[np.lexsort([-samples["confidence"], places])]
     ordered = ordered.assign(place=np.arange(len(ordered)) + 1)
     traces = [
         {
             "type": "bar",
-            "name": f"{cluster} (n = {len(rows):,})",
+            "name": f"{theme.label(grouping.name(str(cluster)))} (n = {len(rows):,})",
+            "legendgroup": str(cluster),
             "x": rows["place"],
             "y": rows["confidence"],
             "hovertext": [theme.label(name, 48) for name in rows["sample"]],
-            "marker": {"color": colours[str(cluster)], "line": {"width": 0}},
+            "marker": {"color": grouping.colour(str(cluster)), "line": {"width": 0}},
             "hovertemplate": "%{hovertext}: %{y:.0%}<extra></extra>",
         }
-        for cluster, rows in ordered.groupby("cluster")
+        for cluster, rows in ordered.groupby("cluster", sort=False)
     ]
     layout = {
         "xaxis": {"title": {"text": "Samples, by assigned cluster"}, "showticklabels": False},

@@ -12,6 +12,7 @@ from grn_dash.figures.margins import guessed_margins
 from grn_dash.ui.components.layout import caption, card
 from grn_dash.ui.components.transfer import download, download_button, is_simulated, table_file
 from grn_dash.ui.panels import Content, Panel, panel
+from grn_dash.ui.styles import styling
 from grn_dash.ui.view import View
 from grn_dash.workspace.files import digest
 
@@ -43,11 +44,16 @@ def figure_panel(
 
 def exportable(name: str, draw: Draw) -> None:
     """Have the export dialog, the board and the Data button of card `name` use this drawing."""
-    DRAWINGS[name] = draw
+
+    def styled(view: View) -> Drawing:
+        with styling(view):
+            return draw(view)
+
+    DRAWINGS[name] = styled
 
     @download(name)
     def source_data(view: View) -> tuple[str, bytes]:
-        drawing = draw(view)
+        drawing = styled(view)
         return table_file(view, drawing.title, drawing.data)
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from grn_dash.core.result import Run
 from grn_dash.data.model import Clinical
-from grn_dash.figures import theme
+from grn_dash.figures.groups import Grouping
 from grn_dash.paradigm.stored import view_of
 from grn_dash.ui.components.controls import Select
 from grn_dash.ui.view import Changes, View
@@ -20,7 +20,7 @@ class Groups(NamedTuple):
     """`labels` follows the run's samples, is NaN where unknown and is named after the grouping."""
 
     labels: pd.Series
-    colours: dict[str, str]
+    grouping: Grouping
 
 
 def grouping(view: View, run: Run) -> Select:
@@ -50,10 +50,11 @@ def groups_of(view: View, run: Run) -> Groups:
         is_selected = pd.Series(samples.isin(view.many("samples")), samples, name="selection")
         labels = is_selected.map({True: "selected", False: "unselected"})
     elif chosen:
-        return _by_column(view.described(run), chosen.removeprefix("column:"), run)
+        labels, levels = _by_column(view.described(run), chosen.removeprefix("column:"), run)
+        return Groups(labels, Grouping(labels.name, levels))
     else:
         labels = pd.Series("All", samples, name="cohort")
-    return Groups(labels.reindex(samples), theme.group_colours(labels))
+    return Groups(labels.reindex(samples), Grouping(labels.name, labels.unique()))
 
 
 @functools.lru_cache(maxsize=4)
@@ -62,6 +63,7 @@ def _columns(clinical: Clinical | None) -> list[str]:
 
 
 @functools.lru_cache(maxsize=8)
-def _by_column(clinical: Clinical, column: str, run: Run) -> Groups:
-    colours = theme.group_colours(clinical.labels(column).dropna())
-    return Groups(clinical.labels(column, view_of(run).samples).astype(object), colours)
+def _by_column(clinical: Clinical, column: str, run: Run) -> tuple[pd.Series, set[str]]:
+    """The run's labels, and the levels of the whole column."""
+    labels = clinical.labels(column, view_of(run).samples).astype(object)
+    return labels, set(clinical.labels(column).dropna())

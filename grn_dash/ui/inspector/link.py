@@ -92,7 +92,7 @@ def _map(view: View) -> Drawing:
 @figure_panel("inspector-group-wpmi")
 def _group_maps(view: View) -> Drawing:
     run = parts.paradigm_run(view)
-    return group_maps(run, view.get("link"), groups_of(view, run).labels)
+    return group_maps(run, view.get("link"), *groups_of(view, run))
 
 
 def _groups(view: View, run: Run) -> list[Content]:

@@ -29,7 +29,7 @@ def arrangement(view: View) -> Content:
         raise Missing(message, "Go to the pathway links", {"page": "links"})
     entries = [_entry(board, number, pin) for number, pin in enumerate(board.pins)]
     export = html.Button("Export…", className="primary", **{"data-export": ""})
-    version = digest([board.settings, [vars(pin) for pin in board.pins]])
+    version = digest([view.get("~board"), board.settings, [vars(pin) for pin in board.pins]])
     preview = html.Div(className="sheet", **{"data-board": version})
     about = note("A pinned view keeps its numbers, even if its run is deleted.")
     return columns(

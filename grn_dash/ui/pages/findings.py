@@ -22,6 +22,7 @@ from grn_dash.ui.components.replication import validation_link, validation_of
 from grn_dash.ui.components.transfer import download, download_button, file_stem, is_simulated
 from grn_dash.ui.pages.patients.shared import activity_run, tally
 from grn_dash.ui.panels import Content, Page, Panel, Reply, action, panel
+from grn_dash.ui.styles import kept_per_style
 from grn_dash.ui.view import Changes, Missing, View
 
 # In the order of the page, with the next step from each.
@@ -34,6 +35,7 @@ _NEXT: dict[str, tuple[str, Changes]] = {
     "cca": ("Explore the network", {"page": "inference", "inference.method": "cca"}),
     "dbn": ("Explore the network", {"page": "inference", "inference.method": "dbn"}),
 }
+_finding = kept_per_style(finding_of)
 
 
 def _shown_run(view: View, analysis: str) -> Run | None:
@@ -48,7 +50,7 @@ def _findings(view: View) -> Iterator[tuple[Run, Finding]]:
     """A quality check comes first only if it has found something."""
     runs = filter(None, (_shown_run(view, analysis) for analysis in _NEXT))
     for run in sorted(runs, key=lambda r: r.analysis == "quality" and not r.summary["findings"]):
-        if finding := finding_of(run):
+        if finding := _finding(view, run):
             yield run, finding._replace(grounds=[*finding.grounds, *_other_tests(view, run)])
 
 
@@ -63,7 +65,7 @@ def _other_tests(view: View, run: Run) -> Iterator[str]:
 
 def _picture(analysis: str) -> Panel:
     def draw(view: View) -> Drawing:
-        if not ((run := _shown_run(view, analysis)) and (finding := finding_of(run))):
+        if not ((run := _shown_run(view, analysis)) and (finding := _finding(view, run))):
             raise Missing("There is no such finding.")
         return replace(finding.drawing, selects=None)
 

@@ -9,7 +9,8 @@ from grn_dash.figures.diagrams import look
 from grn_dash.figures.diagrams.boxes import text_width
 from grn_dash.figures.diagrams.diagram import Diagram, Scale, Stroke
 from grn_dash.figures.diagrams.exploring import Exploration
-from grn_dash.figures.diagrams.vector import COLUMN, drawing_at, network_drawing
+from grn_dash.figures.diagrams.vector import drawing_at, network_drawing
+from grn_dash.figures.theme import COLUMN
 from tests.figures.checked import checked
 from tests.figures.diagrams.diagrams import diagram_of, overlapping, random_diagram
 

@@ -7,14 +7,14 @@ from pypdf import PdfReader
 
 from grn_dash.core.errors import InputError
 from grn_dash.figures.export.files import export
-from grn_dash.figures.export.sheet import PrintOptions, Slot, lay_out
+from grn_dash.figures.export.sheet import PrintOptions, Slot, in_proportion, lay_out
 
 PANEL = '<svg xmlns="http://www.w3.org/2000/svg">{}</svg>'
 
 
 def exported(content="", title="β <b> & 10⁻⁴", **settings):
     options = PrintOptions(width=89, height=60, **settings)
-    sheet = lay_out([Slot(title, 0.7)], options, simulated=True)
+    sheet = lay_out([Slot(title, in_proportion(0.7))], options, simulated=True)
     return export(sheet, [PANEL.format(content)], options)
 
 
@@ -41,7 +41,7 @@ def test_a_local_file_is_never_embedded(tmp_path):
 
 
 def test_panels_are_lettered_inside_the_sheet_and_do_not_overlap():
-    slots = [Slot("A long title " * 6, 0.8, span) for span in (3, 3, 2, 4, 6)]
+    slots = [Slot("A long title " * 6, in_proportion(0.8), span) for span in (3, 3, 2, 4, 6)]
     sheet = lay_out(slots, PrintOptions(width=183), simulated=False)
     assert [box.letter for box in sheet.boxes] == list("abcde") and sheet.height_mm == 170
     for box in sheet.boxes:
@@ -52,4 +52,6 @@ def test_panels_are_lettered_inside_the_sheet_and_do_not_overlap():
 
 def test_a_size_without_room_for_the_text_is_refused():
     with pytest.raises(InputError, match="no room"):
-        lay_out([Slot("", 0.7)], PrintOptions(width=30, font_size=24), simulated=False)
+        lay_out(
+            [Slot("", in_proportion(0.7))], PrintOptions(width=30, font_size=24), simulated=False
+        )

@@ -10,13 +10,14 @@ from grn_dash.figures.diagrams.diagram import Diagram
 from grn_dash.figures.diagrams.exchange import to_cx2, to_graphml, to_sif_archive
 from grn_dash.figures.diagrams.exploring import STEP_NODES
 from grn_dash.figures.diagrams.layouts import Positions
-from grn_dash.figures.diagrams.vector import COLUMN, drawing_at
+from grn_dash.figures.diagrams.vector import drawing_at
 from grn_dash.figures.drawing import Drawing
 from grn_dash.figures.link_names import entity_name
 from grn_dash.ui.components.controls import flag
 from grn_dash.ui.components.figure import exportable, figure_card
 from grn_dash.ui.components.layout import folded, note
 from grn_dash.ui.components.network import places, scene  # noqa: F401 (places adds its routes)
+from grn_dash.ui.components.network.component import COMPONENT
 from grn_dash.ui.components.network.state import Explorer
 from grn_dash.ui.components.search import Match, entity_matches, finder, search_box, set_matches
 from grn_dash.ui.components.transfer import download, download_button, file_stem, is_simulated
@@ -64,14 +65,12 @@ def _declare_exports(name: str, explorer: Callable[[View], Explorer]) -> None:
         return view.extra.get("positions", {})
 
     def draw(view: View) -> Drawing:
-        shown, size = explorer(view), view.extra.get("size", (COLUMN, None))
+        shown = explorer(view)
         names = shown.exploration.names
         in_sight = [node for node in view.extra.get("in_sight") or names if node in names]
         diagram = shown.exploration.showing(in_sight)
         arranged = any(step.startswith("drag:") for step in shown.steps)
-        return drawing_at(
-            diagram, positions(view), shown.arrangement.value, size, arranged=arranged
-        )
+        return drawing_at(diagram, positions(view), shown.arrangement.value, arranged=arranged)
 
     exportable(name, draw)
 
@@ -144,6 +143,7 @@ def _canvas(name: str, explorer: Explorer, diagram: Diagram) -> list[Content]:
     }
     data = {
         "data-network": name,
+        "data-component": COMPONENT,
         "data-scene": orjson.dumps(described).decode(),
         "data-held": orjson.dumps(explorer.held).decode(),
     }

@@ -82,9 +82,9 @@ def _measure(view: View) -> Select:
 
 
 def _compared(view: View, run: Run) -> tuple[Select, Select]:
-    labels, colours = groups_of(view, run)
+    labels, looks = groups_of(view, run)
     sizes = labels.value_counts()
-    names = {name: f"{name} ({sizes[name]:,})" for name in colours if name in sizes}
+    names = {n: f"{looks.name(n)} ({sizes[n]:,})" for n in looks.colours if n in sizes}
     group = Select(view, f"{_NAME}.group", "Group", names)
     others = {name: text for name, text in names.items() if name != group.value}
     return group, Select(view, f"{_NAME}.against", "Against", {"": "The rest", **others})
@@ -148,16 +148,18 @@ def _colours(
     if mode == "patient":
         patient = _patient(view, run).value
         return mean((patient,)), f"{unit}, {shortened(patient)}", f"{what} in {patient}"
-    labels = groups_of(view, run).labels.dropna()
+    labels, looks = groups_of(view, run)
+    labels = labels.dropna()
     group, against = (control.value for control in _compared(view, run))
     members = tuple(labels.index[labels == group])
-    values, label = mean(members), f"Mean {unit}, {shortened(group, 18)}"
-    meaning = f"mean {what} in {group} ({counted(len(members), 'sample')})"
+    values, label = mean(members), f"Mean {unit}, {shortened(looks.name(group), 18)}"
+    meaning = f"mean {what} in {looks.name(group)} ({counted(len(members), 'sample')})"
     if mode == "difference":
         others = tuple(labels.index[labels == against if against else labels != group])
         values = values - mean(others)
-        label += f" − {shortened(against or 'the rest', 18)}"
-        meaning += f" less that in {against or 'the rest'} ({len(others):,})"
+        other = looks.name(against) if against else "the rest"
+        label += f" − {shortened(other, 18)}"
+        meaning += f" less that in {other} ({len(others):,})"
     return values, label, meaning
 
 

@@ -3,7 +3,7 @@
 from dash import html
 
 from grn_dash.core.result import Run
-from grn_dash.figures.regulators.wording import group_colours
+from grn_dash.figures.regulators.wording import group_colours, grouping_of
 from grn_dash.regulators.comparison import GROUPS, SCORES, SIGNATURE, TIME, TRAIT
 from grn_dash.regulators.stored import Kind, kinds_of, ranking
 from grn_dash.regulators.testing import STANDS_OUT
@@ -25,7 +25,11 @@ def _compared(run: Run) -> dict[str, Content]:
         colours = group_colours(run)
         first, second = (
             html.Span(
-                [html.I(style={"background": colours[name]}), name, html.Small(f" n = {n:,}")]
+                [
+                    html.I(style={"background": colours[name]}),
+                    grouping_of(run).name(name),
+                    html.Small(f" n = {n:,}"),
+                ]
             )
             for name, n in zip(summary["groups"], summary["group_sizes"], strict=True)
         )

@@ -1,6 +1,5 @@
 """Two runs of one analysis, side by side."""
 
-import functools
 from dataclasses import replace
 
 import pandas as pd
@@ -15,6 +14,7 @@ from grn_dash.ui.components.layout import card, columns, stack, toolbar
 from grn_dash.ui.components.table import Column, Table, table_panel
 from grn_dash.ui.pages.runs.state import as_text, chosen, labels
 from grn_dash.ui.panels import Content, panel
+from grn_dash.ui.styles import kept_per_style
 from grn_dash.ui.view import Missing, View
 
 _OTHER, _FIGURE = "run.beside", "run.figure"
@@ -30,7 +30,7 @@ def side_by_side(view: View) -> Content:
     other = Select(view, _OTHER, "With", {"": "No other run"} | peers)
     if not other.value:
         return card("Side by side", _chooser(other)) if peers else None
-    figure = Select(view, _FIGURE, "Figure", list(_drawings(run)))
+    figure = Select(view, _FIGURE, "Figure", list(_drawings(view, run)))
     return stack(
         card("Side by side", _chooser(other), toolbar(figure.field())),
         columns(first_figure(view), second_figure(view)),
@@ -42,13 +42,13 @@ def _chooser(other: Select) -> Content:
     return html.Div(other.field(), className="toolbar chooser")
 
 
-@functools.lru_cache(maxsize=4)
+@kept_per_style
 def _drawings(run: Run) -> dict[str, Drawing]:
     return {drawing.title: drawing for drawing in overview_of(run)}
 
 
 def _drawing(view: View, run: Run) -> Drawing:
-    if not (drawings := _drawings(run)):
+    if not (drawings := _drawings(view, run)):
         raise Missing("This run has no figure.")
     drawing = drawings.get(view.get(_FIGURE)) or next(iter(drawings.values()))
     return replace(drawing, caption=f"{labels(view)[run.id]}. {drawing.caption}")

@@ -3,8 +3,7 @@
 from dash import html
 
 from grn_dash.core.result import Run
-from grn_dash.figures.compare.common import colours, group_name
-from grn_dash.paradigm.compare.stored import group_sizes
+from grn_dash.figures.compare.common import colours, group_name, group_sizes
 from grn_dash.regulators.comparison import GROUPS
 from grn_dash.ui.components.controls import Select
 from grn_dash.ui.components.layout import columns, facts, heading, link, stack, toolbar

@@ -1,6 +1,6 @@
 """The Subtypes page's figures."""
 
-from grn_dash.figures.compare.common import group_name
+from grn_dash.figures.compare.common import group_name, group_sizes
 from grn_dash.figures.compare.one_link import link_coupling, link_maps
 from grn_dash.figures.compare.regulator import regulator_boxes
 from grn_dash.figures.compare.scatter import group_scatter
@@ -8,7 +8,6 @@ from grn_dash.figures.compare.slopes import MOVERS, slope_chart
 from grn_dash.figures.compare.usage_map import MOST_NAMES, usage_map
 from grn_dash.figures.drawing import Drawing
 from grn_dash.figures.link_names import entity_name
-from grn_dash.paradigm.compare.stored import group_sizes
 from grn_dash.ui.components.controls import Select
 from grn_dash.ui.components.figure import figure_panel
 from grn_dash.ui.components.layout import toolbar
