@@ -49,12 +49,12 @@
 
   grn.sheet = draw;
 
-  function flawsOf(svg) {
+  function crowdingIn(svg) {
     const bench = document.getElementById("export-bench");
     bench.replaceChildren(new DOMParser().parseFromString(svg, "image/svg+xml").documentElement);
     const flaws = grn.flaws(bench.firstChild);
     bench.replaceChildren();
-    return flaws;
+    return flaws.length ? `Not all text fits at this size (${flaws.slice(0, 3).join("; ")}).` : "";
   }
 
   // Taller first, since a journal fixes the width.
@@ -67,7 +67,7 @@
       const asked = structuredClone({ ...request, settings: { ...drawn.sheet.settings, ...size } });
       const result = await draw(asked).catch(() => null);
       if (timer !== mine) return;
-      if (!result || flawsOf(result.svg).length) continue;
+      if (!result || crowdingIn(result.svg)) continue;
       for (const side of ["width", "height"]) fields[side].value = size[side];
       request.settings = asked.settings;
       return update();
@@ -88,10 +88,8 @@
     fields.height.placeholder = sheet.size[1];
     document.getElementById("export-dpi").hidden = !["png", "tiff"].includes(fields.format.value);
     dialog.querySelector(".sheet").replaceChildren(image);
-    const flaws = flawsOf(svg);
-    crowding.hidden = !flaws.length;
-    crowding.firstElementChild.textContent = `Not all text fits at this size (${flaws.slice(0, 3).join("; ")}).`;
-    for (const kind of ["caption", "warnings", "methods", "inputs", "command"]) {
+    crowding.hidden = !(crowding.firstElementChild.textContent = crowdingIn(svg));
+    for (const kind of ["shrunk", "caption", "warnings", "methods", "inputs", "command"]) {
       document.getElementById(`export-${kind}`).textContent = sheet[kind];
     }
   }
@@ -181,9 +179,12 @@
     if (!preview || preview.version === version) return;
     preview.version = version;
     const content = await draw({ query: grn.query() }).then(
-      ({ image }) => image,
-      (error) => error.message,
+      ({ image, sheet, svg }) => {
+        const textContent = `${sheet.shrunk} ${crowdingIn(svg)}`;
+        return [image, Object.assign(document.createElement("p"), { className: "note", textContent })];
+      },
+      (error) => [error.message],
     );
-    if (preview.version === version) preview.replaceChildren(content);
+    if (preview.version === version) preview.replaceChildren(...content);
   });
 })();

@@ -2,7 +2,6 @@
 window.grn = window.grn || {};
 
 grn.flaws = function (svg) {
-  const sheet = svg.getBoundingClientRect();
   const isSeen = (e) => e.textContent.trim() && e.checkVisibility({ opacityProperty: true });
   const lines = [...svg.querySelectorAll("text:not(:has(.line)), tspan.line")].filter(isSeen);
   const texts = lines.map((line) => {
@@ -17,18 +16,20 @@ grn.flaws = function (svg) {
     const px = parseFloat(getComputedStyle(line).fontSize) * Math.hypot(matrix.a, matrix.b);
     // Plotly hides the entries for which a legend has no room.
     const legend = line.closest(".legend")?.querySelector(".bg").getBoundingClientRect();
-    const isHidden = legend && corners.some((corner) => corner.y > legend.bottom);
-    return { text: line.textContent, corners, points: px * 0.75, isHidden };
+    // A panel's background covers what its neighbour spills.
+    const frame = (line.closest(".panel")?.querySelector("rect") ?? svg).getBoundingClientRect();
+    const floor = Math.min(frame.bottom, legend?.bottom ?? Infinity);
+    const isCut = corners.some(({ x, y }) => x < frame.left || x > frame.right || y < frame.top || y > floor);
+    return { text: line.textContent, corners, points: px * 0.75, isCut };
   });
   const hasGap = (a, b) =>
     a.some((from, i) => {
       const to = a[(i + 1) % 4];
       return b.every((p) => (to.x - from.x) * (p.y - from.y) < (to.y - from.y) * (p.x - from.x));
     });
-  const isOutside = ({ x, y }) => x < sheet.left || x > sheet.right || y < sheet.top || y > sheet.bottom;
-  return texts.flatMap(({ text, corners, points, isHidden }, i) => [
+  return texts.flatMap(({ text, corners, points, isCut }, i) => [
     ...(points < 4.99 ? [`${points.toFixed(1)} pt: ${text}`] : []),
-    ...(isHidden || corners.some(isOutside) ? [`cut off: ${text}`] : []),
+    ...(isCut ? [`cut off: ${text}`] : []),
     ...texts
       .slice(0, i)
       .filter((other) => !hasGap(corners, other.corners) && !hasGap(other.corners, corners))

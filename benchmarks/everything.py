@@ -37,20 +37,24 @@ Times = Iterator[tuple[str, float]]
 
 
 class Step(NamedTuple):
-    """`view` is where the dashboard offers the analysis."""
+    """`view` is where the dashboard offers the analysis, by its form or else by a `button`."""
 
     page: str
     view: dict[str, str]
     options: dict[str, Any]
+    parent: str = "paradigm"
+    button: str = ""
 
 
 STEPS = {
+    "quality": Step("data", {}, {}),
     "regulators": Step(
         "regulators",
         {"regulators.second": "LumA"},
         {"column": "subtype", "groups": ["Basal", "LumA"]},
     ),
     "paradigm": Step("links", {}, {}),
+    "controls": Step("fit", {}, {}, button="Add the paper’s G-test"),
     "compare": Step("subtypes", {}, {"column": "subtype", "groups": ["Basal", "LumA"]}),
     "landscape": Step("landscape", {}, {}),
     "enrich": Step("landscape", {"landscape.tab": "sets"}, {}),
@@ -60,11 +64,18 @@ STEPS = {
     "cca": Step("inference", {"inference.method": "cca"}, {}),
     "dbn": Step("inference", {"inference.method": "dbn", "dbn.prior": ""}, {}),
     "evaluate": Step("evaluation", {}, {}),
+    "validate": Step(
+        "validation",
+        {"validation.of": "regulators", "validate.way": "halves"},
+        {"halves": True},
+        "regulators",
+    ),
+    "extend": Step("extension", {"extend.from": "cca"}, {}, "cca"),
 }
 
 
 def _arguments(name: str, files: Files, folder: Path) -> dict[str, Any]:
-    given = files | {"run": folder / "paradigm"}
+    given = files | {"run": folder / STEPS[name].parent}
     if name == "dbn" and UNRELATED in files:
         given = {"series": files[UNRELATED]}
     inputs = {i.argument: given[i.name] for i in ANALYSES[name].inputs if i.name in given}
@@ -82,7 +93,7 @@ def through_command(names: list[str], files: Files, folder: Path) -> Times:
         words = [Path(sys.executable).with_name("grn-dash"), name]
         for key, value in _arguments(name, files, folder).items():
             values = value if isinstance(value, list) else [value]
-            words += values if key == "run" else [flag(key), *values]
+            words += values if key == "run" else [flag(key), *(v for v in values if v is not True)]
         started = time.perf_counter()
         subprocess.run(words, check=True, capture_output=True)
         yield name, time.perf_counter() - started
@@ -109,7 +120,8 @@ def through_dashboard(names: list[str], files: Files, folder: Path) -> Times:
             if name == "survival":
                 tab.click("Survival curves")
             else:
-                tab.page.click(f"[data-form='{name}'] button.primary")
+                form = f"[data-form='{name}'] button.primary"
+                tab.page.click(f"text={step.button}" if step.button else form)
                 tab.page.wait_for_function(HAS_ENDED, arg=name, timeout=0, polling=50)
                 assert tab.view(name), tab.page.inner_text("#jobs, #toasts")
                 tab.settle()

@@ -30,18 +30,13 @@ class Step(NamedTuple):
 
 def remaining_steps(workspace: Workspace, dataset: Dataset) -> list[Step]:
     """The steps that the data allow, and of which there is no current run."""
-    done = _current_runs(workspace, dataset)
-    return [
-        step
-        for step in _steps(dataset)
-        if step.analysis not in done and not any(needs(dataset, step.analysis))
-    ]
+    return list(_steps_beyond(_current_runs(workspace, dataset), dataset))
 
 
 def analyse_dataset(workspace: Workspace, context: Context, *, dataset_id: str) -> tasks.Outcome:
     dataset = workspace.dataset(dataset_id)
-    steps, done = remaining_steps(workspace, dataset), _current_runs(workspace, dataset)
-    return run_steps(workspace, context, dataset_id, steps, done)
+    done = _current_runs(workspace, dataset)
+    return run_steps(workspace, context, dataset_id, list(_steps_beyond(done, dataset)), done)
 
 
 def run_steps(
@@ -81,6 +76,12 @@ def _current_runs(workspace: Workspace, dataset: Dataset) -> dict[str, str]:
     """The id of the latest run of each analysis that is not out of date."""
     runs = reversed(workspace.runs(dataset))
     return {run.analysis: run.id for run in runs if not staleness(run, dataset)}
+
+
+def _steps_beyond(done: Mapping[str, str], dataset: Dataset) -> Iterator[Step]:
+    for step in _steps(dataset):
+        if step.analysis not in done and not any(needs(dataset, step.analysis)):
+            yield step
 
 
 def _steps(dataset: Dataset) -> Iterator[Step]:

@@ -20,7 +20,7 @@ _FEWEST_SAMPLES = {
     "quality": quality.FEWEST_SAMPLES,
     "paradigm": FEWEST_SAMPLES,
     "compare": 2 * SMALLEST_GROUP,
-    "cluster": ClusterOptions.clusters * SAMPLES_PER_CLUSTER,
+    "cluster": 2 * SAMPLES_PER_CLUSTER,
     "survival": FEWEST_SAMPLES,
     "cca": preparation.FEWEST_SAMPLES,
     "evaluate": preparation.FEWEST_SAMPLES,
@@ -28,14 +28,24 @@ _FEWEST_SAMPLES = {
 
 
 def needs(dataset: Dataset, analysis: str) -> Iterator[str]:
-    """Each as it would follow the word "needs"."""
-    parts: Mapping[str, Any] = dataset.study.parts
-    roles, clinical = parts.keys(), parts.get("clinical")
-    yield from (role_name(role) for role in _required(analysis) if role not in roles)
-    if 0 < dataset.overview.expression_samples < (fewest := _FEWEST_SAMPLES.get(analysis, 0)):
-        yield f"{fewest} samples"
+    """With the usual settings. Each as it would follow the word "needs"."""
+    yield from (role_name(role) for role in _required(analysis) if role not in dataset.hashes)
+    clinical: Any = dataset.study.parts.get("clinical")
+    for_clusters = ClusterOptions.clusters * SAMPLES_PER_CLUSTER
+    if analysis == "cluster" and 0 < dataset.overview.expression_samples < for_clusters:
+        yield f"{for_clusters} samples"
+    elif lacking := list(shortfalls(dataset, analysis)):
+        yield from lacking
     elif analysis == "compare" and not (clinical and large_groupings(clinical)):
         yield f"two groups of {SMALLEST_GROUP} in a clinical table"
+
+
+def shortfalls(dataset: Dataset, analysis: str) -> Iterator[str]:
+    """The needs of what the dataset has, which no setting can meet."""
+    parts: Mapping[str, Any] = dataset.study.parts
+    roles, clinical = parts.keys(), parts.get("clinical")
+    if 0 < dataset.overview.expression_samples < (fewest := _FEWEST_SAMPLES.get(analysis, 0)):
+        yield f"{fewest} samples"
     if analysis == "survival" and clinical:
         events = [f"{name}_event" for name in clinical.endpoints]
         if not (clinical.table[events] == 1).any(axis=None):

@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from grn_dash.api.catalogue import ANALYSES
-from grn_dash.api.provenance import changed_roles, lineage, methods_of
+from grn_dash.api.provenance import changed_roles, lineage, methods_of, parts_read
 from grn_dash.api.script import script_for
 from grn_dash.core.result import Run
+from grn_dash.core.text import in_prose
 from grn_dash.data.roles import ROLES
 from grn_dash.workspace.datasets import Dataset
 
@@ -35,9 +36,8 @@ class Record:
         shown = () if self.own_methods else self.runs
         paragraphs = [methods_of(run, as_input=run not in shown) for run in lineage(self.runs)]
         settings = "; ".join(f"{label}: {value}" for label, value in self.settings.items())
-        return list(
-            filter(None, [*paragraphs, self.own_methods, settings and f"Shown with {settings}."])
-        )
+        shown_with = settings and f"Shown with {settings}."
+        return list(filter(None, [*paragraphs, self._curation, self.own_methods, shown_with]))
 
     @property
     def inputs(self) -> list[str]:
@@ -67,6 +67,19 @@ class Record:
     @property
     def commands(self) -> list[str]:
         return script_for(self.runs, self.dataset)
+
+    @property
+    def _curation(self) -> str:
+        """The files of curated knowledge behind the runs, which a paper has to name."""
+        if self.dataset is None:
+            return ""
+        read = {pair for run in lineage(self.runs) for pair in parts_read(run).items()}
+        sources = [
+            f"{ROLES[role].label.lower()} from {in_prose(files)}"
+            for role, files in self.dataset.study.sources.items()
+            if ROLES[role].genes == "curated" and (role, self.dataset.hashes.get(role)) in read
+        ]
+        return f"Curated inputs: {'; '.join(sources)}." if sources else ""
 
     @property
     def _changed(self) -> list[str]:

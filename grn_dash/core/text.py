@@ -31,6 +31,11 @@ def uncapitalised(label: str) -> str:
     return label if label[1:2].isupper() else label[:1].lower() + label[1:]
 
 
+def of_tested(found: int, tested: int) -> str:
+    """As in "3 of 40". A count of 0 would say that a test was made."""
+    return f"{found:,} of {tested:,}" if tested else "Not tested"
+
+
 def sorted_levels(levels: Iterable[str]) -> list[str]:
     """The distinct levels, with numbers in their order: "Cluster 2" before "Cluster 10"."""
     return sorted(set(levels), key=lambda level: (re.sub(r"\d+", _padded, level), level))

@@ -78,7 +78,9 @@ ROLES: dict[str, Role] = {
     ),
     "pathway": Role("Pathway", "A PARADIGM pathway or a signed edge list.", genes="curated"),
     "gold": Role(
-        "Known network", "Known regulator → target edges, also used as regulons.", genes="curated"
+        "Known network (regulons)",
+        "Known regulator → target edges, such as CollecTRI.",
+        genes="curated",
     ),
     "gene_sets": Role(
         "Gene sets", "Gene sets in GMT format, or a table of weighted ones.", genes="curated"

@@ -115,7 +115,8 @@ def _compare(run: Run) -> Finding:
         "regulator's level is enough for that."
     ]
     if rewired.empty:
-        headline = f"No link was shown to be rewired {between}."
+        outcome = "shown to be rewired" if summary["tested_for_rewiring"] else "tested for rewiring"
+        headline = f"No link was {outcome} {between}."
         used = filter_links(run, "usage", "testable" if summary["testable_links"] else "all")
         return Finding(headline, grounds, slope_chart(run, top_movers(used, "usage", MOVERS)))
     name, group = link_names(rewired[:1], 48)[0], rewired["coupled_most_in"].iat[0]

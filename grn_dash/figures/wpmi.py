@@ -75,7 +75,8 @@ def wpmi_maps(
     lowest = -(rows - 1) * row_pitch
     ticks = STATES if cell > 4 else STATE_SYMBOLS
     limit = float(np.abs(values).max(initial=1e-3))
-    colorbar = {"title": {"text": "WPMI", "side": "right"}, "nticks": 5, "len": min(2 / rows, 1)}
+    colorbar: dict[str, Any] = {"title": {"text": "WPMI", "side": "right"}, "nticks": 5}
+    colorbar |= {"lenmode": "pixels", "len": theme.FONT_PX * min(max(3 * cell * rows, 7), 14)}
     layout = {
         "coloraxis": {
             "colorscale": theme.DIVERGING,

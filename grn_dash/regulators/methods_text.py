@@ -79,9 +79,9 @@ def _scoring(run: Run, scored: str) -> str:
 def _specificity(run: Run) -> str:
     text = (
         "They were ranked by comparison with random sets of the same size and weights, on the "
-        "normal scores of the genes' statistics. With curated weights, the signed agreement of a "
-        "set's genes was scaled up by their further change in either direction, where that "
-        "gave more evidence, with p from the null distribution of that choice."
+        "normal scores of the genes' statistics. With curated weights, two statistics were "
+        "computed: how far a set's genes changed in their curated direction, and that combined "
+        "with how far they changed at all. The larger was kept, and its p allows for the choice."
     )
     relearned = (
         " With learned weights, the agreement of the targets and the regulator's mRNA was compared "

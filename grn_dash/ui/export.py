@@ -2,7 +2,6 @@
 
 import io
 import zipfile
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,22 +12,17 @@ from grn_dash.api.board import Board, Pin, Snapshot
 from grn_dash.api.script import checked
 from grn_dash.core.errors import InputError
 from grn_dash.figures import theme
-from grn_dash.figures.drawing import Figure
 from grn_dash.figures.export.editing import checked_colour, edited, fields_of
 from grn_dash.figures.export.files import export
-from grn_dash.figures.export.refitting import refitted
+from grn_dash.figures.export.refitting import fitted_to, room_for
 from grn_dash.figures.export.sheet import (
     COLUMNS,
-    Box,
     PrintOptions,
     Sheet,
     Slot,
-    in_proportion,
     lay_out,
 )
 from grn_dash.figures.groups import Style
-from grn_dash.figures.link_points import LINK_POINTS
-from grn_dash.figures.margins import guessed_margins
 from grn_dash.ui.components.transfer import attachment, file_stem
 from grn_dash.ui.panels import Reply, action
 from grn_dash.ui.snapshots import redrawn, snapshot_of
@@ -112,7 +106,7 @@ def _style_groups() -> flask.Response:
 @routes.post("/export/layout")
 def _layout() -> flask.Response:
     pins, figure = _requested()
-    fitted = list(map(_fitted, figure.panels, figure.sheet.boxes, strict=True))
+    fitted = list(map(fitted_to, figure.panels, figure.sheet.boxes, strict=True))
     has_fields = flask.request.get_json().get("with_fields")
     panels = [
         {
@@ -129,7 +123,14 @@ def _layout() -> flask.Response:
         )
     ]
     size = [figure.sheet.width_mm, figure.sheet.height_mm]
+    shrunk = [
+        f"{f'Panel {box.letter}' if box.letter else 'The figure'} has "
+        f"{box.scale * figure.options.font_size:.3g} pt text, to fit its labels."
+        for box in figure.sheet.boxes
+        if box.scale < 1
+    ]
     answer = {"panels": panels, "size": size, "settings": figure.options, **figure.texts}
+    answer["shrunk"] = " ".join(shrunk)
     return flask.Response(orjson.dumps(answer), mimetype="application/json")
 
 
@@ -179,7 +180,7 @@ def _requested() -> tuple[list[Pin], _Figure]:
     slots = [
         Slot(
             texts["title"],
-            _heights(panel),
+            *room_for(panel),
             pinned.span if len(pins) > 1 else COLUMNS,
             panel.caveats,
         )
@@ -203,29 +204,6 @@ def _editable(panel: Snapshot, drawn: dict[str, Any]) -> dict[str, Any]:
 def _with_recipe(panel: Snapshot) -> Snapshot:
     """A network that was pinned in format 1 has none."""
     return (redrawn(panel) or panel) if panel.extra and not panel.recipe else panel
-
-
-def _heights(panel: Snapshot) -> Callable[[float], tuple[float, float]]:
-    if (recipe := panel.recipe) is None:
-        return in_proportion(panel.aspect)
-
-    def heights(width: float) -> tuple[float, float]:
-        # A wide one can do with less than its best.
-        best = refitted(recipe, (width, None)).aspect * width
-        return best * min(theme.COLUMN * theme.FONT_PX / width, 1) ** 0.5, best
-
-    return heights
-
-
-def _fitted(panel: Snapshot, box: Box) -> dict[str, Any]:
-    if panel.recipe:
-        return refitted(panel.recipe, (box.width, box.height)).figure.to_dict()
-    figure = Figure(panel.figure["data"], panel.figure["layout"])
-    if figure.layout.get("meta") == LINK_POINTS:
-        # A plot of every link is slow to draw, and with margins Plotly draws it only once.
-        margins = guessed_margins(figure, box.width)
-        return panel.figure | {"layout": figure.layout | {"margin": margins}}
-    return panel.figure
 
 
 def _themed(figure: dict[str, Any]) -> dict[str, Any]:

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import Error
 
 from grn_dash.workspace.store import Workspace
+from tests.conftest import NO_BROWSER
 from tests.ui.dashboard import Tab, browsing, serving
 
 
@@ -15,7 +16,7 @@ def browser():
     except Error as error:
         if "Executable doesn't exist" not in str(error):
             raise
-        pytest.skip("no Chromium: install it, or run `uv run playwright install chromium`")
+        pytest.skip(NO_BROWSER)
 
 
 @pytest.fixture(scope="session")

@@ -1,16 +1,26 @@
 """A real server and a real browser tab, as the tests and the click benchmark drive them."""
 
 import json
+import os
 import re
 import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from urllib.parse import parse_qs, urlencode, urlparse
 
 from playwright.sync_api import expect, sync_playwright
 
 from tests.real_data import PROJECT
+
+FIREFOX = os.environ.get("GRN_DASH_FIREFOX")
+_AWAIT_REPLY = """() => {
+  const { replied } = grn;
+  window.hasReplied = false;
+  grn.replied = (reply) => ((grn.replied = replied)(reply), (window.hasReplied = true));
+}"""
 
 expect.set_options(timeout=30_000)
 
@@ -30,12 +40,28 @@ def serving(workspace, *arguments):
 
 @contextmanager
 def browsing():
-    with sync_playwright() as playwright:
-        names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
-        installed = next(filter(None, map(shutil.which, names)), None)
-        browser = playwright.chromium.launch(executable_path=installed)
+    with sync_playwright() as playwright, TemporaryDirectory() as folder:
+        if FIREFOX:
+            # This channel drives Firefox as users have it, and not Playwright's own build.
+            browser = playwright.firefox.launch(
+                channel="moz-firefox", executable_path=FIREFOX, downloads_path=folder
+            )
+            browser.downloads = Path(folder)
+        else:
+            names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+            installed = next(filter(None, map(shutil.which, names)), None)
+            browser = playwright.chromium.launch(executable_path=installed)
         yield browser
         browser.close()
+
+
+def fill(field, text):
+    """In Firefox, Playwright sets a field's value in a way that React does not see."""
+    if FIREFOX:
+        field.select_text()
+        field.press_sequentially(text)
+    else:
+        field.fill(text)
 
 
 class Tab:
@@ -120,15 +146,20 @@ class Tab:
         return self.settle()
 
     def type(self, key, text):
-        self.page.fill(f"[data-key={json.dumps(key)}] :is(input, textarea)", text)
+        fill(self.page.locator(f"[data-key={json.dumps(key)}] :is(input, textarea)"), text)
         return self.settle()
 
     def run(self, form):
         """Press the button of an analysis's form, opening the form first if need be."""
         self.open_form(form)
-        with self.page.expect_response(lambda r: f"{form}-run" in (r.request.post_data or "")):
-            self.page.click(f"[data-form='{form}'] button.primary")
-        return self.finish_jobs()
+        return self.act(self.page.locator(f"[data-form='{form}'] button.primary")).finish_jobs()
+
+    def act(self, button):
+        """Press a button that has the server do something, and wait for its reply."""
+        self.page.evaluate(_AWAIT_REPLY)
+        button.click()
+        self.page.wait_for_function("() => window.hasReplied")
+        return self
 
     def open_form(self, form):
         if not self.page.locator(f"[data-form='{form}']").count():
@@ -143,13 +174,31 @@ class Tab:
         for name, value in settings.items():
             field = self.page.locator(f"#export [name={name}]")
             if field.input_value() != value:
-                (field.select_option if name in ("format", "preset") else field.fill)(value)
+                field.select_option(value) if name in ("format", "preset") else fill(field, value)
         path = self.download(ready)
         self.page.keyboard.press("Escape")
         return path
 
     def download(self, locator):
         """Click, and return the path of the file that arrives."""
+        if FIREFOX:
+            return self._unannounced_download(locator)
         with self.page.expect_download() as arrived:
             locator.click()
         return arrived.value.path()
+
+    def _unannounced_download(self, locator):
+        """Playwright does not hear of Firefox's downloads, so their folder is watched."""
+        folder = self.page.context.browser.downloads
+        before = set(folder.iterdir())
+        locator.click()
+        for _ in range(150):
+            self.page.wait_for_timeout(200)
+            arrived = set(folder.iterdir()) - before
+            if (
+                len(arrived) == 1
+                and (file := arrived.pop()).suffix != ".part"
+                and file.stat().st_size
+            ):
+                return file
+        raise AssertionError("No file was downloaded")

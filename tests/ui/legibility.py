@@ -32,8 +32,7 @@ def exports(tab, region="main"):
 
 def pinned(tab, workspace, button):
     """Pin a figure, and take its snapshot off the board."""
-    with tab.page.expect_response(lambda response: '"pin"' in (response.request.post_data or "")):
-        button.click()
+    tab.act(button)
     board = Board(workspace)
     snapshot = board.snapshot(board.pins[-1])
     board.remove(board.pins[-1].id)

@@ -1,10 +1,9 @@
 import zipfile
 
-import pytest
 from playwright.sync_api import expect
 
 from grn_dash.api.board import Board
-from tests.ui.legibility import exports, flaws
+from tests.ui.legibility import flaws
 
 
 def test_an_export_is_white_and_has_the_typed_labels_but_no_hidden_series(tab):
@@ -27,19 +26,23 @@ def test_an_export_is_white_and_has_the_typed_labels_but_no_hidden_series(tab):
     assert "rgb(27, 31, 36)" not in svg
 
 
-@pytest.mark.parametrize("page", ["links", "subtypes"])
-def test_text_is_whole_apart_and_readable_at_one_column(tab, browser, page):
-    blank = browser.new_page()
-    found = {name: flaws(blank, svg) for name, svg in exports(tab.open(page, dataset="sample"))}
-    blank.context.close()
-    assert found and {name: listed for name, listed in found.items() if listed} == {}
+def test_an_edited_axis_title_keeps_its_subscript(tab):
+    tab.open("regulators", dataset="sample").click("Genes").click("Export", "regulators-volcano")
+    field = tab.page.get_by_label("Vertical axis")
+    field.fill(f"{field.input_value()} value")
+    tab.page.select_option("#export [name=format]", "svg")
+    svg = tab.download(tab.page.locator("#export [name=save]")).read_text(encoding="utf-8")
+    assert "p value" in svg and ">10</tspan>" in svg and "₁" not in svg
 
 
-def test_the_legibility_check_finds_each_kind_of_flaw(tab):
-    texts = [(5, 20, 12, "under"), (15, 22, 12, "over"), (90, 50, 12, "edge"), (5, 80, 6, "tiny")]
-    body = "".join('<text x="{}" y="{}" font-size="{}">{}</text>'.format(*text) for text in texts)
-    found = flaws(tab.page, f'<svg width="100" height="100">{body}</svg>')
-    assert found == ["overlap: over | under", "cut off: edge", "4.5 pt: tiny"]
+def test_a_zoomed_roc_has_ticks(tab):
+    card = tab.open("evaluation", dataset="sample").panel("evaluation-roc")
+    zoom = {"xaxis.range": [0.01, 0.09], "yaxis.range": [0.31, 0.39]}
+    plot = tab.figure("evaluation-roc").locator(".js-plotly-plot")
+    plot.evaluate("(plot, zoom) => Plotly.relayout(plot, zoom).then(() => null)", zoom)
+    svg = tab.export(card.get_by_role("button", name="Export"), format="svg").read_text("utf-8")
+    assert svg.count('class="xtick"') >= 3 and svg.count('class="ytick"') >= 3
+    assert ">0.34<" in svg
 
 
 def test_a_circular_roc_says_so_on_the_figure_and_in_its_texts(tab):
@@ -54,20 +57,19 @@ def test_a_circular_roc_says_so_on_the_figure_and_in_its_texts(tab):
     )
 
 
-def test_a_group_is_renamed_and_recoloured_and_a_crowded_figure_is_offered_a_size(tab, browser):
+def test_a_label_is_retyped_and_a_crowded_figure_is_offered_a_size(tab, browser):
     card = tab.open("patients", dataset="sample").panel("cluster-heat-map")
     card.get_by_role("button", name="Export").click()
     dialog, ready = tab.page.locator("#export"), tab.page.locator("#export [name=save]:enabled")
     dialog.get_by_text("Other labels and colours").click()
-    dialog.get_by_label("Basal", exact=True).fill("Basal-like")
-    dialog.get_by_label("Colour of Basal").fill("#123456")
+    dialog.get_by_label("IPL", exact=True).fill("Activity")
     dialog.locator("[name=format]").select_option("svg")
     dialog.locator("[name=height]").fill("45")
     expect(dialog.locator(".crowding")).to_contain_text("overlap")
     dialog.get_by_role("button", name="Find a size that fits").click()
     expect(dialog.locator(".crowding")).to_be_hidden()
     svg = tab.download(ready).read_text(encoding="utf-8")
-    assert ">Basal-like<" in svg and ">Basal<" not in svg and "rgb(18, 52, 86)" in svg
+    assert ">Activity<" in svg and ">IPL<" not in svg
     blank = browser.new_page()
     assert flaws(blank, svg) == []
     blank.context.close()

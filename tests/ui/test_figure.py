@@ -42,3 +42,8 @@ def test_a_figure_out_of_sight_is_drawn_when_it_is_scrolled_to_and_never_shown_o
     assert old.evaluate("plot => getComputedStyle(plot).opacity") == "0"
     assert "→" not in tab.figure("links-wall").text_content()
     assert old.evaluate("plot => getComputedStyle(plot).opacity") == "1"
+
+
+def test_dashs_polyfill_which_slows_plotly_is_left_out(tab):
+    assert "[native code]" in tab.open("runs").page.evaluate("String(parseInt)")
+    assert tab.page.locator("script[src*=polyfill]").count() == 0

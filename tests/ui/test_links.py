@@ -137,3 +137,18 @@ def test_open_search_suggestions_pass_an_accessibility_scan(tab):
     violations = Axe().run(tab.page).response["violations"]
     serious = [v for v in violations if v["impact"] in ("serious", "critical")]
     assert [(v["id"], v["nodes"][0]["html"]) for v in serious] == []
+
+
+def test_the_wall_uses_the_width_of_its_card(tab):
+    wall = tab.open("links", dataset="sample").figure("links-wall")
+    assert wall.locator(".barlayer").bounding_box()["width"] > 0.8 * wall.bounding_box()["width"]
+
+
+def test_on_a_small_laptop_the_network_is_readable_and_every_column_can_be_reached(tab):
+    tab.page.set_viewport_size({"width": 1366, "height": 657})
+    table = tab.open("links", dataset="sample").panel("links-table")
+    table.locator("tbody tr").first.click()
+    expect(tab.page.locator("aside")).to_be_visible()
+    assert 12 * Canvas(tab).ask("cy => cy.zoom()") >= 9
+    for heading in table.locator("th button").all():
+        heading.click(trial=True, timeout=3000)

@@ -14,11 +14,9 @@ from grn_dash.api.catalogue import ANALYSES
 from grn_dash.api.provenance import lineage
 from grn_dash.cli import main
 from grn_dash.core.context import Context
-from grn_dash.core.errors import GrnDashError
 from grn_dash.data.overview import overview_of
 from grn_dash.data.study import Source, load_study
-from grn_dash.paradigm.stored import link_id
-from grn_dash.ui.application import build_app
+from grn_dash.figures import overviews
 from grn_dash.ui.components.figure import DRAWINGS
 from grn_dash.ui.shell import PAGES, current_page
 from grn_dash.ui.snapshots import snapshot_of
@@ -27,6 +25,7 @@ from grn_dash.workspace import datasets
 from tests.api.reference.make import FILE, changed, outputs_of, versions_of
 from tests.figures.checked import checked
 from tests.small_study import analysed
+from tests.ui.views import drawn_view, in_small_dashboard
 
 BY_ESR1 = {
     "survival.by": "selection",
@@ -39,37 +38,12 @@ BY_ESR1 = {
 
 @pytest.fixture
 def in_dashboard():
-    with build_app(analysed()[0]).server.test_request_context():
+    with in_small_dashboard():
         yield
 
 
 def snapshot(name, **keys):
     return snapshot_of(View(urlencode(keys, doseq=True)), name, {})
-
-
-def views_of(name):
-    """Views in which a figure may be drawn, with settings that are not the defaults."""
-    runs = analysed()[2]
-    chosen = {"link": link_id("FOXM1", "-t>", "CENPA"), "gene": "FOXM1", "edge": "FOXM1 → CENPA"}
-    chosen |= {"survival.unit": "months", "run.beside": runs["two clusters"].id}
-    validated = [{"validation.of": "dbn", "extend.from": "dbn"}]
-    validated += [
-        {"validation.of": "cluster", "validate": runs[n].id} for n in ("frozen", "agreement")
-    ]
-    for keys in ({}, {"regulators": runs["time course"].id}, *validated):
-        yield View(urlencode(chosen | keys), name)
-
-
-def first_drawn(name):
-    errors = []
-    for view in views_of(name):
-        try:
-            checked(DRAWINGS[name](view))
-        except GrnDashError as error:
-            errors.append(error)
-        else:
-            return snapshot_of(view, name, {})
-    raise errors[0]
 
 
 def test_an_analysis_gives_its_recorded_outputs_until_its_version_is_raised():
@@ -90,7 +64,8 @@ def test_every_figure_is_valid_plotly_and_its_commands_give_its_numbers(
     monkeypatch.setattr(inputs, "load_study", lambda given, _: read(*(s.content for s in given)))
     overview = overview_of(read(analysed()[0].root.with_name("study")))
     monkeypatch.setattr(datasets, "overview_of", lambda _: overview)
-    snapshots = [*map(first_drawn, DRAWINGS), snapshot("survival-ratios", **BY_ESR1)]
+    snapshots = [snapshot_of(drawn_view(name), name, {}) for name in DRAWINGS]
+    snapshots.append(snapshot("survival-ratios", **BY_ESR1))
     # As a board joins them.
     lines = list(dict.fromkeys(line for made in snapshots for line in made.commands))
     assert not any(str(analysed()[0].root) in line for line in lines)
@@ -103,11 +78,16 @@ def test_every_figure_is_valid_plotly_and_its_commands_give_its_numbers(
     assert main(page) == 0 and "adjusted for age" in (tmp_path / "figure.html").read_text()
 
 
+def test_every_figure_of_a_report_is_valid_plotly():
+    drawings = [drawing for run in analysed()[2].values() for drawing in overviews.overview_of(run)]
+    assert len(list(map(checked, drawings))) > 40
+
+
 def test_a_figure_of_one_run_names_no_other_but_those_behind_it(in_dashboard):
     workspace = analysed()[0]
     several = {}
     for name in DRAWINGS:
-        runs = [workspace.run(key) for key in first_drawn(name).runs]
+        runs = [workspace.run(key) for key in snapshot_of(drawn_view(name), name, {}).runs]
         behind = {made for run in runs for made in lineage([run])[:-1]}
         if len(shown := [run.analysis for run in runs if run not in behind]) > 1:
             several[name] = shown
@@ -131,7 +111,7 @@ def test_clusters_on_another_endpoint_do_not_bring_the_methods_of_their_own(in_d
 
 def test_no_map_of_a_run_stays_open_after_it_was_shown(in_dashboard):
     for name in DRAWINGS:
-        first_drawn(name)
+        snapshot_of(drawn_view(name), name, {})
     for name in PAGES:
         current_page.render(f"page={name}")
     gc.collect()

@@ -98,3 +98,19 @@ def test_the_landscape_lists_contradicted_links_and_the_gene_sets_of_a_selection
     mitotic = downloaded(tab, "landscape-strongest").query("parent == 'FOXM1'")["link"]
     tab.open("landscape", dataset="sample", links=list(mitotic)).click("Gene sets").run("enrich")
     assert downloaded(tab, "landscape-gene-sets")["gene_set"][0] == "Mitosis"
+
+
+def test_a_click_on_a_cluster_or_a_box_round_links_filters_the_landscapes_table(tab):
+    tab.open("landscape", dataset="sample")
+    bars = tab.figure("landscape-membership").locator(".bars .point path")
+    widest = max(bars.all(), key=lambda bar: bar.bounding_box()["width"])
+    widest.hover(force=True)
+    tab.page.wait_for_timeout(100)
+    widest.click(force=True)
+    clusters = set(downloaded(tab.settle(), "landscape-strongest")["cluster"].astype(str))
+    assert clusters == set(tab.view("landscape.among")) and len(clusters) == 1
+
+    tab.figure("landscape-map").hover()
+    tab.panel("landscape-map").locator("[data-val='lasso']").click()
+    listed = downloaded(lasso(tab, "landscape-map", 0.01, 0.4), "landscape-strongest")
+    assert set(listed["link"]) == set(tab.view("links")) != set()

@@ -57,7 +57,7 @@ def link_coupling(run: Run, link: str) -> Drawing:
     layout = {
         "showlegend": False,
         "xaxis": {
-            "title": {"text": f"Coupling, with 95% interval; {rewiring}"},
+            "title": {"text": f"Coupling (95% CI)<br>{rewiring}"},
             "range": [-1, 1],
             "zeroline": True,
             "zerolinecolor": theme.NO_EVIDENCE,
@@ -77,7 +77,7 @@ def link_coupling(run: Run, link: str) -> Drawing:
         f"{rewiring}. {common.groups_sentence(run)} {common.test_sentence(run, 'rewiring')}"
     )
     title = f"Coupling of {link_names(row, 60)[0]}"
-    aspect = max(0.2 + 0.045 * len(groups), 0.38)
+    aspect = max(0.24 + 0.045 * len(groups), 0.42)
     return Drawing(title, Figure(traces, layout), data, caption, aspect=aspect)
 
 

@@ -34,7 +34,7 @@ def dosage(genes: pd.DataFrame) -> Drawing:
     ]
     layout = {
         "bargap": 0,
-        "xaxis": {"title": {"text": "Correlation of a gene’s copy number and expression"}},
+        "xaxis": {"title": {"text": "Correlation of copy number and mRNA"}},
         "yaxis": {"title": {"text": "Genes"}, "rangemode": "tozero"},
         "legend": theme.LEGEND,
     }

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
 from grn_dash.core.errors import InputError
-from grn_dash.figures.export.sheet import LINE_PX, POINTS_PER_MM, PrintOptions, Sheet
+from grn_dash.figures.export.sheet import LINE_PX, POINTS_PER_MM, Box, PrintOptions, Sheet
 from grn_dash.figures.theme import FONT, FONT_PX, INK, NEUTRAL
 
 # A full page at 1,200 dpi has 108 million.
@@ -45,7 +45,7 @@ def _composed(sheet: Sheet, panels: Sequence[str]) -> Element:
     root = Element(f"{{{_SVG}}}svg", viewBox="0 0 {width} {height}".format(**size))
     SubElement(root, f"{{{_SVG}}}rect", size, fill="#fff")
     for box, panel in zip(sheet.boxes, panels, strict=True):
-        root.append(_placed(panel, box.x, box.y))
+        root.append(_placed(panel, box))
         baseline = box.top + FONT_PX + 1
         if box.letter:
             _write(
@@ -59,8 +59,9 @@ def _composed(sheet: Sheet, panels: Sequence[str]) -> Element:
     return root
 
 
-def _placed(svg: str, x: float, y: float) -> Element:
-    group = Element(f"{{{_SVG}}}g", transform=f"translate({x:.2f} {y:.2f})")
+def _placed(svg: str, box: Box) -> Element:
+    transform = f"translate({box.x:.2f} {box.y:.2f}) scale({box.scale:.5f})"
+    group = Element(f"{{{_SVG}}}g", {"class": "panel"}, transform=transform)
     group.extend(ElementTree.fromstring(svg))
     for element in group.iter():
         # The converter would embed any local file that an image names.

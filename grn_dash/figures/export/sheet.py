@@ -4,6 +4,7 @@ A sheet is laid out in the pixels of the screen's 12 px font and scaled as a who
 markers and margins keep their proportion to the text at any printed size.
 """
 
+import math
 import string
 import textwrap
 from collections import defaultdict
@@ -23,10 +24,12 @@ MOST_PANELS = len(string.ascii_lowercase)
 LINE_PX = 16
 # Nature's limit, and about a page of other journals once the caption is added.
 TALLEST_AUTOMATIC_MM = 170
+SMALLEST_POINTS = 5
 _GAP_PX = 10
 _LETTER_PX = 18
 _CHARACTER_PX = 6.6
 _SMALLEST_PANEL_PX = 80
+_NO_ROOM = "There is no room at this size. Enlarge the figure or use smaller text."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,7 +38,7 @@ class PrintOptions(Options):
     height: float | None = option(
         None, "In mm; by default the natural one.", minimum=20, maximum=1200
     )
-    font_size: float = option(7, "In points.", minimum=5, maximum=48)
+    font_size: float = option(7, "In points.", minimum=SMALLEST_POINTS, maximum=48)
     format: Literal["pdf", "svg", "png", "tiff"] = option("pdf", "The kind of file.")
     dpi: int = option(600, "For PNG and TIFF.", label="Resolution", minimum=300, maximum=1200)
 
@@ -45,17 +48,22 @@ class Slot:
     """What a panel asks for: its title, and its share of `COLUMNS`.
 
     `heights` gives, for a width in pixels, the least height that holds its text and the best one.
+    Below `narrowest` pixels its labels have no room, and it is drawn with smaller text.
     """
 
     title: str
     heights: Callable[[float], tuple[float, float]]
+    narrowest: float = 0
     span: int = COLUMNS
     caveats: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
 class Box:
-    """A placed panel. Its letter and the lines of its title lie just above `y`, from `top`."""
+    """A placed panel. Its letter and the lines of its title lie just above `y`, from `top`.
+
+    It is drawn `width` by `height`, and placed at `scale` times that.
+    """
 
     x: float
     y: float
@@ -64,6 +72,7 @@ class Box:
     top: float
     letter: str
     title: list[str]
+    scale: float
 
     @property
     def title_x(self) -> float:
@@ -83,10 +92,13 @@ class Sheet:
     footer: list[str]
 
 
-def in_proportion(aspect: float) -> Callable[[float], tuple[float, float]]:
-    """Text does not shrink with a panel, so a narrow one keeps the height of a journal column."""
+def in_proportion(
+    aspect: float, *, has_rows: bool = False
+) -> Callable[[float], tuple[float, float]]:
+    """Text does not grow or shrink with a panel, so its height follows its width only so far."""
     column = COLUMN * FONT_PX
-    return lambda width: (aspect * column, aspect * max(width, column))
+    widest = 1.2 * column if has_rows else math.inf
+    return lambda width: (aspect * column, aspect * min(max(width, column), widest))
 
 
 def lay_out(slots: Sequence[Slot], options: PrintOptions, *, simulated: bool) -> Sheet:
@@ -99,14 +111,21 @@ def lay_out(slots: Sequence[Slot], options: PrintOptions, *, simulated: bool) ->
     def width_of(slot: Slot) -> float:
         return slot.span * column - _GAP_PX
 
+    def scale_of(slot: Slot) -> float:
+        points = math.floor(2 * options.font_size * width_of(slot) / max(slot.narrowest, 1)) / 2
+        return min(max(points, SMALLEST_POINTS) / options.font_size, 1)
+
+    def heights_of(slot: Slot) -> np.ndarray:
+        return np.multiply(slot.heights(width_of(slot) / scale_of(slot)), scale_of(slot))
+
     def title_of(slot: Slot) -> list[str]:
         room = (width_of(slot) - _LETTER_PX * lettered) / _CHARACTER_PX
         return textwrap.wrap(slot.title, max(int(room), 8), max_lines=3, placeholder="…")
 
     heads = [LINE_PX * max(lettered, *(len(title_of(slot)) for slot in row)) for row in rows]
-    least, best = np.transpose(
-        [np.max([slot.heights(width_of(slot)) for slot in row], axis=0) for row in rows]
-    )
+    if min(map(width_of, slots)) < _SMALLEST_PANEL_PX:
+        raise InputError(_NO_ROOM)
+    least, best = np.transpose([np.max(list(map(heights_of, row)), axis=0) for row in rows])
     remarks = _caveats(slots) + ["Simulated data"] * simulated
     footer = textwrap.wrap(". ".join(remarks), max(int(width / _CHARACTER_PX), 8))
     fixed = sum(heads) + _GAP_PX * (len(rows) - 1) + LINE_PX * len(footer)
@@ -118,8 +137,8 @@ def lay_out(slots: Sequence[Slot], options: PrintOptions, *, simulated: bool) ->
     spared = np.clip((best.sum() - room) / max((best - least).sum(), 1), 0, 1)
     heights = best - spared * (best - least)
     heights = (heights * room / heights.sum()).tolist()
-    if min(*heights, *map(width_of, slots)) < _SMALLEST_PANEL_PX:
-        raise InputError("There is no room at this size. Enlarge the figure or use smaller text.")
+    if min(heights) < _SMALLEST_PANEL_PX:
+        raise InputError(_NO_ROOM)
 
     boxes: list[Box] = []
     top = 0.0
@@ -127,8 +146,9 @@ def lay_out(slots: Sequence[Slot], options: PrintOptions, *, simulated: bool) ->
         x = 0.0
         for slot in row:
             letter = string.ascii_lowercase[len(boxes)] if lettered else ""
-            size = int(width_of(slot)), int(height)
-            boxes.append(Box(x, top + head, *size, top, letter, title_of(slot)))
+            scale = scale_of(slot)
+            size = int(width_of(slot) / scale), int(height / scale)
+            boxes.append(Box(x, top + head, *size, top, letter, title_of(slot), scale))
             x += slot.span * column
         top += head + height + _GAP_PX
     return Sheet(width, height_mm * px_per_mm, options.width, height_mm, boxes, remarks, footer)

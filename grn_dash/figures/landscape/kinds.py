@@ -10,6 +10,7 @@ from grn_dash.core.result import Run
 from grn_dash.figures import theme
 from grn_dash.figures.drawing import Drawing, Figure
 from grn_dash.figures.link_points import dot, point_figure, point_trace
+from grn_dash.figures.rows import rows_aspect
 from grn_dash.figures.wpmi import wpmi_maps
 from grn_dash.paradigm.joint_statistics import WPMI_COLUMNS
 
@@ -92,23 +93,29 @@ def membership(run: Run, counted: str = "supported") -> Drawing:
         {
             "type": "bar",
             "name": name,
-            "x": part["cluster"],
-            "y": part[counted],
+            "orientation": "h",
+            "x": part[counted],
+            "y": part["cluster"],
             "customdata": part[["cluster"]].to_numpy(),
             "marker": {"color": colour},
-            "texttemplate": "%{y:,}",
+            "texttemplate": "%{x:,}",
+            "constraintext": "none",
             "textposition": "outside",
             "cliponaxis": False,
-            "hovertemplate": "Cluster %{x}: %{y:,} links",
+            "hovertemplate": "Cluster %{y}: %{x:,} links",
         }
         for sign, (name, colour) in SIGNS.items()
         if len(part := table[table["sign"] == sign])
     ]
     layout = {
-        "xaxis": {"title": {"text": "Cluster, from inhibiting to activating"}, "dtick": 1},
         "yaxis": {
+            "title": {"text": "Cluster, inhibiting first"},
+            "dtick": 1,
+            "autorange": "reversed",
+        },
+        "xaxis": {
             "title": {"text": COUNTS[counted]},
-            "range": [0, 1.12 * max(table[counted].max(), 1)],
+            "range": [0, 1.25 * max(table[counted].max(), 1)],
         },
         "legend": theme.LEGEND,
     }
@@ -120,9 +127,8 @@ def membership(run: Run, counted: str = "supported") -> Drawing:
             "no evidence for the curation."
         )
     data = table[["cluster", "sign", counted]]
-    return Drawing(
-        "Clusters by curated sign", Figure(bars, layout), data, caption, 0.55, "landscape.among"
-    )
+    figure, aspect = Figure(bars, layout), rows_aspect(len(table)) + 0.1
+    return Drawing("Clusters by curated sign", figure, data, caption, aspect, "landscape.among")
 
 
 def centroid_maps(run: Run) -> Drawing:

@@ -88,7 +88,10 @@ def sign_agreement(run: Run, scope: str = "with complexes") -> Drawing:
         bars.append(beside | quiet | {"x": [102] * len(names), "y": names, "text": labels})
     axis_style = {"range": [0, 165], "tickvals": [0, 50, 100]}
     layout = _side_by_side(
-        [{"title": {"text": f"{kind.capitalize()} as curated, %"}, **axis_style} for kind in _KINDS]
+        [
+            {"title": {"text": f"{kind.capitalize()}<br>as curated, %"}, **axis_style}
+            for kind in _KINDS
+        ]
     )
     chance = {"type": "line", "x0": 50, "x1": 50, "yref": "paper", "y0": 0, "y1": 1}
     line = {"color": theme.NO_EVIDENCE, "dash": "dot", "width": 1}

@@ -63,7 +63,7 @@ def associations_map(run: Run, trait: str = "") -> Drawing:
             "tickangle": 0,
             "ticks": "",
             "showline": False,
-            "title": {"text": "Principal component, with its share of the variance"},
+            "title": {"text": "Component, and its share of variance"},
         },
         "yaxis": row_axis(list(names), 22) | {"showgrid": False},
         "shapes": cells,

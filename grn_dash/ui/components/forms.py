@@ -10,17 +10,19 @@ from dash import html
 from grn_dash.api import tasks
 from grn_dash.api.catalogue import ANALYSES
 from grn_dash.api.provenance import run_labels
+from grn_dash.api.readiness import shortfalls
 from grn_dash.api.runner import is_stored
 from grn_dash.core.analysis import Analysis, Input
 from grn_dash.core.options import Parameter
 from grn_dash.core.result import Run
+from grn_dash.core.text import in_prose
 from grn_dash.data.model import Clinical
 from grn_dash.data.roles import ROLES
 from grn_dash.ui.components.controls import Control, MultiSelect, Select, Text, Toggle, flag
 from grn_dash.ui.components.layout import button, folded, toolbar
 from grn_dash.ui.components.offers import offer_more, offer_needed
 from grn_dash.ui.components.outdated import run_notices
-from grn_dash.ui.panels import Content, Reply, action, panel, sets
+from grn_dash.ui.panels import Content, Reply, action, empty, panel, sets
 from grn_dash.ui.view import View
 
 
@@ -99,6 +101,8 @@ class RunForm:
             if wanted.required and not wanted.runs:
                 view.require_part(wanted.name)
         setup = self._setup(view)
+        if lacking := list(shortfalls(view.dataset, self.analysis.name)):
+            return empty(f"This needs {in_prose(lacking)}.", "Add data", {"page": "data"})
         controls = self._controls(view, setup)
         declared: list[Input | Parameter] = [*self.analysis.inputs, *self.analysis.parameters]
         advanced = {item.name for item in declared if item.advanced}

@@ -46,6 +46,8 @@ def _headline(view: View) -> Content:
         "Supported": f"{supported['real']:,} ({supported['shuffled']:,} if shuffled)",
         "Specific": f"{specific['real']:,} ({specific['relabelled']:,} if relabelled)",
     }
+    if not summary["testable"]:
+        values |= dict.fromkeys(["Supported", "Specific"], "Not tested")
     helps = {
         "Testable links": "Links with measured genes both upstream and downstream.",
         "Supported": "Links whose two ends move together, at q < 0.05.",

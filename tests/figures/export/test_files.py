@@ -41,7 +41,7 @@ def test_a_local_file_is_never_embedded(tmp_path):
 
 
 def test_panels_are_lettered_inside_the_sheet_and_do_not_overlap():
-    slots = [Slot("A long title " * 6, in_proportion(0.8), span) for span in (3, 3, 2, 4, 6)]
+    slots = [Slot("A long title " * 6, in_proportion(0.8), span=span) for span in (3, 3, 2, 4, 6)]
     sheet = lay_out(slots, PrintOptions(width=183), simulated=False)
     assert [box.letter for box in sheet.boxes] == list("abcde") and sheet.height_mm == 170
     for box in sheet.boxes:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from dash import html
 
+from grn_dash.api.catalogue import ANALYSES
 from grn_dash.api.loading import combine_datasets, filter_dataset
 from grn_dash.api.plan import remaining_steps
 from grn_dash.core.errors import InputError
@@ -46,14 +47,14 @@ def summary(view: View) -> Content:
     forms = {"filter": _filter_form, "combine": _combine_form, "rename": _rename_form}
     mark = badge("Simulated", "simulated") if dataset.study.simulated else None
     view.watch("runs")
-    can_analyse = remaining_steps(view.workspace, dataset)
-    about = "Runs what is ready, with the usual settings, and opens Findings."
+    to_do = [ANALYSES[step.analysis].title for step in remaining_steps(view.workspace, dataset)]
+    about = f"Runs these with the usual settings, and opens Findings: {', '.join(to_do)}."
     return card(
         html.Span([dataset.name, " ", mark]),
         html.Div(forms[chosen](view), className="data-tool") if chosen in forms else None,
         notices(_warnings(dataset)),
         readiness(view) if dataset.hashes or not dataset.run_ids() else only_runs,
-        toolbar(button("Analyse", analyse, style="primary"), note(about)) if can_analyse else None,
+        toolbar(button("Analyse", analyse, style="primary"), note(about)) if to_do else None,
         tools=[*tools, button("Delete", delete, style="quiet", confirm=question)],
     )
 

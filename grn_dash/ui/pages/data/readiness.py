@@ -19,7 +19,7 @@ _QUESTIONS = {
     "dbn": ("Network from time series", "inference", ()),
     "evaluate": ("Evaluation", "evaluation", ()),
 }
-_SHELF_OF = {"a pathway": "pathways", "a known network": "pathways", "regulons": "pathways"}
+_SHELF_OF = dict.fromkeys([role_name("pathway"), role_name("gold"), "regulons"], "pathways")
 
 
 def readiness(view: View) -> Content:

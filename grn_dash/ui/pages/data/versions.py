@@ -68,7 +68,7 @@ def _history(view: View, dataset: Dataset) -> Content:
         for number, version in reversed(list(enumerate(earlier, 1))[-MOST_EARLIER:])
     ]
     return card(
-        f"What changed in version {len(dataset.versions)}",
+        "The last change to this dataset",
         _changes(latest),
         html.H3("Made from an earlier version") if outdated else None,
         html.Ul(outdated, className="notices") if outdated else None,

@@ -84,6 +84,8 @@ def _headline(view: View, run: Run) -> Content:
     else:
         counts |= {"Transitions": summary["n_transitions"], "Likely edges": summary["n_likely"]}
     values = {name: f"{count:,}" for name, count in counts.items()}
+    if not has_tests(run):
+        values["Edges"] = "Not tested"
     if "auc" in summary:
         values["AUC"] = f"{summary['auc']:.3f}"
     support = support_text(run) if run.analysis == "dbn" else ""
@@ -93,9 +95,11 @@ def _headline(view: View, run: Run) -> Content:
 
 
 def _claim_counts(run: Run) -> dict[str, int]:
+    if not has_tests(run):
+        return {}
     if not claim_of(run):
         return {"At 5% FDR": run.summary["n_significant"]}
-    verdicts = dict.fromkeys([claim_of(run), ASSOCIATED, EXPLAINED_AWAY] * has_tests(run))
+    verdicts = dict.fromkeys([claim_of(run), ASSOCIATED, EXPLAINED_AWAY])
     return {name.capitalize(): run.summary["verdicts"][name] for name in verdicts}
 
 

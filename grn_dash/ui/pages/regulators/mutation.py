@@ -8,7 +8,7 @@ from grn_dash.api.provenance import parts_read
 from grn_dash.core.errors import InputError
 from grn_dash.core.options import Options
 from grn_dash.core.result import Run
-from grn_dash.core.text import sorted_levels
+from grn_dash.core.text import of_tested, sorted_levels
 from grn_dash.data.mutations import MUTANT, mutated_genes, other_groupings
 from grn_dash.figures.compare.common import groups_sentence
 from grn_dash.figures.compare.slopes import MOVERS, slope_chart
@@ -131,7 +131,7 @@ def _results(view: View) -> Content:
         links = html.Div(empty(str(missing), missing.button, missing.changes), className="card")
     else:
         summary = compared.summary
-        values["Rewired links"] = f"{summary['rewired']:,} of {summary['tested_for_rewiring']:,}"
+        values["Rewired links"] = of_tested(summary["rewired"], summary["tested_for_rewiring"])
         warnings += compared.warnings
         listing = {"page": "subtypes", "subtypes.question": "rewiring"}
         onward.append(link("All about the links", listing, ""))

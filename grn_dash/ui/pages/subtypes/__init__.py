@@ -3,6 +3,7 @@
 from dash import html
 
 from grn_dash.core.result import Run
+from grn_dash.core.text import of_tested
 from grn_dash.figures.compare.common import colours, group_name, group_sizes
 from grn_dash.regulators.comparison import GROUPS
 from grn_dash.ui.components.controls import Select
@@ -44,14 +45,14 @@ def _findings(run: Run) -> Content:
             group_sizes(run).items(), colours(run).values(), strict=True
         )
     ]
-    used = f"{summary['testable_differ_in_usage']:,} of {summary['testable_links']:,}"
+    used = of_tested(summary["testable_differ_in_usage"], summary["testable_links"])
     values: dict[str, Content] = {f"Groups by {summary['source']}": groups}
     if run.parameters["rewiring"]:
-        rewired = f"{summary['rewired']:,} of {summary['tested_for_rewiring']:,}"
+        rewired = of_tested(summary["rewired"], summary["tested_for_rewiring"])
         listing = {"subtypes.question": "rewiring", "subtypes.scope": "significant"}
         values["Rewired"] = link(rewired, listing) if summary["rewired"] else rewired
     values["Differ in rank"] = used
-    if "testable_by_parent_level" in summary:
+    if "testable_by_parent_level" in summary and summary["testable_links"]:
         values["By the parent’s level"] = f"{summary['testable_by_parent_level']:,} of those"
     return facts(values, HELP)
 

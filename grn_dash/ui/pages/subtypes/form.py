@@ -9,7 +9,7 @@ from grn_dash.figures.drawing import Drawing
 from grn_dash.ui.components.controls import Select
 from grn_dash.ui.components.figure import figure_panel
 from grn_dash.ui.components.forms import RunForm, Setup
-from grn_dash.ui.components.layout import link, note, toolbar
+from grn_dash.ui.components.layout import note, toolbar
 from grn_dash.ui.panels import Content, panel
 from grn_dash.ui.view import View
 
@@ -17,8 +17,10 @@ SOURCES = {"column": "Clinical column", "clusters": "Clusters", "selection": "Se
 
 
 def _source(view: View) -> Select:
-    default = "column" if _groupings(view) else "selection"
-    return Select(view, "compare.source", "Groups from", SOURCES, default)
+    has_clusters = view.runs("cluster", view.require_run("paradigm"))
+    possible = {"column": _groupings(view), "clusters": has_clusters, "selection": True}
+    options = {source: text for source, text in SOURCES.items() if possible[source]}
+    return Select(view, "compare.source", "Groups from", options)
 
 
 def _groupings(view: View) -> list[str]:
@@ -37,10 +39,7 @@ def _setup(view: View) -> Setup:
         defaults = {"column": next(iter(_groupings(view)), None)}
         return Setup(defaults=defaults, fixed=unused, extra=source.buttons())
     parent = view.require_run("paradigm")
-    clusters = view.run("cluster", parent)
-    if clusters is None:
-        offer = link("Cluster the patients first", {"page": "patients"})
-        return Setup(fixed=unused | {"groups": ()}, extra=toolbar(source.buttons(), offer))
+    clusters = view.require_run("cluster", parent)
     labels = run_labels(view.runs("cluster", parent), view.dataset)
     sizes = clusters.tables["samples"]["cluster"].astype(str).value_counts()
     return Setup(
