@@ -1,4 +1,4 @@
-"""What the project uses of its libraries beyond their documentation, as the architecture lists it."""
+"""What is used of libraries beyond their documentation, as the architecture lists it."""
 
 import re
 import tomllib

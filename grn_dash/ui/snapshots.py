@@ -28,7 +28,7 @@ def snapshot_of(view: View, name: str, screen: dict[str, Any]) -> Snapshot:
     drawing = DRAWINGS[name](view)
     figure = drawing.figure.to_dict()
     for axis, shown in screen.get("ranges", {}).items():
-        figure["layout"].setdefault(axis, {}).update(range=shown, autorange=False)
+        _zoom(figure["layout"].setdefault(axis, {}), shown)
     hidden = [
         trace
         for number, trace in enumerate(figure["data"])
@@ -70,6 +70,13 @@ def redrawn(snapshot: Snapshot) -> Snapshot | None:
             if (again.runs, again.commands[-1]) == (snapshot.runs, snapshot.commands[-1]):
                 return again
     return None
+
+
+def _zoom(axis: dict[str, Any], shown: list[float]) -> None:
+    """Numbers that were spaced for the whole axis could leave a part of it bare."""
+    if "ticktext" not in axis and axis.get("range") != shown:
+        axis.update(tickvals=None, dtick=None, nticks=6)
+    axis.update(range=shown, autorange=False)
 
 
 def _renamings(groupings: list[dict[str, Any]]) -> str:

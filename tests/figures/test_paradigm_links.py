@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 from grn_dash.core.errors import InputError
+from grn_dash.figures.groups import Grouping
 from grn_dash.figures.paradigm.maps import group_maps, link_map, wall
 from grn_dash.figures.paradigm.samples import activity_boxes, measure_scatter
 from grn_dash.figures.paradigm.wording import finding
@@ -10,6 +11,10 @@ from grn_dash.paradigm.compare.stored import group_wpmi
 from grn_dash.paradigm.stored import view_of
 from tests.figures.checked import checked
 from tests.sample_runs import comparison, paradigm_run, sample_table
+
+
+def grouped(labels):
+    return labels, Grouping(labels.name, labels.dropna())
 
 
 @pytest.fixture
@@ -26,7 +31,9 @@ def test_a_map_sums_to_the_links_g(stored):
 def test_maps_per_group_equal_those_of_a_comparison(stored):
     link, compared = stored.links.index[5], comparison("Basal", "LumA")
     labels = sample_table("clinical.tsv").set_index("sample")["subtype"].reindex(stored.samples)
-    drawn = group_maps(stored.run, link, labels.where(labels.isin(["Basal", "LumA"]))).data
+    drawn = group_maps(
+        stored.run, link, *grouped(labels.where(labels.isin(["Basal", "LumA"])))
+    ).data
     expected = group_wpmi(compared, compared.tables["links"].query("link == @link"))
     assert drawn["wpmi"].to_numpy() == pytest.approx(expected.ravel(), abs=1e-5)
 
@@ -34,11 +41,11 @@ def test_maps_per_group_equal_those_of_a_comparison(stored):
 def test_tiny_groups_get_no_map(stored):
     labels = pd.Series("large", stored.samples, name="batch")
     labels.iloc[:3] = "tiny"
-    drawing = group_maps(stored.run, stored.links.index[0], labels)
+    drawing = group_maps(stored.run, stored.links.index[0], *grouped(labels))
     assert set(drawing.data["map"]) == {"large n = 297"}
     assert "under 10 samples: tiny" in drawing.caption
     with pytest.raises(InputError, match="No group of sample has 10 samples"):
-        group_maps(stored.run, stored.links.index[0], stored.samples.to_series())
+        group_maps(stored.run, stored.links.index[0], *grouped(stored.samples.to_series()))
 
 
 def test_the_wall_has_each_link_in_the_order_given(stored):
@@ -69,11 +76,11 @@ def test_the_sentence_says_what_the_tests_found(stored, verdict, sign, direction
 def test_samples_without_a_group_or_a_value_are_counted_honestly():
     x = pd.Series([1, 2, 3, np.nan], list("abcd"), name="X")
     labels = pd.Series(["g", "g", None, "g"], list("abcd"), name="kind")
-    colours = {"g": "#000000", "unused": "#111111"}
-    scatter = measure_scatter(x, -x.rename("Y"), labels, colours, "")
+    grouping = Grouping("kind", ["g", "unused"])
+    scatter = measure_scatter(x, -x.rename("Y"), labels, grouping, "")
     assert [(trace.name, len(trace.x)) for trace in checked(scatter).data] == [
         ("g", 2),
         ("No group", 1),
     ]
     assert "3 samples; Spearman’s ρ = −1.00" in scatter.caption
-    assert checked(activity_boxes(x, labels, colours, {})).layout.yaxis.ticktext == ("g (2)",)
+    assert checked(activity_boxes(x, labels, grouping, {})).layout.yaxis.ticktext == ("g (2)",)

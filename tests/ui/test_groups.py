@@ -38,7 +38,7 @@ def test_they_hold_on_other_pages_and_in_earlier_pins_and_can_be_taken_back(tab,
     dialog.locator("[name=close]").click()
     expect(tab.figure("cluster-heat-map")).to_contain_text("Basal-like")
 
-    ticks = tab.go("subtypes").figure("subtypes-slopes").locator(".xtick")
+    ticks = tab.go("subtypes").figure("subtypes-slopes").locator(".xtick text")
     expect(ticks).to_have_text([re.compile("^LumA"), re.compile("^Basal-like")])
     tab.go("figures")
     svg = tab.export(tab.page.get_by_role("button", name="Export…"), format="svg").read_text(

@@ -29,7 +29,9 @@ def room_for(panel: Panel) -> tuple[Callable[[float], tuple[float, float]], floa
     """The `heights` and the `narrowest` of its slot."""
     figure = Figure(panel.figure["data"], panel.figure["layout"])
     if (recipe := panel.recipe) is None:
-        has_rows = "ticktext" in figure.layout.get("yaxis", {})
+        has_rows = any(
+            "ticktext" in axis for name, axis in figure.layout.items() if "yaxis" in name
+        )
         return in_proportion(panel.aspect, has_rows=has_rows), narrowest(figure)
 
     def heights(width: float) -> tuple[float, float]:

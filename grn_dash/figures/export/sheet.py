@@ -97,8 +97,8 @@ def in_proportion(
 ) -> Callable[[float], tuple[float, float]]:
     """Text does not grow or shrink with a panel, so its height follows its width only so far."""
     column = COLUMN * FONT_PX
-    widest = 1.2 * column if has_rows else math.inf
-    return lambda width: (aspect * column, aspect * min(max(width, column), widest))
+    least, widest = (column, 1.2 * column) if has_rows else (0.85 * column, math.inf)
+    return lambda width: (aspect * least, aspect * min(max(width, column), widest))
 
 
 def lay_out(slots: Sequence[Slot], options: PrintOptions, *, simulated: bool) -> Sheet:

@@ -128,7 +128,7 @@ def membership(run: Run, counted: str = "supported") -> Drawing:
         )
     data = table[["cluster", "sign", counted]]
     figure, aspect = Figure(bars, layout), rows_aspect(len(table)) + 0.1
-    return Drawing("Clusters by curated sign", figure, data, caption, aspect, "landscape.among")
+    return Drawing("Clusters by curated sign", figure, data, caption, aspect)
 
 
 def centroid_maps(run: Run) -> Drawing:

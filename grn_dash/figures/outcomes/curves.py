@@ -85,7 +85,7 @@ def side_by_side(result: Result, groupings: Sequence[str] = (), *, bands: bool =
             f"{_marks_text(bands)} Log-rank tests, with Benjamini–Hochberg q over the "
             f"{len(tests)} groupings. {each}."
         ),
-        aspect=(PLOT_LINES + AXIS_LINES + MARGIN_LINES + rows) / LINES_PER_WIDTH / 2,
+        aspect=(PLOT_LINES + AXIS_LINES + MARGIN_LINES + rows) / LINES_PER_WIDTH,
     )
 
 

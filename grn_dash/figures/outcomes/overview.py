@@ -18,7 +18,7 @@ def _cluster(run: Run) -> list[Drawing]:
         cluster.silhouette_plot(run),
         cluster.cluster_count_plot(run),
         *(cluster.composition_plot(run, column) for column in default_tracks(run)),
-        *(cluster.marker_plot(run, cluster) for cluster in run.tables["clusters"]["cluster"]),
+        *(cluster.marker_plot(run, number) for number in run.tables["clusters"]["cluster"]),
     ]
 
 

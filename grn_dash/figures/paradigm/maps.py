@@ -9,12 +9,12 @@ from grn_dash.core.text import counted, examples
 from grn_dash.figures.drawing import Drawing
 from grn_dash.figures.groups import Grouping
 from grn_dash.figures.link_names import ARROWS, entity_name, link_names
+from grn_dash.figures.theme import COLUMN
 from grn_dash.figures.wpmi import wpmi_maps
 from grn_dash.paradigm.compare.grouping import SMALLEST_GROUP
 from grn_dash.paradigm.joint_statistics import WPMI_COLUMNS, wpmi
 from grn_dash.paradigm.stored import view_of
 
-_CARD_WIDTH = 64
 _FITTED = "A map describes the fitted link, which starts from its curated sign; it is no test."
 
 
@@ -52,7 +52,7 @@ def group_maps(run: Run, link: str, labels: pd.Series, grouping: Grouping) -> Dr
     )
 
 
-def wall(run: Run, links: pd.DataFrame, which: str, most: int) -> Drawing:
+def wall(run: Run, links: pd.DataFrame, which: str, most: int, width: float = COLUMN) -> Drawing:
     """`links` are rows of the run's table, and `which` a word for them, such as "selected"."""
     listed = f"first {most} of " * (len(links) > most) + counted(len(links), f"{which} link")
     links = links[:most]
@@ -67,5 +67,5 @@ def wall(run: Run, links: pd.DataFrame, which: str, most: int) -> Drawing:
         caption=f"The {listed} in {len(view_of(run).samples):,} samples, on one scale. {_FITTED}",
         columns=4,
         links=list(links["link"]),
-        width=_CARD_WIDTH,
+        width=width,
     )

@@ -1,5 +1,7 @@
 """The Link landscape page: what kinds of link did the run learn?"""
 
+from dataclasses import replace
+
 from grn_dash.core.result import Run
 from grn_dash.figures.drawing import Drawing
 from grn_dash.figures.landscape import kinds
@@ -12,6 +14,7 @@ from grn_dash.ui.components.link_lists import LINK_ENDS, clear_selection
 from grn_dash.ui.components.table import Column, Table, table_panel
 from grn_dash.ui.panels import Content, Page, panel
 from grn_dash.ui.view import View
+from grn_dash.workspace.files import digest
 
 G = Column("g", "G", "The fitted link's strength. It is large even with no evidence.", ",.1f")
 CORRELATION = Column("correlation", help="Of the fitted parent and child states.", format=".2f")
@@ -37,7 +40,13 @@ def _counted(view: View) -> Select:
 
 @figure_panel("landscape-membership", lambda view: toolbar(_counted(view).buttons()))
 def _membership(view: View) -> Drawing:
-    return kinds.membership(_landscape(view), _counted(view).value)
+    drawing = kinds.membership(_landscape(view), _counted(view).value)
+    return replace(drawing, selects=_among_key(view))
+
+
+def _among_key(view: View) -> str:
+    """A choice of cluster belongs to one selection, so that a new selection is what is listed."""
+    return "landscape.among" + (f".{digest(links)[:4]}" if (links := view.many("links")) else "")
 
 
 @figure_panel("landscape-centroids")
@@ -54,7 +63,7 @@ def _strongest(view: View) -> Table:
     }
     if view.many("links"):
         options["selected"] = "Selected"
-    among = Select(view, "landscape.among", "Cluster", options, "selected")
+    among = Select(view, _among_key(view), "Cluster", options, "selected")
     if among.value == "selected":
         links = links[links["link"].isin(view.many("links"))]
     elif among.value:

@@ -41,13 +41,21 @@ def test_a_local_file_is_never_embedded(tmp_path):
 
 
 def test_panels_are_lettered_inside_the_sheet_and_do_not_overlap():
-    slots = [Slot("A long title " * 6, in_proportion(0.8), span=span) for span in (3, 3, 2, 4, 6)]
+    slots = [Slot("A long title " * 6, in_proportion(0.6), span=span) for span in (3, 3, 2, 4, 6)]
     sheet = lay_out(slots, PrintOptions(width=183), simulated=False)
     assert [box.letter for box in sheet.boxes] == list("abcde") and sheet.height_mm == 170
     for box in sheet.boxes:
         assert box.x + box.width <= sheet.width and box.y + box.height <= sheet.height
     for a, b in itertools.combinations(sheet.boxes, 2):
         assert a.x + a.width <= b.x or a.y + a.height <= b.top
+
+
+def test_rows_of_text_keep_their_height_and_a_narrow_panel_gets_smaller_text():
+    rows = Slot("", in_proportion(1, has_rows=True), narrowest=400, span=2)
+    sheet = lay_out([rows] * 12, PrintOptions(width=183), simulated=False)
+    assert sheet.height_mm > 170
+    assert all(box.width >= 400 and box.height >= 425 for box in sheet.boxes)
+    assert [box.scale * 7 for box in sheet.boxes] == pytest.approx([5] * 12)
 
 
 def test_a_size_without_room_for_the_text_is_refused():

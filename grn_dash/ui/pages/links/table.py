@@ -45,6 +45,8 @@ _COLUMNS = [
 ]
 _TWINS = Column("twins", help="Further links that join the same measured genes.", format="+.0f")
 _STEP = Column("step", "Acts on", "Given where the pathway links this pair on several steps.")
+# In sizes of the font, on a small laptop with the inspector open.
+_CARD_WIDTH = 64
 _UNFILTERED = dict.fromkeys(["links.verdict", "links.kind", "links.of", "links-table.search"])
 
 
@@ -124,8 +126,8 @@ def wall_of_maps(view: View) -> Drawing:
     run, most = view.require_run("paradigm"), int(_count(view).value)
     gathered = _listed(run)[_listed(run).index.isin(view.many("links"))]
     if len(gathered):
-        return captioned(view, run, wall(run, gathered, "selected", most))
+        return captioned(view, run, wall(run, gathered, "selected", most, _CARD_WIDTH))
     if (listed := arranged(view, "links-table", _table(view))).empty:
         raise Missing("No link passes the table's filters.", "Show all links", _UNFILTERED)
     which = "first listed" if view.get("links-table.sort") else "top"
-    return captioned(view, run, wall(run, listed[:most], which, most))
+    return captioned(view, run, wall(run, listed[:most], which, most, _CARD_WIDTH))
