@@ -3,6 +3,7 @@
 window.grn = window.grn || {};
 
 (function () {
+  const REST_MS = 15;
   const hidden = {};
   const pinned = new Set();
   const asked = new Map();
@@ -13,6 +14,7 @@ window.grn = window.grn || {};
   let changesMade = 0;
   let announcement;
   let dimming;
+  let resting;
 
   const same = (a, b) => a.length === b.length && a.every((value, i) => value === b[i]);
   const asList = (value) => {
@@ -21,9 +23,9 @@ window.grn = window.grn || {};
     return value.length ? value.map(String) : [""];
   };
 
-  function current() {
-    const view = new URLSearchParams(location.search);
-    view.set("page", location.pathname.slice(1) || "findings");
+  function current({ search, pathname } = location) {
+    const view = new URLSearchParams(search);
+    view.set("page", pathname.slice(1) || "findings");
     for (const [key, value] of Object.entries(hidden)) view.set(key, value);
     return view;
   }
@@ -32,7 +34,7 @@ window.grn = window.grn || {};
   grn.get = (key) => current().getAll(key).filter(Boolean);
 
   // A value is text, a list, or null to remove the key.
-  grn.set = function (changes, { replace = false } = {}) {
+  function addressAfter(changes) {
     const before = current();
     const otherDataset =
       "dataset" in changes && before.has("dataset") && changes.dataset !== before.get("dataset");
@@ -48,13 +50,29 @@ window.grn = window.grn || {};
       keys.delete(key);
       for (const item of asList(value)) keys.append(key, item);
     }
-    const url = `/${page}${keys.size ? "?" + keys : ""}`;
+    return `/${page}${keys.size ? "?" + keys : ""}`;
+  }
+
+  grn.set = function (changes, { replace = false } = {}) {
+    const url = addressAfter(changes);
     if (url === location.pathname + location.search) return;
     history[replace ? "replaceState" : "pushState"](null, "", url);
     lastTyped = null;
     changed();
   };
   grn.inspected = ["link", "gene", "edge"];
+
+  // The pointer is on something that would make these changes, so the server can make a start.
+  grn.expect = function (changes) {
+    clearTimeout(resting);
+    if (!changes || document.body.hasAttribute("data-busy")) return;
+    resting = setTimeout(() => {
+      const view = current(new URL(addressAfter(changes), location));
+      const stale = outermost(allPanels().filter(({ state }) => isStale(state, view)));
+      const panels = stale.map(({ element }) => element.dataset.panel);
+      if (panels.length) grn.post("/ahead", { panels, query: view.toString() }).catch(() => {});
+    }, REST_MS);
+  };
 
   grn.setHidden = function (values) {
     const news = Object.entries(values).filter(([key, value]) => hidden[`~${key}`] !== value);
@@ -63,6 +81,7 @@ window.grn = window.grn || {};
   };
 
   function changed() {
+    clearTimeout(resting);
     changesMade++;
     refresh();
   }
@@ -107,6 +126,11 @@ window.grn = window.grn || {};
     return !state || Object.entries(state.reads).some(differs);
   }
 
+  const allPanels = () =>
+    [...document.querySelectorAll("[data-panel]")].map((element) => ({ element, state: JSON.parse(element.dataset.state) }));
+  const outermost = (panels) =>
+    panels.filter(({ element }) => !panels.some((other) => other.element !== element && other.element.contains(element)));
+
   function applyPins(panels) {
     for (const { state } of panels) {
       if (!state || pinned.has(state.drawn) || !Object.keys(state.pins).length) continue;
@@ -122,11 +146,12 @@ window.grn = window.grn || {};
   function requestStale(panels, view) {
     const query = view.toString();
     const stale = panels.filter(({ state }) => isStale(state, view));
+    const wanted = outermost(stale);
     for (const { element, state } of panels) {
       const name = element.dataset.panel;
       const waiting = stale.some((panel) => panel.element === element);
       element.toggleAttribute("data-stale", waiting);
-      const enclosed = stale.some((p) => p.element !== element && p.element.contains(element));
+      const enclosed = !wanted.some((panel) => panel.element === element);
       const request = `${state?.drawn} ${changesMade}`;
       if (!waiting) asked.delete(name);
       if (!waiting || enclosed || asked.get(name) === request) continue;
@@ -158,10 +183,7 @@ window.grn = window.grn || {};
   function refresh() {
     // Until the first status has come, a panel would be drawn only to be drawn again.
     if (!hidden["~runs"]) return;
-    const panels = [...document.querySelectorAll("[data-panel]")].map((element) => ({
-      element,
-      state: JSON.parse(element.dataset.state),
-    }));
+    const panels = allPanels();
     applyPins(panels);
     const view = current();
     if (shown && shown.get("page") !== view.get("page")) document.querySelector("main").scrollTop = 0;

@@ -105,6 +105,11 @@
     if (element) grn.clicks[selectors.find((selector) => element.matches(selector))](element, event);
   });
 
+  document.addEventListener("pointerover", ({ target }) => {
+    const { set, page } = target.closest("[data-set], [data-page]")?.dataset ?? {};
+    if (!target.closest(".graph, .network-canvas")) grn.expect(set ? JSON.parse(set) : page && { page });
+  });
+
   document.addEventListener("keydown", (event) => {
     const row = event.target.matches("tr[data-set]") && event.target;
     const neighbour = { ArrowDown: row.nextElementSibling, ArrowUp: row.previousElementSibling };

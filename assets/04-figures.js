@@ -31,9 +31,9 @@
   function listen(figure) {
     const { plot } = figure;
     const key = () => figure.host.dataset.selects;
-    plot.on("plotly_click", ({ points }) => {
-      if (key() && valueOf(points[0])) grn.set({ [key()]: String(valueOf(points[0])) });
-    });
+    const choosing = ({ points: [point] }) => key() && valueOf(point) && { [key()]: String(valueOf(point)) };
+    plot.on("plotly_hover", (event) => grn.expect(choosing(event)));
+    plot.on("plotly_click", (event) => choosing(event) && grn.set(choosing(event)));
     plot.on("plotly_selected", (event) => {
       // Redrawing a figure also reports a selection, but one without an outline.
       if (!key() || !(event?.range || event?.lassoPoints)) return;

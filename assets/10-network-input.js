@@ -4,11 +4,16 @@
 
   const held = (card) => JSON.parse(card.element.parentElement.dataset.held);
 
+  function choosing(card, element) {
+    const { name: gene, link, edge } = element.data();
+    const chosen = Object.entries({ gene, link, edge }).find(([, value]) => value);
+    return chosen && { ...held(card), ...Object.fromEntries([chosen]) };
+  }
+
   function select(card, element, event) {
-    const { name, link, edge } = element.data();
+    const [link, changes] = [element.data("link"), choosing(card, element)];
     if (link && (event.ctrlKey || event.metaKey)) grn.collect("link", link);
-    else if (name) grn.set({ ...held(card), gene: name });
-    else if (link || edge) grn.set({ ...held(card), [link ? "link" : "edge"]: link || edge });
+    else if (changes) grn.set(changes);
   }
 
   grn.networkStep = function (card, step, changes = {}) {
@@ -82,6 +87,7 @@
     cy.on("mouseover", "*", ({ target, renderedPosition }) => {
       element.style.cursor = "pointer";
       showTip(card, target, renderedPosition);
+      grn.expect(choosing(card, target));
     });
     cy.on("mouseout drag remove", "*", () => {
       element.style.cursor = "";

@@ -6,9 +6,11 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+import flask
 from dash import MATCH, Dash, Input, Output, State, html, no_update
 
 from grn_dash.core.errors import explain, message_for
+from grn_dash.ui.ahead import DrawnAhead
 from grn_dash.ui.markup import Markup, flattened
 from grn_dash.ui.styles import styling
 from grn_dash.ui.view import Changes, Missing, View
@@ -101,13 +103,19 @@ def empty(message: str, button: str = "", changes: Changes | None = None) -> htm
 
 def register(app: Dash) -> None:
     slot = _id(MATCH)
+    ahead = DrawnAhead(lambda name, query: flattened(PANELS[name].render(query)))
+
+    @app.server.post("/ahead")
+    def prepare() -> tuple[str, int]:
+        ahead.prepare(**flask.request.get_json())
+        return "", 204
 
     @app.callback(
         Output(slot, "tree"), Output(slot, "children"), Input(slot, "request"), State(slot, "id")
     )
     def redraw(request: dict[str, Any] | None, asker: dict[str, str]) -> Any:
         # A request is gone if the enclosing panel was drawn anew before it could be sent.
-        return flattened(PANELS[asker["panel"]].render(request["query"])) if request else no_update
+        return ahead.take(asker["panel"], request["query"]) if request else no_update
 
     @app.callback(Output("reply", "data"), Input("action", "data"))
     def perform(request: dict[str, Any]) -> dict[str, Any]:

@@ -57,7 +57,7 @@ def _rehearse() -> tuple[str, int]:
 
 @functools.lru_cache(maxsize=1)
 def _draw_every_page(dataset: str, _runs_stamp: str) -> None:
-    """For nobody, so that a first visit finds its imports and tables loaded."""
+    """Warm the caches by rendering each page once, so that a first visit is quick."""
     views = [{"page": name} for name in PAGES] + [{"page": "patients", "patients.tab": "survival"}]
     for keys in views:
         current_page.render(urlencode(keys | {"dataset": dataset}))
