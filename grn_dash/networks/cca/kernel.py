@@ -14,6 +14,10 @@ kernel = cached_kernel(error_model="numpy", fastmath={"contract"})
 RIDGE = 1e-6
 # The leading eigenvector is read from the 4,096th power of the matrix.
 SQUARINGS = 12
+# Terms of a matrix product that are summed in registers; a whole row of the default subsets.
+_UNROLLED = 5
+# Resamples solved at once, so that their matrices stay in the first-level cache.
+_CACHED_LANES = 64
 
 
 @kernel
@@ -25,27 +29,32 @@ def draw_subsets(
     Row `slot` is drawn from the variables `pools[slot, 0]` up to `pools[slot, 1]`.
     """
     slots, resamples = subsets.shape
+    genes = np.empty(slots, np.int64)
     for resample in range(resamples):
-        slot = 0
-        while slot < slots:
-            drawn = pools[slot, 0] + int(rng.random() * (pools[slot, 1] - pools[slot, 0]))
-            repeated = False
-            for earlier in range(slot):
-                repeated |= gene_of[subsets[earlier, resample]] == gene_of[drawn]
-            subsets[slot, resample] = drawn
-            slot += not repeated
+        for slot in range(slots):
+            first, size = pools[slot, 0], pools[slot, 1] - pools[slot, 0]
+            repeated = True
+            while repeated:
+                drawn = np.uint64(first + int(rng.random() * size))
+                genes[slot], subsets[slot, resample], repeated = gene_of[drawn], drawn, False
+                for earlier in range(slot):
+                    if genes[earlier] == genes[slot]:
+                        repeated = True
+                        break
 
 
 @kernel
-def _gather(correlation: np.ndarray, rows: np.ndarray, cols: np.ndarray, out: np.ndarray) -> None:
+def _gather(correlation: np.ndarray, rows: np.ndarray, cols: np.ndarray) -> np.ndarray:
+    out = np.empty((len(rows), len(cols), rows.shape[1]))
     for i in range(len(rows)):
         for j in range(len(cols)):
             for lane in range(out.shape[2]):
                 out[i, j, lane] = correlation[np.uint32(rows[i, lane]), np.uint32(cols[j, lane])]
+    return out
 
 
 @kernel
-def _invert(matrix: np.ndarray) -> None:
+def _inverse(matrix: np.ndarray) -> np.ndarray:
     """Gauss–Jordan in place; a positive definite matrix needs no pivoting."""
     size, _, lanes = matrix.shape
     factor = np.empty(lanes)
@@ -63,19 +72,65 @@ def _invert(matrix: np.ndarray) -> None:
                 factor[lane] = matrix[i, pivot, lane]
                 matrix[i, pivot, lane] = 0
             for j in range(size):
+                row, above = matrix[i, j], matrix[pivot, j]
                 for lane in range(lanes):
-                    matrix[i, j, lane] -= factor[lane] * matrix[pivot, j, lane]
+                    row[lane] -= factor[lane] * above[lane]
+    return matrix
 
 
 @kernel
-def _multiply(left: np.ndarray, right: np.ndarray, out: np.ndarray) -> None:
-    for i in range(out.shape[0]):
-        for j in range(out.shape[1]):
-            for lane in range(out.shape[2]):
-                out[i, j, lane] = left[i, 0, lane] * right[0, j, lane]
-            for k in range(1, len(right)):
-                for lane in range(out.shape[2]):
-                    out[i, j, lane] += left[i, k, lane] * right[k, j, lane]
+def _product(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    inner, columns, lanes = right.shape
+    out = np.zeros((len(left), columns, lanes))
+    for i in range(len(left)):
+        for j in range(columns):
+            for block in range(inner // _UNROLLED):
+                for lane in range(lanes):
+                    total = out[i, j, lane]
+                    for step in range(_UNROLLED):
+                        k = np.uint64(block * _UNROLLED + step)
+                        total += left[i, k, lane] * right[k, j, lane]
+                    out[i, j, lane] = total
+            for rest in range(inner - inner % _UNROLLED, inner):
+                for lane in range(lanes):
+                    out[i, j, lane] += left[i, rest, lane] * right[rest, j, lane]
+    return out
+
+
+@kernel
+def _leading_eigenvector(power: np.ndarray) -> np.ndarray:
+    """As one column, of any length, by repeated squaring of a matrix without negative roots."""
+    size, _, lanes = power.shape
+    for step in range(SQUARINGS + 1):
+        if step:
+            power = _product(power, power)
+        if step % 6 == 0:
+            _divide_by_trace(power)
+    # Every column is now a multiple of the vector; the largest diagonal marks a safe one.
+    vector = np.empty((size, 1, lanes))
+    for lane in range(lanes):
+        column, largest = 0, power[0, 0, lane]
+        for j in range(size):
+            column = j if power[j, j, lane] > largest else column
+            largest = max(largest, power[j, j, lane])
+        for i in range(size):
+            vector[i, 0, lane] = power[i, column, lane]
+    return vector
+
+
+@kernel
+def _divide_by_trace(matrix: np.ndarray) -> None:
+    size, _, lanes = matrix.shape
+    scale = np.zeros(lanes)
+    for i in range(size):
+        for lane in range(lanes):
+            scale[lane] += matrix[i, i, lane]
+    for lane in range(lanes):
+        scale[lane] = 1 / max(scale[lane], 1e-300)
+    for i in range(size):
+        for j in range(size):
+            for lane in range(lanes):
+                matrix[i, j, lane] *= scale[lane]
 
 
 @kernel
@@ -109,10 +164,11 @@ def add_scores(
             for k in range(len(v)):
                 col = cols[k, lane]
                 if 0 <= col < tally.shape[1]:
-                    tally[row, col, 0] += (u[j, lane] + v[k, lane]) * scale
-                    tally[row, col, 1] += 1
+                    tally[np.uint64(row), np.uint64(col), 0] += (u[j, lane] + v[k, lane]) * scale
+                    tally[np.uint64(row), np.uint64(col), 1] += 1
 
 
+@kernel
 def first_canonical_pairs(
     correlation: np.ndarray, regulators: np.ndarray, targets: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -120,35 +176,32 @@ def first_canonical_pairs(
 
     u is the leading eigenvector of Rxx⁻¹ Rxy Ryy⁻¹ Ryx, and v is proportional to Ryy⁻¹ Ryx u.
     """
-
-    def block(rows: np.ndarray, cols: np.ndarray) -> np.ndarray:
-        out = np.empty((len(rows), len(cols), rows.shape[1]))
-        _gather(correlation, rows, cols, out)
-        return out
-
-    def product(left: np.ndarray, right: np.ndarray) -> np.ndarray:
-        out = np.empty((len(left), *right.shape[1:]))
-        _multiply(left, right, out)
-        return out
-
-    xy = block(regulators, targets)
-    yx = np.ascontiguousarray(xy.transpose(1, 0, 2))
-    xx_inverse, yy_inverse = block(regulators, regulators), block(targets, targets)
-    _invert(xx_inverse)
-    _invert(yy_inverse)
-    to_u, to_v = product(xx_inverse, xy), product(yy_inverse, yx)
-    power = product(to_u, to_v)
-    for step in range(SQUARINGS):
-        if step % 6 == 0:
-            power /= np.maximum(np.trace(power), 1e-300)
-        power = product(power, power)
-    # Every column of the power is now a multiple of u; the largest diagonal marks a safe one.
-    column = np.einsum("iil->il", power).argmax(axis=0)
-    start = np.take_along_axis(power, column[None, None], axis=1)
-    v = product(to_v, start / np.maximum(np.abs(start).max(axis=0), 1e-300))
-    xy_v = product(xy, v)
-    u = product(xx_inverse, xy_v)
-    u_variance = np.maximum((u * xy_v).sum(axis=(0, 1)), 1e-300)
-    v_variance = np.maximum((v * product(block(targets, targets), v)).sum(axis=(0, 1)), 1e-300)
-    rho = np.minimum(np.sqrt(u_variance / v_variance), 1) * (u_variance > 1e-300)
-    return np.abs(u[:, 0]) / np.sqrt(u_variance), np.abs(v[:, 0]) / np.sqrt(v_variance), rho
+    u, v = np.empty(regulators.shape), np.empty(targets.shape)
+    rho = np.empty(u.shape[1])
+    for start in range(0, len(rho), _CACHED_LANES):
+        part = slice(start, start + _CACHED_LANES)
+        x, y = regulators[:, part], targets[:, part]
+        xy, xx_inverse = _gather(correlation, x, y), _inverse(_gather(correlation, x, x))
+        to_v = _product(_inverse(_gather(correlation, y, y)), _gather(correlation, y, x))
+        direction = _leading_eigenvector(_product(_product(xx_inverse, xy), to_v))
+        raw_v = _product(to_v, direction)
+        xy_v = _product(xy, raw_v)
+        raw_u = _product(xx_inverse, xy_v)
+        for lane in range(x.shape[1]):
+            # v′Ryy v is direction′Rxy v, but for the ridge.
+            u_variance = v_variance = 0.0
+            for i in range(len(u)):
+                u_variance += raw_u[i, 0, lane] * xy_v[i, 0, lane]
+                v_variance += direction[i, 0, lane] * xy_v[i, 0, lane]
+            for j in range(len(v)):
+                v_variance -= RIDGE * raw_v[j, 0, lane] ** 2
+            u_scale, v_scale = (
+                1 / np.sqrt(max(u_variance, 1e-300)),
+                1 / np.sqrt(max(v_variance, 1e-300)),
+            )
+            rho[start + lane] = min(v_scale / u_scale, 1) if u_variance > 1e-300 else 0
+            for i in range(len(u)):
+                u[i, start + lane] = abs(raw_u[i, 0, lane]) * u_scale
+            for j in range(len(v)):
+                v[j, start + lane] = abs(raw_v[j, 0, lane]) * v_scale
+    return u, v, rho
