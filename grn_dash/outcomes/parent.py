@@ -14,6 +14,7 @@ from grn_dash.paradigm.stored import view_of
 
 # Activities closer to constant than this differ only by the tolerance of belief propagation.
 LEAST_VARIANCE = 1e-8
+_VALUES_AT_ONCE = 100_000
 _WRITTEN_LINK = re.compile(r"(.+?)\s*(-[tar][>|?]|->|-\||→|⊣|┤)\s*(.+)")
 
 
@@ -117,7 +118,8 @@ def most_variable(features: pd.DataFrame, count: int, samples: pd.Index) -> pd.D
     for such copies, which is usually the gene's.
     """
     values, columns = features.to_numpy(), features.columns.get_indexer(samples)
-    variance = np.array([row[columns].var(dtype=float) for row in values])
+    blocks = np.array_split(values, values.size // _VALUES_AT_ONCE + 1)
+    variance = np.concatenate([x.take(columns, axis=1).var(axis=1, dtype=float) for x in blocks])
     ranking = pd.DataFrame({"name": features.index, "variance": variance.round(9)})
     ranking = ranking.assign(length=ranking["name"].map(len))[variance > LEAST_VARIANCE]
     ranking = ranking.sort_values(["variance", "length", "name"], ascending=[False, True, True])

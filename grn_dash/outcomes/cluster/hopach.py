@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from grn_dash.outcomes.cluster.medoids import medoid, partitions, silhouettes
+from grn_dash.outcomes.cluster.medoids import distances_among, medoid, partitions, silhouettes
 
 MOST_CHILDREN = 9
 MOST_LEVELS = 16
@@ -57,20 +57,24 @@ class _Cluster:
 
     @cached_property
     def splits(self) -> tuple[np.ndarray, np.ndarray]:
-        within = self.distances[np.ix_(self.members, self.members)]
+        within = distances_among(self.distances, self.members)
         return partitions(within, min(MOST_CHILDREN, len(within) - 1))
 
     @cached_property
     def split_silhouette(self) -> float:
-        return float(self.splits[1].mean(axis=1).max())
+        return float(self.splits[1].sum(axis=1).max()) / len(self.members)
 
     def children(self) -> list[_Cluster]:
         if len(self.members) < FEWEST_TO_SPLIT:
             return [self]
-        return min(map(self._parts, self.splits[0]), key=_mss)
+        # Splits into k and k + 1 children share most of them, and each is scored only once.
+        parts: dict[bytes, _Cluster] = {}
 
-    def _parts(self, labels: np.ndarray) -> list[_Cluster]:
-        return [_Cluster(self.distances, self.members[labels == k]) for k in np.unique(labels)]
+        def part(members: np.ndarray) -> _Cluster:
+            return parts.setdefault(members.tobytes(), _Cluster(self.distances, members))
+
+        levels = ([part(self.members[own == k]) for k in np.unique(own)] for own in self.splits[0])
+        return min(levels, key=_mss)
 
 
 def _chosen_level(root: _Cluster, at_least: int) -> np.ndarray:
