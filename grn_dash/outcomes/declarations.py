@@ -168,6 +168,7 @@ ANALYSES = (
         options=CoxOptions,
         function="grn_dash.outcomes.cox.analysis:compute",
         methods="grn_dash.outcomes.methods_text:describe_cox",
+        version=2,
     ),
     Analysis(
         name="enrich",

@@ -12,29 +12,12 @@ from grn_dash.core.text import counted
 from grn_dash.data.covariates import checked_column
 from grn_dash.data.model import Clinical
 from grn_dash.outcomes.cox.analysis import FEWEST_EVENTS
+from grn_dash.outcomes.survival.concordance import concordance
 from grn_dash.outcomes.survival.estimates import Z_95, chi_squared_p
 from grn_dash.outcomes.survival.hazards import adjustment_terms
 from grn_dash.outcomes.survival.patients import covariate_values
 from grn_dash.outcomes.survival.regression import CoxFit, fit_cox
 from grn_dash.validation.stored import BOTH, CLINICAL, MODEL
-
-_EVENTS_AT_ONCE = 256
-
-
-def concordance(time: np.ndarray, event: np.ndarray, risk: np.ndarray) -> tuple[float, float]:
-    """Harrell's C and its standard error, by the infinitesimal jackknife."""
-    agreeing, comparable = np.zeros((2, len(time)))
-    for start in range(0, event.sum(), _EVENTS_AT_ONCE):
-        died = np.flatnonzero(event)[start : start + _EVENTS_AT_ONCE]
-        outlived = (time > time[died, None]) | ((time == time[died, None]) & ~event)
-        credit = outlived * (1 + np.sign(risk[died, None] - risk)) / 2
-        for total, pairs in ((agreeing, credit), (comparable, outlived)):
-            total += pairs.sum(axis=0)
-            total[died] += pairs.sum(axis=1)
-    if not comparable.any():
-        return np.nan, np.nan
-    c = agreeing.sum() / comparable.sum()
-    return float(c), float(np.linalg.norm(agreeing - c * comparable) / (comparable.sum() / 2))
 
 
 def discrimination(

@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from grn_dash.outcomes.cox.validation import concordance
 from grn_dash.outcomes.survival.comparison import compare_survival
+from grn_dash.outcomes.survival.concordance import concordant_pairs
 
 
 def by_group(patients, **options):
@@ -40,6 +40,6 @@ def test_the_ratio_per_standard_deviation_equals_r(patients, reference):
 
 def test_concordance_equals_r(patients, reference):
     time, event, score = patients.table[["os_days", "os_event", "marker"]].to_numpy().T
-    assert np.divide(*concordance(time, event == 1, score)) == pytest.approx(
+    assert np.divide(*concordant_pairs(time, event == 1, score)) == pytest.approx(
         reference("tests")["c_index"][0]
     )

@@ -6,7 +6,7 @@ from lifelines.utils import concordance_index
 import grn_dash
 from grn_dash.api.report import report_html
 from grn_dash.outcomes import parent
-from grn_dash.validation.survival import concordance
+from grn_dash.outcomes.survival.concordance import concordance
 from tests.real_data import SAMPLE_DATA
 from tests.sample_runs import paradigm_run
 from tests.validation.cohorts import second_cohort

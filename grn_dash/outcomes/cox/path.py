@@ -5,12 +5,34 @@ Coordinate descent visits only a few features; one matrix product then checks al
 every subset together.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from grn_dash.core.kernels import cached_kernel
 
 MOST_ROUNDS = 2000
 MOST_SWEEPS = 20
+
+
+class Deaths(NamedTuple):
+    """Per event, its patient and the first one at risk; per patient, the events `seen` by then."""
+
+    patients: np.ndarray
+    first_at_risk: np.ndarray
+    seen: np.ndarray
+
+
+class Scratch(NamedTuple):
+    """The kernels' work space: by patient or event, and from `chosen` on by feature."""
+
+    risks: np.ndarray
+    totals: np.ndarray
+    hazards: np.ndarray
+    curvature: np.ndarray
+    chosen: np.ndarray
+    bends: np.ndarray
+    changes: np.ndarray
 
 
 class Paths:
@@ -23,15 +45,27 @@ class Paths:
     def __init__(
         self, features: np.ndarray, time: np.ndarray, event: np.ndarray, subsets: np.ndarray
     ) -> None:
-        self.features, self.event = features, event
-        self.first_at_risk = np.searchsorted(time, time)
+        self.features = features
+        deaths = np.flatnonzero(event)
+        self._deaths = Deaths(
+            deaths.astype(np.uint32),
+            np.searchsorted(time, time[deaths]).astype(np.uint32),
+            np.searchsorted(time[deaths], time, "right").astype(np.uint32),
+        )
         self.weights = subsets / subsets.sum(axis=1, keepdims=True)
         self.coefficients = np.zeros((len(subsets), len(features)))
         self.predictors = np.zeros(subsets.shape)
-        self.gradients = np.zeros(self.coefficients.shape, np.float32)
         self._residuals = np.zeros(subsets.shape, np.float32)
-        self._scratch = np.zeros((3, len(time)))
-        self._refit(np.arange(len(subsets)), np.inf, 0.0)
+        self._scratch = Scratch(
+            *np.zeros((3, len(time) + 1)),
+            curvature=np.zeros(len(time), np.float32),
+            chosen=np.zeros(len(features), np.uint32),
+            bends=np.zeros(len(features)),
+            changes=np.zeros(len(features)),
+        )
+        for own in zip(self.weights, self.predictors, self._residuals, strict=True):
+            _linearise(self._deaths, *own, self._scratch)
+        self.gradients = self._residuals @ features.T
 
     def largest_penalty(self) -> float:
         """Before the first step: the penalty below which some fit is no longer empty."""
@@ -39,115 +73,108 @@ class Paths:
 
     def step(self, penalty: float, tolerance: float, fits: np.ndarray) -> None:
         """Move `fits` to a lower penalty, until no gradient is off by `tolerance` of it."""
-        working = self.coefficients != 0
-        working[fits] |= np.abs(self.gradients[fits]) > penalty
-        while len(fits):
-            self._refit(fits, penalty, tolerance * penalty, working)
-            missed = (np.abs(self.gradients[fits]) > penalty * (1 + tolerance)) & ~working[fits]
-            working[fits] |= missed
-            fits = fits[missed.any(axis=1)]
-
-    def log_likelihoods(self, fits: np.ndarray, subsets: np.ndarray) -> np.ndarray:
-        """Of each fit, on the matching row of `subsets`."""
-        predictors = self.predictors[fits]
-        totals = (np.exp(predictors) * subsets)[:, ::-1].cumsum(axis=1)[:, ::-1]
-        died = subsets[:, self.event]
-        totals = np.where(died, totals[:, self.first_at_risk[self.event]], 1)
-        return np.sum(died * predictors[:, self.event] - np.log(totals), axis=1)
-
-    def _refit(
-        self, fits: np.ndarray, penalty: float, tolerance: float, working: np.ndarray | None = None
-    ) -> None:
-        for fit in fits:
-            chosen = np.flatnonzero(working[fit] if working is not None else [])
+        working, entry = np.zeros(self.coefficients.shape, bool), penalty
+        while len(fits := fits[_widen(fits, self.coefficients, self.gradients, entry, working)]):
             _descend(
                 self.features,
-                chosen,
-                self.weights[fit],
-                self.event,
-                self.first_at_risk,
+                self._deaths,
+                fits,
+                working,
                 penalty,
-                tolerance,
-                self.coefficients[fit],
-                self.predictors[fit],
-                self._residuals[fit],
+                tolerance * penalty,
+                self.weights,
+                self.coefficients,
+                self.predictors,
+                self._residuals,
                 self._scratch,
             )
-        self.gradients[fits] = self._residuals[fits] @ self.features.T
+            self.gradients[fits] = self._residuals[fits] @ self.features.T
+            entry = penalty * (1 + tolerance)
+
+    def log_likelihoods(self, fits: np.ndarray, subsets: np.ndarray) -> np.ndarray:
+        """The log partial likelihood of each fit, on the matching row of `subsets`."""
+        values = np.zeros(len(fits))
+        _log_likelihoods(self._deaths, self.predictors, fits, subsets, self._scratch, values)
+        return values
 
 
-_kernel = cached_kernel(error_model="numpy", fastmath={"reassoc", "contract"})
+# These allocate nothing, so they can do without numba's costly reference counts.
+_kernel = cached_kernel(error_model="numpy", fastmath={"reassoc", "contract"}, _nrt=False)
+
+
+@cached_kernel()
+def _widen(
+    fits: np.ndarray,
+    coefficients: np.ndarray,
+    gradients: np.ndarray,
+    entry: float,
+    working: np.ndarray,
+) -> np.ndarray:
+    """Add the features in use or with a gradient beyond `entry`; return which fits gained any."""
+    gained = np.empty(len(fits), np.bool_)
+    for row, fit in enumerate(fits):
+        added = 0
+        for feature in range(working.shape[1]):
+            wanted = (coefficients[fit, feature] != 0) | (abs(gradients[fit, feature]) > entry)
+            added += wanted > working[fit, feature]
+            working[fit, feature] |= wanted
+        gained[row] = added > 0
+    return gained
 
 
 @_kernel
 def _descend(
     features: np.ndarray,
-    chosen: np.ndarray,
-    weights: np.ndarray,
-    event: np.ndarray,
-    first_at_risk: np.ndarray,
+    deaths: Deaths,
+    fits: np.ndarray,
+    working: np.ndarray,
     penalty: float,
     tolerance: float,
+    weights: np.ndarray,
     coefficients: np.ndarray,
-    predictor: np.ndarray,
+    predictors: np.ndarray,
     residuals: np.ndarray,
-    scratch: np.ndarray,
+    scratch: Scratch,
 ) -> None:
     """Descend on a quadratic model, and renew it until a fresh one has nothing left to gain."""
-    curvature = scratch[0]
-    for _ in range(MOST_ROUNDS):
-        _linearise(weights, event, first_at_risk, predictor, residuals, scratch)
-        sweeps = 0
-        while sweeps < MOST_SWEEPS:
-            largest = _sweep(
-                features, chosen, curvature, penalty, coefficients, predictor, residuals
-            )
-            if largest <= tolerance:
+    for fit in fits:
+        count, predictor = 0, predictors[fit]
+        for feature in range(len(features)):
+            scratch.chosen[count] = feature
+            count += working[fit, feature]
+        chosen = scratch.chosen[:count]
+        for _ in range(MOST_ROUNDS):
+            _linearise(deaths, weights[fit], predictor, residuals[fit], scratch)
+            for feature in chosen:
+                scratch.bends[feature] = scratch.changes[feature] = 0.0
+            sweeps = 0
+            while sweeps < MOST_SWEEPS:
+                largest = _sweep(
+                    features, chosen, penalty, coefficients[fit], residuals[fit], scratch
+                )
+                if largest <= tolerance:
+                    break
+                sweeps += 1
+            for feature in chosen:
+                change = scratch.changes[feature]
+                if change != 0:
+                    for patient in range(len(predictor)):
+                        predictor[patient] += change * features[feature, patient]
+            if not sweeps:
                 break
-            sweeps += 1
-        if not sweeps:
-            break
-
-
-@_kernel
-def _linearise(
-    weights: np.ndarray,
-    event: np.ndarray,
-    first_at_risk: np.ndarray,
-    predictor: np.ndarray,
-    residuals: np.ndarray,
-    scratch: np.ndarray,
-) -> None:
-    """Observed less expected events per patient; the expected also bound the curvature."""
-    expected, totals, jumps = scratch[0], scratch[1], scratch[2]
-    total = 0.0
-    for patient in range(len(weights) - 1, -1, -1):
-        expected[patient] = weights[patient] * np.exp(predictor[patient])
-        total += expected[patient]
-        totals[patient] = total
-        jumps[patient] = 0.0
-    for patient in range(len(weights)):
-        if event[patient] and weights[patient] > 0:
-            jumps[first_at_risk[patient]] += weights[patient] / totals[first_at_risk[patient]]
-    hazard = 0.0
-    for patient in range(len(weights)):
-        hazard += jumps[patient]
-        expected[patient] *= hazard
-        residuals[patient] = weights[patient] * event[patient] - expected[patient]
 
 
 @_kernel
 def _sweep(
     features: np.ndarray,
     chosen: np.ndarray,
-    curvature: np.ndarray,
     penalty: float,
     coefficients: np.ndarray,
-    predictor: np.ndarray,
     residuals: np.ndarray,
+    scratch: Scratch,
 ) -> float:
     """Soft-threshold each chosen coefficient once, and return the largest gradient removed."""
-    largest = 0.0
+    largest, curvature = 0.0, scratch.curvature
     for feature in chosen:
         values, old = features[feature], coefficients[feature]
         gradient = np.float32(0)
@@ -155,15 +182,80 @@ def _sweep(
             gradient += values[patient] * residuals[patient]
         if old == 0 and abs(gradient) <= penalty:
             continue
-        bend = 1e-12
-        for patient in range(len(values)):
-            bend += curvature[patient] * values[patient] * values[patient]
+        if not scratch.bends[feature]:
+            squares = np.float32(1e-12)
+            for patient in range(len(values)):
+                squares += curvature[patient] * values[patient] * values[patient]
+            scratch.bends[feature] = squares
+        bend = scratch.bends[feature]
         target = old * bend + gradient
         shrunk = abs(target) - penalty
         coefficients[feature] = np.copysign(shrunk, target) / bend if shrunk > 0 else 0.0
         change = coefficients[feature] - old
+        scratch.changes[feature] += change
         for patient in range(len(values)):
-            predictor[patient] += change * values[patient]
-            residuals[patient] -= change * values[patient] * curvature[patient]
+            residuals[patient] -= np.float32(change) * values[patient] * curvature[patient]
         largest = max(largest, abs(change) * bend)
     return largest
+
+
+@_kernel
+def _linearise(
+    deaths: Deaths,
+    weights: np.ndarray,
+    predictor: np.ndarray,
+    residuals: np.ndarray,
+    scratch: Scratch,
+) -> None:
+    """Observed less expected events per patient; the expected also bound the curvature."""
+    _sum_risks(weights, predictor, scratch)
+    hazard = 0.0
+    for death, patient in enumerate(deaths.patients):
+        # A patient outside the subset has weight 0, and may have an empty risk set.
+        hazard += weights[patient] / (scratch.totals[deaths.first_at_risk[death]] + 1e-300)
+        scratch.hazards[death + 1] = hazard
+    for patient in range(len(weights)):
+        scratch.curvature[patient] = scratch.risks[patient] * scratch.hazards[deaths.seen[patient]]
+    for patient in range(len(weights)):
+        residuals[patient] = -scratch.curvature[patient]
+    for patient in deaths.patients:
+        residuals[patient] += weights[patient]
+
+
+@_kernel
+def _log_likelihoods(
+    deaths: Deaths,
+    predictors: np.ndarray,
+    fits: np.ndarray,
+    subsets: np.ndarray,
+    scratch: Scratch,
+    values: np.ndarray,
+) -> None:
+    """Σ ln(own risk / total risk of those at risk) over events, with few calls of the logarithm."""
+    for row, fit in enumerate(fits):
+        _sum_risks(subsets[row], predictors[fit], scratch)
+        product = 1.0
+        for death, patient in enumerate(deaths.patients):
+            total = scratch.totals[deaths.first_at_risk[death]]
+            product *= scratch.risks[patient] / total if subsets[row, patient] else 1.0
+            if product < 1e-100:
+                values[row] += np.log(product)
+                product = 1.0
+        values[row] += np.log(product)
+
+
+@_kernel
+def _sum_risks(weights: np.ndarray, predictor: np.ndarray, scratch: Scratch) -> None:
+    """Each patient's weight × exp(predictor), and the sum of those from that patient on."""
+    for patient in range(len(weights)):
+        # exp(x / 1024)¹⁰²⁴ by its series uses vector instructions, which libm's exp cannot. The
+        # relative error is below 10⁻⁷ for |x| < 25.
+        x = predictor[patient] / 1024
+        risk = 1 + x * (1 + x * (1 / 2 + x * (1 / 6 + x * (1 / 24))))
+        for _ in range(10):
+            risk *= risk
+        scratch.risks[patient] = weights[patient] * risk
+    total = 0.0
+    for patient in range(len(weights) - 1, -1, -1):
+        total += scratch.risks[np.uint64(patient)]
+        scratch.totals[np.uint64(patient)] = total

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from grn_dash.outcomes.cox.path import Paths
+from grn_dash.outcomes.survival.concordance import concordant_pairs
 
 FOLDS = 5
 # Penalties are powers of this ratio, so that no held-out patient can influence even their grid.
@@ -105,14 +106,6 @@ def final_path(
     return FinalPath(np.array(penalties), np.array(coefficients), np.array(deviances), best or 0)
 
 
-def concordance(time: np.ndarray, event: np.ndarray, score: np.ndarray) -> tuple[float, int]:
-    """Harrell's C as the concordant pairs, ties counting half, and the comparable pairs."""
-    died = time[event, None]
-    outlived = (time > died) | ((time == died) & ~event)
-    order = np.sign(score[event, None] - score)[outlived]
-    return float(order.sum() + len(order)) / 2, len(order)
-
-
 def c_indices(
     time: np.ndarray, event: np.ndarray, scores: np.ndarray, folds: np.ndarray
 ) -> np.ndarray:
@@ -120,7 +113,7 @@ def c_indices(
     pairs = np.zeros((2, len(folds)))
     for repeat, fold in itertools.product(range(len(folds)), range(FOLDS)):
         held = folds[repeat] == fold
-        pairs[:, repeat] += concordance(time[held], event[held], scores[repeat, held])
+        pairs[:, repeat] += concordant_pairs(time[held], event[held], scores[repeat, held])
     concordant, comparable = pairs
     return np.where(comparable > 0, concordant / np.maximum(comparable, 1), 0.5)
 
