@@ -7,7 +7,8 @@ from threadpoolctl import threadpool_limits
 
 import grn_dash
 from benchmarks.common import REAL_DATA, timed
-from grn_dash.outcomes.cluster.algorithms import clusterer, correlation_distances, profiles
+from grn_dash.data.correlation import unit_rows
+from grn_dash.outcomes.cluster.algorithms import clusterer, correlation_distances
 from grn_dash.outcomes.cluster.hopach import collapse, collapsed_hopach, hopach
 from grn_dash.outcomes.cluster.medoids import silhouettes
 
@@ -21,10 +22,10 @@ def against_r(name):
     folder = REAL_DATA / "reference" / "hopach"
     rows = pd.read_csv(folder / f"{name}.tsv.gz", sep="\t", index_col=0).to_numpy()
     labels = pd.read_csv(folder / f"{name}.labels.tsv", sep="\t")["cluster"].to_numpy()
-    distances = correlation_distances(profiles(rows))
+    distances = correlation_distances(unit_rows(rows))
     theirs = collapse(distances, labels, 4)
-    timing = timed(lambda: collapsed_hopach(correlation_distances(profiles(rows)), 4))
-    found = {"R": theirs} | by_each_rule(profiles(rows))
+    timing = timed(lambda: collapsed_hopach(correlation_distances(unit_rows(rows)), 4))
+    found = {"R": theirs} | by_each_rule(unit_rows(rows))
     for rule, ours in found.items():
         yield {
             "set": name,
@@ -52,7 +53,7 @@ def recovery(seed, separation):
     nuisance = 0.15 * random.normal(size=(len(truth), 4)) @ random.normal(size=(4, 200))
     rows = separation * random.normal(size=(4, 200))[truth] + nuisance
     rows += random.normal(size=rows.shape)
-    found = by_each_rule(profiles(rows - rows.mean(axis=0)))
+    found = by_each_rule(unit_rows(rows - rows.mean(axis=0)))
     return {rule: adjusted_rand_score(truth, labels) for rule, labels in found.items()}
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from grn_dash.core.errors import InputError
+from grn_dash.core.statistics import normal_scores
 from grn_dash.core.text import counted, examples
 from grn_dash.data import mutations
 from grn_dash.data.genes import Aliases, match_genes
@@ -97,13 +98,6 @@ def combine(studies: Mapping[str, Study], *, same_platform: bool) -> Study:
     return Study(parts, notes, sources, any(study.simulated for study in studies.values()))
 
 
-def normal_scores(layer: pd.DataFrame) -> pd.DataFrame:
-    from scipy.special import ndtri
-
-    quantiles = (layer.rank(axis=1) - 0.5).div(layer.count(axis=1), axis=0)
-    return pd.DataFrame(ndtri(quantiles.to_numpy()), layer.index, layer.columns)
-
-
 def _joined_layer(
     layers: list[pd.DataFrame], role: str, same_platform: bool, notes: list[str]
 ) -> pd.DataFrame:
@@ -121,7 +115,7 @@ def _joined_layer(
             layers = [np.sign(x * (x.abs() > CALL_THRESHOLD)) + 0.0 for x in layers]
             notes.append(f"{label}: all became gain or loss, ratios beyond ±{CALL_THRESHOLD}.")
     elif not same_platform:
-        layers = [normal_scores(layer) for layer in layers]
+        layers = [pd.DataFrame(normal_scores(x.to_numpy()), x.index, x.columns) for x in layers]
         notes.append(
             f"{label}: each gene was ranked within its own cohort, so tertiles are not pooled "
             "and differences in level between the cohorts are gone."

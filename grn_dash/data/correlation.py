@@ -19,3 +19,9 @@ def centred(values: np.ndarray, present: np.ndarray) -> np.ndarray:
     filled -= filled.sum(axis=1, keepdims=True) / np.maximum(present.sum(axis=1, keepdims=True), 1)
     filled *= present
     return filled
+
+
+def unit_rows(values: np.ndarray) -> np.ndarray:
+    """Rows centred and of length 1, so that products are correlations; missing values are 0."""
+    rows = centred(values.astype(float, copy=False), ~np.isnan(values))
+    return rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-300)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from grn_dash.data.cohorts import layers_of
-from grn_dash.data.correlation import correlations
+from grn_dash.data.correlation import correlations, unit_rows
 from grn_dash.data.matching import genes_of
 from grn_dash.data.model import Clinical, Mutations, Study, TimeSeries
 
@@ -149,11 +149,9 @@ def _identity(expression: pd.DataFrame, copy_number: pd.DataFrame) -> pd.DataFra
     shared = np.linalg.eigh(levels @ levels.T)[1][:, -SHARED_PATTERNS:]
 
     def profiles(values: np.ndarray) -> np.ndarray:
-        rest = values - shared @ (shared.T @ values)
-        rest -= rest.mean(axis=0)
-        return rest / np.maximum(np.linalg.norm(rest, axis=0), 1e-12)
+        return unit_rows((values - shared @ (shared.T @ values)).T).astype(np.float32)
 
-    fits = profiles(levels).T @ profiles(copies)
+    fits = profiles(levels) @ profiles(copies).T
     is_mutual = fits.argmax(axis=0)[fits.argmax(axis=1)] == np.arange(len(fits))
     own = fits.diagonal().astype(float)
     np.fill_diagonal(fits, -1)

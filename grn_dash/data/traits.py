@@ -2,13 +2,15 @@
 
 import functools
 
+import numpy as np
 import pandas as pd
 
 from grn_dash.core.result import Result
+from grn_dash.core.statistics import tertiles
 from grn_dash.data.model import Clinical
 from grn_dash.data.samples import patient_of
 
-_THIRDS = ["low", "middle", "high"]
+_THIRDS = {0: "low", 1: "middle", 2: "high"}
 
 
 def scores_of(run: Result) -> pd.DataFrame:
@@ -24,8 +26,8 @@ def with_traits(clinical: Clinical | None, run: Result) -> Clinical | None:
     scores = scores_of(run)
     if scores.empty:
         return clinical
-    thirds = (scores.rank() - 0.5) * len(_THIRDS) // scores.count()
-    groups = thirds.map(lambda third: _THIRDS[int(third)], na_action="ignore")
+    thirds = pd.DataFrame(tertiles(scores.to_numpy().T).T, scores.index, scores.columns)
+    groups = thirds.map(lambda third: _THIRDS.get(third, np.nan))
     return with_columns(clinical, scores.add_suffix(" score").join(groups.add_suffix(" group")))
 
 
@@ -46,6 +48,11 @@ def with_columns(clinical: Clinical | None, traits: pd.DataFrame) -> Clinical:
 
 def first_of_each_patient(clinical: Clinical | None, samples: pd.Index) -> pd.Series:
     """By sample, whether it is its patient's first."""
-    has_patients = clinical is not None and "patient" in clinical.table
-    patients = clinical.for_samples(samples)["patient"] if clinical and has_patients else None
-    return ~(samples.to_series().map(patient_of) if patients is None else patients).duplicated()
+    return ~patients_of(samples, clinical).duplicated()
+
+
+def patients_of(samples: pd.Index, clinical: Clinical | None) -> pd.Series:
+    """Each sample's patient, from the clinical table or else from its barcode or name."""
+    if clinical is not None and "patient" in clinical.table:
+        return clinical.for_samples(list(samples))["patient"]
+    return samples.to_series().map(patient_of)

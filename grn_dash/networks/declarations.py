@@ -236,7 +236,7 @@ ANALYSES = (
         options=DbnOptions,
         function="grn_dash.networks.dbn.analysis:compute",
         methods="grn_dash.networks.methods_text:describe_dbn",
-        version=2,
+        version=3,
     ),
     Analysis(
         name="evaluate",
@@ -252,6 +252,6 @@ ANALYSES = (
         options=EvaluationOptions,
         function="grn_dash.networks.evaluate.analysis:compute",
         methods="grn_dash.networks.methods_text:describe_evaluation",
-        version=2,
+        version=3,
     ),
 )

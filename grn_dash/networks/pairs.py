@@ -64,14 +64,6 @@ class Pairs:
         return pd.DataFrame(table, copy=False)
 
 
-def unit_rows(values: np.ndarray) -> np.ndarray:
-    """Rows centred and of length 1, so that products are correlations; missing values are 0."""
-    seen = ~np.isnan(values)
-    means = np.nansum(values, axis=1, keepdims=True) / np.maximum(seen.sum(axis=1)[:, None], 1)
-    centred = np.where(seen, values - means, 0)
-    return centred / np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), 1e-300)
-
-
 def usable_rows(values: pd.DataFrame) -> np.ndarray:
     """The rows that vary and have at least half of their values."""
     array = values.to_numpy(float)

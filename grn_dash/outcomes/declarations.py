@@ -141,6 +141,7 @@ ANALYSES = (
         options=ClusterOptions,
         function="grn_dash.outcomes.cluster.analysis:compute",
         methods="grn_dash.outcomes.methods_text:describe_cluster",
+        version=2,
     ),
     Analysis(
         name="survival",

@@ -9,6 +9,8 @@ from collections.abc import Callable, Mapping
 import numpy as np
 from scipy.special import ndtri
 
+from grn_dash.core import statistics
+
 LAYERS = ("copy_number", "expression", "protein")
 COPY_NUMBER, EXPRESSION, PROTEIN = range(3)
 DOWN, NORMAL, UP, MISSING = range(4)
@@ -21,20 +23,9 @@ CONTROL_DEVIATIONS = 2.0
 
 def tertiles(values: np.ndarray) -> np.ndarray:
     """Each row's states by thirds. Equal values share a state; a constant row is unobserved."""
-    ordered = np.sort(values, axis=1)
-    counts = np.count_nonzero(~np.isnan(values), axis=1)[:, None]
-    last = np.maximum(counts - 1, 0)
-
-    def middle_rank(cut: np.ndarray) -> np.ndarray:
-        return ((values < cut).sum(axis=1) + (values <= cut).sum(axis=1))[:, None] / 2
-
-    # A run of equal values that straddles a cut goes where the middle of the run lies.
-    low = np.take_along_axis(ordered, counts // 3, axis=1)
-    high = np.take_along_axis(ordered, last - counts // 3, axis=1)
-    down = np.where(3 * middle_rank(low) < counts, values <= low, values < low)
-    up = np.where(3 * middle_rank(high) > 2 * counts, values >= high, values > high)
-    varies = ordered[:, :1] < np.take_along_axis(ordered, last, axis=1)
-    return _states(down, up, ~np.isnan(values) & varies)
+    thirds = statistics.tertiles(values)
+    varies = np.fmin.reduce(values, axis=1) < np.fmax.reduce(values, axis=1)
+    return _states(thirds == 0, thirds == 2, (thirds >= 0) & varies[:, None])
 
 
 def grades(values: np.ndarray) -> np.ndarray:

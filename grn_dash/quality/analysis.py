@@ -9,13 +9,14 @@ from grn_dash.core.errors import InputError
 from grn_dash.core.result import Result
 from grn_dash.core.statistics import benjamini_hochberg
 from grn_dash.core.text import counted
+from grn_dash.data.correlation import centred
 from grn_dash.data.depth import READS, reads_of
 from grn_dash.data.mixture import mixture_of
 from grn_dash.data.model import Clinical
 from grn_dash.data.mutations import other_groupings
 from grn_dash.data.programmes import z_scores
 from grn_dash.data.readers.units import is_centred
-from grn_dash.data.samples import patient_of
+from grn_dash.data.traits import patients_of
 from grn_dash.quality import batches, findings
 from grn_dash.quality.declarations import QualityOptions
 from grn_dash.quality.neighbours import FEWEST_IN_COHORT, duplicate_sets, neighbours_of, quantiles
@@ -47,7 +48,7 @@ def compute(
     table = pd.DataFrame(_depths(expression), samples)
     near = neighbours_of(spaced, context.part(0.2, 0.6, "Comparing samples"))
     can_name = len(spaced) >= FEWEST_GENES_TO_NAME
-    patients = _patients(clinical, samples)
+    patients = patients_of(samples, clinical).to_numpy()
     is_stranger = patients != patients[near.nearest]
     is_close = can_name & is_stranger & (near.separation < near.duplicate_below)
     copies = duplicate_sets(near.nearest, is_close | near.is_identical)
@@ -60,7 +61,7 @@ def compute(
     )
 
     context.part(0.6, 0.8, "Finding principal components")
-    scores, shares = principal_components(_centred(variable))
+    scores, shares = principal_components(centred(variable, ~np.isnan(variable)))
     names = [f"PC{number + 1}" for number in range(len(shares))]
     components = pd.DataFrame(scores, samples, names)
     share_of = dict(zip(names, shares, strict=True))
@@ -133,10 +134,6 @@ def _chosen_genes(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return values[variable].astype(np.float32), values[spaced].astype(np.float32)
 
 
-def _centred(values: np.ndarray) -> np.ndarray:
-    return np.nan_to_num(values - np.nanmean(values, axis=1, keepdims=True))
-
-
 def _batch_columns(options: QualityOptions, traits: pd.DataFrame) -> list[str]:
     for name in options.batches:
         if name not in traits:
@@ -165,12 +162,6 @@ def _depths(expression: pd.DataFrame) -> dict[str, np.ndarray]:
         columns["genes_detected"] = is_detected.sum(axis=0)
     reads = reads_of(expression)
     return columns if reads is None else {READS: reads.to_numpy(), **columns}
-
-
-def _patients(clinical: Clinical | None, samples: pd.Index) -> np.ndarray:
-    if clinical is None or "patient" not in clinical.table:
-        return samples.map(patient_of).to_numpy()
-    return clinical.for_samples(list(samples))["patient"].to_numpy()
 
 
 def _associations(components: pd.DataFrame, traits: pd.DataFrame) -> pd.DataFrame:

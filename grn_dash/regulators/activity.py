@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 
 from grn_dash.core.result import Run
+from grn_dash.core.statistics import normal_scores
 from grn_dash.data.programmes import z_scores
 from grn_dash.regulators.learning import Residuals, learned, residual_profiles
 from grn_dash.regulators.paradigm_activity import paradigm_activities
-from grn_dash.regulators.scores import Scale, normal_scores, set_scores, with_own_mrna
+from grn_dash.regulators.scores import Scale, set_scores, with_own_mrna
 from grn_dash.regulators.sets import Sets
 
 

@@ -3,8 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
-from scipy.special import ndtri
 
 from grn_dash.data.programmes import z_scores
 from grn_dash.regulators.sets import Sets
@@ -56,15 +54,3 @@ def with_own_mrna(scores: np.ndarray, values: np.ndarray, regulons: Sets) -> np.
     summed = scores / scores.std(axis=1, keepdims=True).clip(1e-9)
     summed[own >= 0] += z_scores(values[own[own >= 0]])
     return summed
-
-
-def normal_scores(values: np.ndarray) -> np.ndarray:
-    """The normal quantile of each value's rank in its row; ties share one, and NaN stays."""
-    size = values.shape[1]
-    order, scores = np.argsort(values, axis=1), np.empty(values.shape)
-    np.put_along_axis(scores, order, ndtri((np.arange(size) + 0.5) / size), axis=1)
-    # Ranking is several times slower, and only rows with ties or gaps need it.
-    for row in np.flatnonzero(~(np.diff(np.sort(values, axis=1)) > 0).all(axis=1)):
-        ranks = pd.Series(values[row]).rank()
-        scores[row] = ndtri((ranks - 0.5) / max(ranks.count(), 1))
-    return scores

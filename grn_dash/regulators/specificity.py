@@ -18,7 +18,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import special
 
-from grn_dash.regulators.scores import normal_scores
+from grn_dash.core.statistics import normal_scores
 from grn_dash.regulators.sets import Sets
 
 # Beyond this, targets that go both ways would make a call whose direction is a coin's toss.

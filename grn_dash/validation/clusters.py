@@ -3,9 +3,10 @@
 import numpy as np
 import pandas as pd
 from scipy.sparse.linalg import svds
+from sklearn.preprocessing import normalize
 
 from grn_dash.core.result import Result, Run
-from grn_dash.outcomes.cluster.algorithms import profiles, unit_rows
+from grn_dash.data.correlation import unit_rows
 from grn_dash.outcomes.cluster.analysis import chosen_features
 from grn_dash.outcomes.cluster.quality import silhouette_widths
 from grn_dash.outcomes.declarations import ClusterOptions
@@ -24,7 +25,7 @@ def assigned_clusters(run: Run, options: ClusterOptions, features: Features) -> 
     shares, weights = features.shares[first.index], first.var(axis=1)
     share = require_measured(shares, weights)
     second = features.values.loc[first.index].astype(float)
-    known, new = (profiles((x.T - x.T.mean()).to_numpy()) for x in (first, second))
+    known, new = (unit_rows((x.T - x.T.mean()).to_numpy()) for x in (first, second))
     labels = run.tables["samples"].set_index("sample")["cluster"][first.columns].to_numpy() - 1
     kept = max(options.components, options.clusters) if options.components else 0
     reference, placed = _on_leading_axes(known, new, kept)
@@ -83,4 +84,4 @@ def _on_leading_axes(known: np.ndarray, new: np.ndarray, count: int) -> list[np.
     if not 0 < count < min(known.shape):
         return [known, new]
     axes = svds(known, count, v0=np.random.default_rng(0).normal(size=min(known.shape)))[2]
-    return [unit_rows(points @ axes.T) for points in (known, new)]
+    return [normalize(points @ axes.T) for points in (known, new)]

@@ -6,8 +6,8 @@ import pandas as pd
 from grn_dash.core.errors import InputError
 from grn_dash.core.result import Run
 from grn_dash.data.model import TimeSeries
+from grn_dash.data.traits import patients_of
 from grn_dash.validation.cohort import Cohort
-from grn_dash.validation.overlap import patients_of
 
 
 def halves_of(run: Run, whole: Cohort, seed: int) -> tuple[Cohort, Cohort]:

@@ -10,6 +10,7 @@ from grn_dash.core.memory import require_memory
 from grn_dash.data.model import Clinical
 from grn_dash.data.programmes import broad_programmes, z_scores
 from grn_dash.data.samples import barcode, match_samples, patient_of
+from grn_dash.data.traits import patients_of
 
 BY_NAME, BY_VALUES = "name", "measurements"
 MOST_GENES, FEWEST_GENES, FEWEST_SAMPLES = 2000, 20, 10
@@ -46,12 +47,6 @@ def shared_patients(
     of_patient = {patients[sample]: how for sample, how in found.items()}
     rows = [(s, *found.get(s, of_patient[p])) for s, p in patients.items() if p in of_patient]
     return pd.DataFrame(rows, columns=["sample", "match", "found_by"], dtype=object)
-
-
-def patients_of(samples: pd.Index, clinical: Clinical | None) -> pd.Series:
-    if clinical is not None and "patient" in clinical.table:
-        return clinical.for_samples(list(samples))["patient"]
-    return samples.to_series().map(patient_of)
 
 
 def _namesakes(first: pd.Index, patients: pd.Series) -> dict[str, str]:

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import false_discovery_control
 
-from grn_dash.core.statistics import benjamini_hochberg
+from grn_dash.core.statistics import benjamini_hochberg, tertiles
 from grn_dash.core.text import p_text, sorted_levels
 
 
@@ -33,3 +33,14 @@ def test_p_values_print_as_in_a_paper(p, text):
 
 def test_numbered_levels_sort_by_number():
     assert sorted_levels(["C 10", "C 2", "Basal", "C 2"]) == ["Basal", "C 2", "C 10"]
+
+
+def test_nothing_tested_gives_no_q_values():
+    assert np.isnan(benjamini_hochberg([[np.nan, np.nan]])).all()
+    assert benjamini_hochberg([]).shape == (0,)
+
+
+def test_tertiles_treat_ties_alike_at_both_cuts():
+    values = np.array([[1, 2, 2, 3, 3, 4, np.nan], [6, 5, 4, np.nan, 3, 2, 1], [7] * 7])
+    expected = [[0, 1, 1, 1, 1, 2, -1], [2, 2, 1, -1, 1, 0, 0], [1] * 7]
+    assert tertiles(values).tolist() == expected

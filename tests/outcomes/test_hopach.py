@@ -5,14 +5,15 @@ import pandas as pd
 import pytest
 from sklearn.metrics import adjusted_rand_score, homogeneity_score, silhouette_samples
 
-from grn_dash.outcomes.cluster.algorithms import correlation_distances, profiles
+from grn_dash.data.correlation import unit_rows
+from grn_dash.outcomes.cluster.algorithms import correlation_distances
 from grn_dash.outcomes.cluster.hopach import collapse, collapsed_hopach, hopach
 from grn_dash.outcomes.cluster.medoids import medoid, partitions, silhouettes
 from tests.real_data import REAL_DATA, needs_real_data
 
 
 def distances_of(rows):
-    return correlation_distances(profiles(np.asarray(rows, float)))
+    return correlation_distances(unit_rows(np.asarray(rows, float)))
 
 
 def test_distances_are_one_minus_pearson():

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from grn_dash.regulators.scores import normal_scores
+from grn_dash.core.statistics import normal_scores
 from grn_dash.regulators.sets import measured_sets
 from grn_dash.regulators.specificity import specificity_z
 

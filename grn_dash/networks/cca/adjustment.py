@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
+from grn_dash.data.correlation import unit_rows
 from grn_dash.data.covariates import covariate_design
 from grn_dash.data.mixture import Mixture, mixture_of
 from grn_dash.data.model import Clinical
@@ -12,7 +13,6 @@ from grn_dash.data.traits import first_of_each_patient
 from grn_dash.networks.cca.layers import USUAL_EFFECT, pearson
 from grn_dash.networks.cca.preparation import batch_labels
 from grn_dash.networks.declarations import CcaOptions
-from grn_dash.networks.pairs import unit_rows
 
 # Beyond this, a few samples could make a correlation on their own.
 _LARGEST_Z = 3

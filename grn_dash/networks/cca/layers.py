@@ -10,10 +10,11 @@ from scipy.special import betainc
 from grn_dash.core.context import Context
 from grn_dash.core.errors import InputError
 from grn_dash.core.statistics import SIGNIFICANCE
+from grn_dash.data.correlation import unit_rows
 from grn_dash.networks.cca.preparation import Prepared, layer_label, same_segment
 from grn_dash.networks.cca.resampling import Resampler, Variables
 from grn_dash.networks.declarations import ResamplingOptions
-from grn_dash.networks.pairs import Pairs, unit_rows
+from grn_dash.networks.pairs import Pairs
 
 # What more of a layer does to its own gene's expression, where the cohort does not show it.
 USUAL_EFFECT = {"methylation": -1, "copy_number": 1, "expression": 1}

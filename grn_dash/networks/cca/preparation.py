@@ -8,9 +8,10 @@ import pandas as pd
 
 from grn_dash.core.errors import InputError
 from grn_dash.core.text import counted, examples
+from grn_dash.data.correlation import unit_rows
 from grn_dash.data.model import Clinical
 from grn_dash.data.roles import ROLES
-from grn_dash.networks.pairs import unit_rows, usable_rows
+from grn_dash.networks.pairs import usable_rows
 from grn_dash.networks.selection import Choice, lacking
 
 FEWEST_SAMPLES = 12

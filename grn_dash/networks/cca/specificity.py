@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 import scipy
 
+from grn_dash.data.correlation import unit_rows
 from grn_dash.networks.cca.adjustment import AdjustedCohort
 from grn_dash.networks.cca.layers import segment_mask
-from grn_dash.networks.pairs import Pairs, unit_rows
+from grn_dash.networks.pairs import Pairs
 
 RANDOM_GENES = 4_000
 # Fewer genes than this beside the regulators say too little about random ones.

@@ -14,13 +14,6 @@ LEVELS = 3
 PRIOR_SAMPLE_SIZE = 1.0
 
 
-def tertiles(values: np.ndarray) -> np.ndarray:
-    """Each row as 0, 1 or 2 by its mid-ranks, so that equal values share a level."""
-    below = np.array([np.searchsorted(np.sort(row), row, "left") for row in values])
-    up_to = np.array([np.searchsorted(np.sort(row), row, "right") for row in values])
-    return LEVELS * (below + up_to) // (2 * values.shape[1])
-
-
 @dataclass(frozen=True)
 class Contingencies:
     """A block of targets' next levels (−1 where unusable), and every regulator's present level."""

@@ -13,11 +13,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.special import logsumexp
 
+from grn_dash.data.correlation import unit_rows
 from grn_dash.networks.dbn.averaging import Averaged
 from grn_dash.networks.dbn.gaussian import Regressions, Selection
 from grn_dash.networks.dbn.parent_sets import Score
 from grn_dash.networks.dbn.transitions import Transitions
-from grn_dash.networks.pairs import unit_rows
 
 # The log evidence that a departure from the plain form must gain.
 MARGIN = 5.0

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from grn_dash.core.context import Context
+from grn_dash.core.statistics import tertiles
 from grn_dash.networks.dbn.averaging import Blended
 from grn_dash.networks.dbn.degrees import independent_shares, learn_degrees
 from grn_dash.networks.dbn.dynamics import Design, Dynamics, learn_dynamics
@@ -166,9 +167,9 @@ class Problem:
         if self.options.score == "gaussian" and not self.bde_share:
             return gaussian
         # Only BDe needs numba, which takes a while to import.
-        from grn_dash.networks.dbn.bde import BesideOwnPast, Contingencies, tertiles
+        from grn_dash.networks.dbn.bde import BesideOwnPast, Contingencies
 
-        levels = tertiles(self.transitions.values)
+        levels = tertiles(self.transitions.values).astype(int)
 
         def bde(genes: np.ndarray, _: np.ndarray) -> Contingencies:
             return Contingencies.of(self.transitions, levels, np.arange(len(levels)), genes)

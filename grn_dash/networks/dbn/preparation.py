@@ -7,13 +7,14 @@ import numpy as np
 from grn_dash.core.context import Context
 from grn_dash.core.errors import InputError
 from grn_dash.core.text import examples
+from grn_dash.data.correlation import unit_rows
 from grn_dash.data.model import TimeSeries
 from grn_dash.networks.dbn.dynamics import describe_dynamics
 from grn_dash.networks.dbn.model import Problem
 from grn_dash.networks.dbn.transitions import transitions_of
 from grn_dash.networks.declarations import ModelOptions
 from grn_dash.networks.evaluate.accuracy import Method
-from grn_dash.networks.pairs import Pairs, unit_rows, usable_rows
+from grn_dash.networks.pairs import Pairs, usable_rows
 from grn_dash.networks.selection import Choice, lacking
 
 _BYTES_PER_PAIR = 200

@@ -4,11 +4,12 @@ from collections.abc import Callable
 
 import numpy as np
 import scipy
+from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import randomized_svd
 from threadpoolctl import threadpool_limits
 
 from grn_dash.outcomes.cluster.hopach import collapsed_hopach
 
-POWER_STEPS = 6
 CONSENSUS_RUNS = 40
 CONSENSUS_SHARE = 0.8
 
@@ -21,15 +22,10 @@ def clusterer(method: str, components: int) -> Method:
     def cluster(points: np.ndarray, clusters: int, random: np.random.Generator) -> np.ndarray:
         kept = max(components, clusters)
         if components and kept < min(points.shape):
-            points = unit_rows(_leading_components(points, kept))
+            points = normalize(_leading_components(points, kept))
         return _METHODS[method](points, clusters, random)
 
     return cluster
-
-
-def profiles(features: np.ndarray) -> np.ndarray:
-    """Rows whose dot products are the Pearson correlations of the rows of `features`."""
-    return unit_rows(features - features.mean(axis=1, keepdims=True))
 
 
 def correlation_distances(points: np.ndarray) -> np.ndarray:
@@ -50,7 +46,7 @@ def ward(points: np.ndarray, clusters: int, _: np.random.Generator) -> np.ndarra
 
 def consensus_k_means(points: np.ndarray, clusters: int, random: np.random.Generator) -> np.ndarray:
     """Monti et al. 2003: link samples by how often k-means on a subsample puts them together."""
-    # Imported here because it takes a second, which the default method should not pay.
+    # Imported here because the default method should not wait for it.
     from sklearn.cluster import KMeans
 
     size = len(points)
@@ -67,20 +63,9 @@ def consensus_k_means(points: np.ndarray, clusters: int, random: np.random.Gener
 
 
 def _leading_components(points: np.ndarray, count: int) -> np.ndarray:
-    """A medoid is a single sample, so its noise blurs every distance unless it is removed.
-
-    Subspace iteration takes a tenth of the time of a full decomposition, for every resample.
-    """
-    basis = np.random.default_rng(0).normal(size=(len(points), 3 * count))
-    for _ in range(POWER_STEPS):
-        basis = np.linalg.qr(points @ (points.T @ basis)).Q
-    projected = basis.T @ points
-    scales, axes = np.linalg.eigh(projected @ projected.T)
-    return basis @ axes[:, -count:] * np.sqrt(np.abs(scales[-count:]))
-
-
-def unit_rows(rows: np.ndarray) -> np.ndarray:
-    return rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-12)
+    """A medoid is a single sample, so its noise blurs every distance unless it is removed."""
+    # Projecting, unlike taking the left vectors, keeps identical samples identical.
+    return points @ randomized_svd(points, count, n_oversamples=2 * count, random_state=0)[2].T
 
 
 def _cut(distances: np.ndarray, method: str, clusters: int) -> np.ndarray:

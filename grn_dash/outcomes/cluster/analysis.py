@@ -10,12 +10,13 @@ from grn_dash.core.errors import InputError
 from grn_dash.core.memory import require_memory
 from grn_dash.core.result import Result, Run, merged
 from grn_dash.core.text import counted, examples
+from grn_dash.data.correlation import unit_rows
 from grn_dash.data.doubts import checks_of
 from grn_dash.data.model import Clinical
 from grn_dash.data.traits import with_traits
 from grn_dash.outcomes import parent
 from grn_dash.outcomes.cluster import description, quality
-from grn_dash.outcomes.cluster.algorithms import clusterer, profiles
+from grn_dash.outcomes.cluster.algorithms import clusterer
 from grn_dash.outcomes.declarations import CLUSTER, SAMPLES_PER_CLUSTER, ClusterOptions
 from grn_dash.outcomes.survival.analysis import cluster_labels, grouping_name
 from grn_dash.outcomes.survival.comparison import compare_survival
@@ -44,7 +45,7 @@ def compute(
             chosen_endpoint(clinical, options.endpoint)
     context.part(0, 0.1, "Clustering")
     features = chosen_features(run, options)
-    points = profiles((features.T - features.T.mean()).to_numpy())
+    points = unit_rows((features.T - features.T.mean()).to_numpy())
     method = clusterer(options.method, options.components)
 
     def clustered(count: int) -> tuple[np.ndarray, np.ndarray]:

@@ -2,10 +2,10 @@
 
 import numpy as np
 import pandas as pd
-from scipy.stats import random_table, rankdata
+from scipy.stats import random_table
 
-from grn_dash.core.statistics import benjamini_hochberg
-from grn_dash.outcomes.cluster.algorithms import profiles
+from grn_dash.core.statistics import benjamini_hochberg, rank_aucs
+from grn_dash.data.correlation import unit_rows
 
 REPRESENTATIVES = 32
 # Complexes echo their components, so without this a figure shows one gene many times.
@@ -20,16 +20,14 @@ def markers(features: pd.DataFrame, labels: np.ndarray) -> pd.DataFrame:
     were made from these very numbers, so any would be tiny.
     """
     values = features.to_numpy()
-    ranks = rankdata(values, axis=1)
     tables = []
-    for label in range(labels.max() + 1):
+    for label, aucs in enumerate(rank_aucs(values, labels)):
         inside = labels == label
-        size, others = inside.sum(), (~inside).sum()
         table = pd.DataFrame(
             {
                 "cluster": label + 1,
                 "entity": features.index,
-                "auc": (ranks[:, inside].mean(axis=1) - (size + 1) / 2) / others,
+                "auc": aucs,
                 "mean_inside": values[:, inside].mean(axis=1),
                 "mean_outside": values[:, ~inside].mean(axis=1),
             }
@@ -51,7 +49,7 @@ def heat_map_rows(features: pd.DataFrame, found: pd.DataFrame) -> pd.DataFrame:
 
 def _unlike_earlier(rows: np.ndarray) -> np.ndarray:
     """Marks the first `REPRESENTATIVES` rows that correlate little with those already marked."""
-    unit = profiles(rows)
+    unit = unit_rows(rows)
     marked: list[int] = []
     for row in range(len(rows)):
         if np.all(np.abs(unit[marked] @ unit[row]) <= REDUNDANT_CORRELATION):

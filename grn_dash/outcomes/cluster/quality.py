@@ -3,7 +3,8 @@
 import numpy as np
 
 from grn_dash.core.context import Context
-from grn_dash.outcomes.cluster.algorithms import Method, correlation_distances, profiles
+from grn_dash.data.correlation import unit_rows
+from grn_dash.outcomes.cluster.algorithms import Method, correlation_distances
 from grn_dash.outcomes.cluster.medoids import silhouettes
 from grn_dash.outcomes.declarations import MOST_AT_ONCE
 
@@ -17,7 +18,7 @@ def cluster_points(points: np.ndarray, method: Method, clusters: int, seed: int)
     fitted = np.sort(random.permutation(len(points))[:MOST_AT_ONCE])
     found = method(points[fitted], clusters, random)
     centroids = np.array([points[fitted[found == k]].mean(axis=0) for k in range(found.max() + 1)])
-    labels = (points @ profiles(centroids).T).argmax(axis=1)
+    labels = (points @ unit_rows(centroids).T).argmax(axis=1)
     labels[fitted] = found
     return np.argsort(np.argsort(-np.bincount(labels), stable=True))[labels]
 

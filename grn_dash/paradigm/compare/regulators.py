@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from grn_dash.core.statistics import SIGNIFICANCE
+from grn_dash.core.statistics import SIGNIFICANCE, rank_aucs
 from grn_dash.paradigm.compare.grouping import Grouping
 from grn_dash.paradigm.stored import SPECIFIC, SUPPORTED, ParadigmView
 
@@ -19,7 +19,7 @@ def regulators_table(view: ParadigmView, grouping: Grouping, links: pd.DataFrame
     parents = pd.Index(np.unique(supported["parent"]), name="regulator")
     codes = grouping.codes[grouping.codes >= 0]
     activity = view.ipl[view.entities.get_indexer(parents)][:, grouping.codes >= 0]
-    ranks = pd.DataFrame(activity).rank(axis=1).to_numpy()
+    aucs = rank_aucs(activity, codes)
 
     def count(chosen: pd.DataFrame) -> np.ndarray:
         return chosen["parent"].value_counts().reindex(parents, fill_value=0).to_numpy()
@@ -31,7 +31,7 @@ def regulators_table(view: ParadigmView, grouping: Grouping, links: pd.DataFrame
         columns = {
             "group": name,
             "regulator": parents,
-            "auc": (ranks[:, inside].mean(axis=1) - (inside.sum() + 1) / 2) / (~inside).sum(),
+            "auc": aucs[code],
             "mean_inside": activity[:, inside].mean(axis=1, dtype=float),
             "mean_outside": activity[:, ~inside].mean(axis=1, dtype=float),
             "supported_links": count(supported),
