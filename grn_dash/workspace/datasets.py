@@ -2,7 +2,7 @@
 
 import functools
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ import pandas as pd
 
 from grn_dash.core.context import Context
 from grn_dash.core.errors import InputError, StorageError
+from grn_dash.core.result import Run
 from grn_dash.data.changes import described_change
 from grn_dash.data.file_record import Choice, FileReport
 from grn_dash.data.model import Part, Study
@@ -78,6 +79,18 @@ class Dataset:
 
     def run_names(self) -> dict[str, str]:
         return read_manifest(path)["runs"] if (path := self.folder / "names.json").exists() else {}
+
+    def tested_clusterings(self, runs: Iterable[Run]) -> set[str]:
+        """The ids of the clusterings whose survival was tested: among `runs`, or since deleted."""
+        path = self.folder / "tested.json"
+        noted = read_manifest(path)["clusterings"] if path.exists() else []
+        clusterings = (run for run in runs if run.analysis == "cluster")
+        return {*noted, *(run.id for run in clusterings if run.summary["logrank_p"] is not None)}
+
+    def note_tested(self, runs: Iterable[Run]) -> None:
+        """Deleting a clustering does not undo the chance of a small p that it gave."""
+        if tested := self.tested_clusterings(runs):
+            write_manifest(self.folder / "tested.json", {"clusterings": sorted(tested)})
 
     def rename(self, name: str, *, by_user: bool = True) -> None:
         if by_user or not _manifest(self.folder)["is_named"]:

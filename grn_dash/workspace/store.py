@@ -100,6 +100,7 @@ class Workspace:
 
     def delete_run(self, dataset: Dataset, run_id: str) -> None:
         """Take a run and those made from it off a dataset, and delete those that no other has."""
+        dataset.note_tested(self.runs(dataset))
         for doomed in [*(run.id for run in self.made_from(dataset, run_id)), run_id]:
             dataset.detach(doomed)
         self.tidy()

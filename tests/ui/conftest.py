@@ -48,4 +48,5 @@ def tab(reused_tab, server):
     for dataset, kept in before:
         for run_id in set(dataset.run_ids()) - kept:
             server.workspace.delete_run(dataset, run_id)
+        (dataset.folder / "tested.json").unlink(missing_ok=True)
     assert problems == []

@@ -57,7 +57,7 @@ def test_closing_the_inspector_keeps_the_curves_and_a_split_shows_its_cut(tab):
 def test_a_second_clustering_is_counted_and_drawn_beside_the_first(tab):
     tab.open("patients", dataset="sample").open_form("cluster").type("cluster.clusters", "3")
     tab.run("cluster")
-    expect(tab.panel("cluster-headline")).to_contain_text("2 stored clusterings")
+    expect(tab.panel("cluster-headline")).to_contain_text("2 clusterings")
     tab.click("Clusterings side by side")
     for count in (3, 4):
         expect(tab.panel("clusterings-curves")).to_contain_text(f"{count} by HOPACH")

@@ -88,13 +88,13 @@ def chosen_clustering(view: View) -> Run:
 
 
 def clusterings_tested(view: View) -> int:
-    """Over every run of the dataset: each was another chance of a small p."""
-    return sum(run.summary["logrank_p"] is not None for run in view.runs("cluster"))
+    """Over every run of the dataset, even deleted ones: each was another chance of a small p."""
+    return len(view.dataset.tested_clusterings(view.runs("cluster")))
 
 
 def tally(view: View) -> str:
     tested = clusterings_tested(view)
-    text = f"Survival has been tested on {counted(tested, 'stored clustering')} of this cohort"
+    text = f"Survival has been tested on {counted(tested, 'clustering')} of this cohort"
     if tested < 2:
         return f"{text}."
     return (
