@@ -265,8 +265,8 @@ def null(_: argparse.Namespace) -> None:
         return np.mean([run(case.series).summary["n_likely"] for case in cases])
 
     print(f"Simulated, 50 unconnected genes with shared noise: {likely():.1f} likely edges")
-    with mock.patch.object(model, "independent_shares", lambda rows: np.ones(len(rows))):
-        print(f"  if targets counted as independent witnesses: {likely():.1f}")
+    with mock.patch.object(model, "effective_counts", lambda rows: np.ones(len(rows))):
+        print(f"  with the plain, not the effective, number of targets: {likely():.1f}")
 
 
 def mcmc(_: argparse.Namespace) -> None:

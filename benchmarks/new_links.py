@@ -23,7 +23,7 @@ from grn_dash.data.sources import Source
 from grn_dash.data.study import load_study
 from grn_dash.validation.extend.analysis import compute
 from grn_dash.validation.extend.declarations import NEW, ExtendOptions
-from grn_dash.validation.extend.testing import tested_links
+from grn_dash.validation.extend.link_tests import tested_links
 from tests.validation.cohorts import among, planted_pairs
 
 FOLDS = 4

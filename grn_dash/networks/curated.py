@@ -16,6 +16,7 @@ def known_edges(network: Network) -> pd.DataFrame:
 
 
 def known_genes(network: Network | None) -> set[str]:
+    """The genes at either end of a network's edges; none without a network."""
     if network is None:
         return set()
     return {*network.edges["regulator"], *network.edges["target"]}

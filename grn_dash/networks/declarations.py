@@ -30,6 +30,7 @@ SAMPLES_ARE_TIME_POINTS = (
 
 
 def prior_label(name: str) -> str:
+    """A prior's name as users read it: "copy number", "PARADIGM"."""
     return name.replace("_", " ").replace("paradigm", "PARADIGM")
 
 

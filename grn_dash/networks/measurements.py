@@ -16,7 +16,7 @@ from grn_dash.networks.pairs import Pairs
 
 
 def cohort_measurements(layers: Mapping[str, Prepared], pairs: Pairs) -> Result:
-    """From each layer's regulators and targets, as CCA saw them."""
+    """Each layer's regulators and targets as CCA saw them, as genes × samples."""
     values = {f"regulator_{layer}": prepared.regulators for layer, prepared in layers.items()}
     values |= {f"target_{layer}": prepared.targets for layer, prepared in layers.items()}
     samples = sorted({sample for frame in values.values() for sample in frame})
@@ -32,6 +32,7 @@ def cohort_measurements(layers: Mapping[str, Prepared], pairs: Pairs) -> Result:
 
 
 def series_measurements(transitions: Transitions, pairs: Pairs) -> Result:
+    """The time courses that the DBN saw, as genes × time points, with NaN for gaps."""
     points = {"series": transitions.names[transitions.series], "time": transitions.times}
     return Result(
         tables={"genes": pd.DataFrame({"gene": pairs.genes}), "points": pd.DataFrame(points)},
@@ -61,6 +62,7 @@ def cohort_values(run: Result, layer: str, regulator: str, target: str) -> pd.Da
 
 
 def layers_measuring(run: Result, regulator: str, target: str) -> list[str]:
+    """The layers of a CCA run in which some sample has both genes of a pair."""
     return [
         name for name in run.summary["layers"] if len(cohort_values(run, name, regulator, target))
     ]

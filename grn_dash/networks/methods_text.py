@@ -16,6 +16,7 @@ _EVALUATION = (
 
 
 def describe_cca(run: Run) -> str:
+    """The methods paragraph of a cca run."""
     drawn = "; ".join(
         f"{ROLES[layer].label.lower()}: {facts['subsets']['resamples']:,} subsets of "
         f"{facts['subsets']['regulators']} regulators and {facts['subsets']['targets']} targets, "
@@ -38,6 +39,7 @@ def describe_cca(run: Run) -> str:
 
 
 def describe_dbn(run: Run) -> str:
+    """The methods paragraph of a dbn run."""
     priors = ", ".join(map(prior_label, run.summary["priors"]))
     sampled = (
         f"Reported probabilities are means over {run.parameters['chains']} Metropolis–Hastings "
@@ -54,6 +56,7 @@ def describe_dbn(run: Run) -> str:
 
 
 def describe_evaluation(run: Run) -> str:
+    """The methods paragraph of an evaluate run."""
     has_priors = len(run.tables.get("gains", ())) > 0
     return _paragraph(
         run,

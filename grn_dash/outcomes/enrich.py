@@ -17,12 +17,16 @@ DOMINANT_GENES, DOMINANT_SHARE = 10, 0.2
 
 
 def compute(options: EnrichOptions, context: Context, *, run: Run, gene_sets: GeneSets) -> Result:
+    """Test the genes of a PARADIGM run's best links for over-representation in gene sets."""
     context.part(0, 1, "Testing gene sets")
     return enrich_links(run, gene_sets, options)
 
 
 def enrich_links(run: Result, gene_sets: GeneSets, options: EnrichOptions) -> Result:
-    """The background is every gene of the pathway, as in Sedgewick et al."""
+    """Hypergeometric tests of the links' genes, and of as many from the most correlated pairs.
+
+    The background is every gene of the pathway, as in Sedgewick et al.
+    """
     links = _chosen_links(run.tables["links"], options)
     entity_genes = run.tables["entity_genes"]
     is_end = entity_genes["entity"].isin({*links["parent"], *links["child"]})

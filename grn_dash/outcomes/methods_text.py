@@ -23,6 +23,7 @@ SPLITS = {
 
 
 def describe_cluster(run: Run) -> str:
+    """The methods paragraph of a cluster run, with that of its survival if it was compared."""
     summary, parameters = run.summary, run.parameters
     method = _CLUSTERING[parameters["method"]].format(k=parameters["clusters"])
     components = max(parameters["components"], parameters["clusters"])
@@ -46,6 +47,7 @@ def describe_cluster(run: Run) -> str:
 
 
 def describe_survival(run: Result) -> str:
+    """The methods paragraph of a comparison of survival."""
     summary = run.summary
     covariates = ", ".join(summary["covariates"])
     is_split = "value" in run.tables["patients"]
@@ -62,6 +64,7 @@ def describe_survival(run: Result) -> str:
 
 
 def describe_cox(run: Run) -> str:
+    """The methods paragraph of a cox run."""
     summary, parameters = run.summary, run.parameters
     kinds = {
         "both": "integrated pathway levels and per-sample link scores",
@@ -84,6 +87,7 @@ def describe_cox(run: Run) -> str:
 
 
 def describe_enrich(run: Run) -> str:
+    """The methods paragraph of an enrich run."""
     summary = run.summary
     return (
         f"The ends of {summary['links']:,} {CHOSEN[summary['chosen_by']]} links were split into "
@@ -96,4 +100,5 @@ def describe_enrich(run: Run) -> str:
 
 
 def subset_text(within: list[str], lead: str = "") -> str:
+    """The words for a subset of patients, such as " with er_status=Positive"; none for all."""
     return f"{lead} with {', '.join(within)}" if within else ""

@@ -24,15 +24,17 @@ def has_scores(run: Run) -> bool:
 
 
 def has_patients(run: Run) -> bool:
-    """The columns of a signature are contrasts, and those of a time course are times."""
+    """Whether the run's columns are samples, and not contrasts or times."""
     return run.summary.get("question") not in ("signature", "time")
 
 
 def samples(run: Run) -> pd.Index:
+    """The names of the samples that have activities in the run."""
     return activities(run).columns
 
 
 def links(run: Run) -> pd.DataFrame:
+    """A PARADIGM run's table of links; empty for a regulators run."""
     columns = ["link", "parent", "interaction", "child", "per_sample"]
     return pd.DataFrame(columns=columns) if has_scores(run) else view_of(run).links
 
@@ -72,7 +74,7 @@ def _scores(run: Run) -> pd.DataFrame:
 
 
 def link_names(links: pd.DataFrame) -> pd.Series:
-    """As the pathway writes them and users type them: FOXM1 -t> CENPA."""
+    """Each link as the pathway writes it and users type it: FOXM1 -t> CENPA."""
     return links["parent"] + " " + links["interaction"] + " " + links["child"]
 
 

@@ -38,6 +38,7 @@ def compute(
     expression: pd.DataFrame,
     clinical: Clinical | None = None,
 ) -> Result:
+    """Principal components, their relation to traits, outliers, duplicates and batch effects."""
     context.part(0, 0.2, "Choosing genes")
     samples, values = expression.columns, expression.to_numpy()
     variable, spaced = _chosen_genes(values)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from grn_dash.core.text import examples
+from grn_dash.core.text import examples, in_prose
 from grn_dash.quality.batches import COMPLETE
 
 OUTLIER, DUPLICATE, BATCH, SPLIT = "outlier", "duplicate", "batch", "unexplained split"
@@ -23,10 +23,12 @@ class Finding(NamedTuple):
 
 
 def split_column(component: str) -> str:
+    """The name of the trait that says on which side of a component's gap a sample lies."""
     return f"{component} split"
 
 
 def of_outliers(samples: pd.DataFrame) -> Iterator[Finding]:
+    """A finding for each outlier, the most isolated first."""
     for name, times in samples["isolation"][samples["outlier"]].sort_values()[::-1].items():
         text = (
             f"{name} is {times:.1f} times as far from its nearest samples as is usual. It may be "
@@ -36,6 +38,7 @@ def of_outliers(samples: pd.DataFrame) -> Iterator[Finding]:
 
 
 def of_duplicates(samples: pd.DataFrame, sets: Sequence[np.ndarray]) -> Iterator[Finding]:
+    """A finding for each set of duplicates."""
     for rows in sets:
         names, apart = samples.index[rows], samples["separation"].iloc[rows].max()
         how = "have the same values."
@@ -44,10 +47,12 @@ def of_duplicates(samples: pd.DataFrame, sets: Sequence[np.ndarray]) -> Iterator
                 f"are only {apart:.0%} as far apart as neighbours usually are. They may be one "
                 "sample or patient under several names."
             )
-        yield Finding(DUPLICATE, names[0], f"{examples(names[:-1])} and {names[-1]} {how}")
+        listed = in_prose(list(names)) if len(names) <= 6 else examples(names)
+        yield Finding(DUPLICATE, names[0], f"{listed} {how}")
 
 
 def of_batches(effects: pd.DataFrame, confounding: pd.DataFrame) -> Iterator[Finding]:
+    """A finding for each batch that shifts expression or is confounded with a group."""
     for batch in effects.itertuples():
         groups = confounding[confounding["confounded"] & (confounding["batch"] == batch.batch)]
         names = groups["column"] + " " + groups["group"]
@@ -73,6 +78,7 @@ def of_batches(effects: pd.DataFrame, confounding: pd.DataFrame) -> Iterator[Fin
 
 
 def of_splits(splits: Mapping[str, np.ndarray], shares: Mapping[str, float]) -> Iterator[Finding]:
+    """A finding for each component with a gap that no recorded group explains."""
     for name, is_inside in splits.items():
         text = (
             f"{name} ({shares[name]:.0%} of the variance) sets {is_inside.sum():,} samples clearly "
@@ -83,6 +89,7 @@ def of_splits(splits: Mapping[str, np.ndarray], shares: Mapping[str, float]) -> 
 
 
 def of_level(led: pd.DataFrame, shares: Mapping[str, float]) -> Iterator[Finding]:
+    """A finding for the first large component that is mostly the samples' overall level."""
     for row in led.head(1).itertuples():
         text = (
             f"{row.component} ({shares[row.component]:.0%} of the variance) is {row.share:.0%} "

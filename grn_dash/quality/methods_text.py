@@ -6,6 +6,7 @@ from grn_dash.quality.neighbours import FEWEST_IN_COHORT
 
 
 def describe(run: Run) -> str:
+    """The methods paragraph of a quality run."""
     summary = run.summary
     neighbour = "third-nearest" if summary["samples"] >= FEWEST_IN_COHORT else "nearest"
     text = (

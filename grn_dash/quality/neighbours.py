@@ -38,7 +38,7 @@ class Neighbours(NamedTuple):
 
 
 def neighbours_of(values: np.ndarray, context: Context) -> Neighbours:
-    """From log expression, genes × samples."""
+    """Each sample's distances to its nearest others, from log expression as genes × samples."""
     scaled, is_cohort = robustly_scaled(values), values.shape[1] >= FEWEST_IN_COHORT
     nearest, distances = nearest_distances(scaled, context)
     # Rounding leaves copies a little apart, and a cohort of copies must not divide by zero.

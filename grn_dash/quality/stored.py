@@ -13,11 +13,13 @@ _LEGIBLE_GROUPS = 10
 
 @functools.lru_cache(maxsize=4)
 def samples_of(run: Run) -> pd.DataFrame:
+    """Each sample's components, depth, distances and flags, indexed by sample."""
     return run.tables["samples"].set_index("sample")
 
 
 @functools.lru_cache(maxsize=4)
 def sample_traits(run: Run) -> pd.DataFrame:
+    """The traits that were set against the components, indexed by sample."""
     return run.tables["traits"].set_index("sample")
 
 

@@ -52,6 +52,7 @@ def likely_batches(traits: pd.DataFrame) -> list[str]:
 
 
 def is_grouping(trait: pd.Series) -> bool:
+    """Whether a trait holds groups, and not measurements."""
     return not pd.api.types.is_numeric_dtype(trait)
 
 

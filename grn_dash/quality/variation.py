@@ -48,9 +48,10 @@ def explained_each(values: np.ndarray, terms: np.ndarray) -> tuple[np.ndarray, n
 
 
 def explained(values: np.ndarray, terms: np.ndarray, given: np.ndarray | None = None) -> Explained:
-    """Of all the columns of samples × variables together, in what the `given` terms leave.
+    """Adjusted R² and the F-test's p of all columns together, in what the `given` terms leave.
 
-    Correlated variables count as fewer, by Huynh and Feldt's correction of the degrees of freedom.
+    `values` is samples × variables. Correlated variables count as fewer, by Huynh and Feldt's
+    correction of the degrees of freedom.
     """
     before, after, added, left = _fit(values, terms, given)
     gram = after.T @ after if len(after) > after.shape[1] else after @ after.T

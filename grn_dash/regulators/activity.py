@@ -8,10 +8,10 @@ import pandas as pd
 from grn_dash.core.result import Run
 from grn_dash.core.statistics import normal_scores
 from grn_dash.data.programmes import z_scores
-from grn_dash.regulators.learning import Residuals, learned, residual_profiles
 from grn_dash.regulators.paradigm_activity import paradigm_activities
 from grn_dash.regulators.scores import Scale, set_scores, with_own_mrna
 from grn_dash.regulators.sets import Sets
+from grn_dash.regulators.target_weights import Residuals, learned, residual_profiles
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,9 @@ def score_sets(
     were_learned: bool = False,
     paradigm: Run | None = None,
 ) -> Activity:
-    """In a cohort the result is in normal scores, so that no outlier decides a small group's test.
+    """Each set's activity per sample: the weighted sum of its genes' scaled expression.
+
+    In a cohort the result is in normal scores, so that no outlier decides a small group's test.
 
     Only learned weights bring in a regulator's own mRNA. In a short experiment it is as likely to
     show feedback as activity.

@@ -24,7 +24,6 @@ from grn_dash.regulators.comparison import (
     with_mixture,
 )
 from grn_dash.regulators.declarations import COHORT_SIZE, RANDOM_NETWORKS, RegulatorOptions
-from grn_dash.regulators.learning import learned
 from grn_dash.regulators.linear_model import Fit
 from grn_dash.regulators.scores import gene_scale
 from grn_dash.regulators.sets import (
@@ -36,6 +35,7 @@ from grn_dash.regulators.sets import (
 )
 from grn_dash.regulators.specificity import gene_scores, specificity_z
 from grn_dash.regulators.stored import GENE_SETS, REGULATORS, Kind
+from grn_dash.regulators.target_weights import learned
 
 FEWEST_TO_LEARN = 10
 
@@ -64,7 +64,10 @@ def compute(
     copy_number: pd.DataFrame | None = None,
     paradigm: Run | None = None,
 ) -> Result:
-    """A column or a PARADIGM run asks about the samples. Else a signature comes before a series."""
+    """Score regulators and gene sets, and test them between groups, over time or in a signature.
+
+    A column or a PARADIGM run asks about the samples. Else a signature comes before a series.
+    """
     if not options.column and (options.groups or options.pairs or options.covariates):
         raise InputError("Groups, pairs and covariates need a column to compare by.")
     out, comparison = _Output(), None

@@ -40,11 +40,12 @@ class Comparison:
 
 
 def is_trait(values: pd.Series) -> bool:
+    """Whether a column is tested as a number: it is numeric, with more than two values."""
     return pd.api.types.is_numeric_dtype(values) and values.nunique() > 2
 
 
 def reference_last(levels: list[str]) -> list[str]:
-    """So that a treatment is compared with its control, and not the other way round."""
+    """The levels with any that sounds like a control last, as the reference."""
     return sorted(levels, key=lambda level: bool(_REFERENCE.search(level)))
 
 
@@ -94,6 +95,7 @@ def likely_pairs(clinical: Clinical, column: str) -> str | None:
 def compare_by_column(
     options: RegulatorOptions, column: str, samples: pd.Index, clinical: Clinical | None
 ) -> Comparison:
+    """The samples and design that compare a clinical column's groups, or regress on its number."""
     clinical = checked_column(clinical, column)
     table = clinical.for_samples(list(samples))
     warnings = []

@@ -36,7 +36,7 @@ class Fit(NamedTuple):
 
 
 def fit_rows(values: np.ndarray, design: Design) -> Fit:
-    """Rows × samples; each row is fitted on the samples in which it is known, if it varies."""
+    """Least squares for each row of rows × samples that varies, where it is known."""
     shape = (len(values), design.tested.shape[1])
     fit = Fit(*(np.full(size, np.nan) for size in (shape, shape, *[len(values)] * 4)))
     for known, rows in _blocks_by_known_samples(values):
@@ -87,15 +87,17 @@ def moderated(fit: Fit, *, trend: bool, most_prior_df: float = np.inf) -> Fit:
 
 
 def t_values(fit: Fit) -> np.ndarray:
-    """Rows × tested terms."""
+    """Rows × tested terms: each effect over its standard error."""
     return fit.effects / standard_errors(fit)
 
 
 def standard_errors(fit: Fit) -> np.ndarray:
+    """Rows × tested terms: s √diag((X′X)⁻¹)."""
     return fit.unscaled * np.sqrt(fit.variance)[:, None]
 
 
 def f_values(fit: Fit) -> np.ndarray:
+    """Per row, the mean square of the tested terms over the residual variance."""
     return fit.explained / fit.effects.shape[1] / fit.variance
 
 

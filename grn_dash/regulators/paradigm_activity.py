@@ -14,6 +14,7 @@ from grn_dash.paradigm.stored import view_of
 
 @functools.lru_cache(maxsize=4)
 def regulating_entities(run: Run) -> pd.Series:
+    """`entities_of_regulators` in a PARADIGM run's pathway."""
     return entities_of_regulators(run.tables["links"], run.tables["entity_genes"])
 
 

@@ -23,7 +23,10 @@ class Scale(NamedTuple):
 
 
 def gene_scale(values: np.ndarray) -> Scale:
-    """The spread is √(variance + median variance), so that a nearly constant gene says little."""
+    """Each gene's mean and spread, and each sample's shift, from genes × samples.
+
+    The spread is √(variance + median variance), so that a nearly constant gene says little.
+    """
     mean, variance = values.mean(axis=1), np.einsum("gs,gs->g", values, values)
     variance = variance / values.shape[1] - mean**2
     has_gaps = np.isnan(mean)

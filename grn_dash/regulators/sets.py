@@ -82,7 +82,10 @@ def measured_sets(members: pd.DataFrame, genes: pd.Index, fewest: int) -> Sets:
 
 
 def regulon_members(network: Network) -> pd.DataFrame:
-    """A link of unknown sign counts as activating. A regulator's own mRNA is separate evidence."""
+    """A network's edges as rows of `name`, `gene`, `sign` and `weight`, without self-loops.
+
+    A link of unknown sign counts as activating. A regulator's own mRNA is separate evidence.
+    """
     edges = network.edges[network.edges["regulator"] != network.edges["target"]]
     weights = edges["score"] * np.where(edges["sign"] < 0, -1, 1)
     columns = {"name": edges["regulator"], "gene": edges["target"], "sign": edges["sign"]}

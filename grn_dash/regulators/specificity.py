@@ -34,7 +34,9 @@ def gene_scores(statistics: np.ndarray) -> np.ndarray:
 def specificity_z(
     sets: Sets, statistics: np.ndarray, fewest: int, relearned: Sequence[Sets] = ()
 ) -> np.ndarray:
-    """Sets × contrasts; NaN where fewer than `fewest` of a set's genes have a statistic.
+    """Each set's z against random sets, from the statistics of genes × contrasts.
+
+    Sets × contrasts; NaN where fewer than `fewest` of a set's genes have a statistic.
 
     With learned weights, `relearned` holds random sets that went through the same learning. It
     favours genes that correlate, which widens their agreement too. It has also settled the signs,

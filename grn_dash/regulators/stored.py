@@ -32,6 +32,7 @@ GENE_SETS = Kind("gene set", "gene_sets", "set_activity", "members", "gene_set",
 
 
 def kinds_of(run: Run) -> list[Kind]:
+    """Which of regulators and gene sets the run scored."""
     return [kind for kind in (REGULATORS, GENE_SETS) if kind.table in run.summary]
 
 

@@ -17,7 +17,10 @@ MOST_PRIOR_DF = 8
 
 
 def gene_table(genes: pd.Index, fit: Fit, contrasts: list[str]) -> pd.DataFrame:
-    """With several contrasts, p tests them all, and the effect is that of the largest change."""
+    """Each gene's log₂ fold change, moderated t, p and q (Smyth 2004).
+
+    With several contrasts, p tests them all, and the effect is that of the largest change.
+    """
     largest = _largest(fit)
     p = linear_model.p_values(fit)
     columns = {

@@ -37,6 +37,7 @@ def compute(
     made_from: Sequence[Run] = (),
     **parts: Any,
 ) -> Result:
+    """Test a run's findings or frozen model in a second cohort, in halves, or against a run."""
     require_findings(run)
     lineage = Lineage(made_from)
     way = RUN if against else HALVES if options.halves else COHORT

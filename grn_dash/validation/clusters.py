@@ -8,7 +8,7 @@ from sklearn.preprocessing import normalize
 from grn_dash.core.result import Result, Run
 from grn_dash.data.correlation import unit_rows
 from grn_dash.outcomes.cluster.analysis import chosen_features
-from grn_dash.outcomes.cluster.quality import silhouette_widths
+from grn_dash.outcomes.cluster.stability import silhouette_widths
 from grn_dash.outcomes.declarations import ClusterOptions
 from grn_dash.validation.declarations import NEIGHBOURS
 from grn_dash.validation.features import Features, require_measured

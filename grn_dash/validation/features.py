@@ -86,7 +86,10 @@ def pathway_features(
 
 
 def score_features(run: Run, expression: pd.DataFrame, paradigm: Run | None) -> Features:
-    """The share is that of a set's squared weights which falls on measured genes."""
+    """A second cohort's regulator and gene-set scores under a run's frozen weights.
+
+    The share is that of a set's squared weights which falls on measured genes.
+    """
     names, scale = parent.activities(run).index, gene_scale(expression.to_numpy())
     activities, shares = [], []
     for kind in kinds_of(run):

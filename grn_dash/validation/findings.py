@@ -38,6 +38,7 @@ class Findings(NamedTuple):
 
 
 def require_findings(run: Run) -> None:
+    """Refuse a regulators run that tested nothing."""
     if run.summary.get("question") == SCORES:
         raise InputError(
             "This run only scored samples, so it has no findings. Validate a comparison of groups, "
@@ -46,7 +47,10 @@ def require_findings(run: Run) -> None:
 
 
 def findings_of(first: Run, second: Run, groups: Mapping[str, str]) -> dict[str, Findings]:
-    """By the name of their table. `groups` has the second run's name for each of the first's."""
+    """Two runs' findings, by the name of their table.
+
+    `groups` has the second run's name for each of the first's.
+    """
     if first.analysis == "paradigm":
         words = "link", "specific link", "Correlation r"
         return {"links": Findings(*words, ["link"], _links(first), _links(second))}

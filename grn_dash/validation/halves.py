@@ -11,6 +11,7 @@ from grn_dash.validation.cohort import Cohort
 
 
 def halves_of(run: Run, whole: Cohort, seed: int) -> tuple[Cohort, Cohort]:
+    """The cohort in two random halves, which keep patients and pairs whole and balance groups."""
     rng = np.random.default_rng(seed)
     if whole.role == "signature":
         raise InputError("A signature has no samples to divide. Give a second signature.")
@@ -26,7 +27,10 @@ def halves_of(run: Run, whole: Cohort, seed: int) -> tuple[Cohort, Cohort]:
 
 
 def in_first_half(units: pd.Series, strata: pd.Series, rng: np.random.Generator) -> np.ndarray:
-    """By sample. Units are shuffled, sorted by their samples' strata, and dealt in turn."""
+    """Whether each sample is in the first half.
+
+    Units are shuffled, sorted by their samples' strata, and dealt in turn.
+    """
     kinds = strata.groupby(units).agg(lambda own: "\t".join(sorted(own)))
     dealt = kinds.iloc[rng.permutation(len(kinds))].sort_values(kind="stable")
     return units.isin(dealt.index[::2]).to_numpy()

@@ -16,6 +16,7 @@ _RETESTED = {
 
 
 def describe(run: Run) -> str:
+    """The methods paragraph of a validate run."""
     summary = run.summary
     test = _findings if "findings" in summary else _model
     return " ".join(filter(None, [_design(run), matching_text(run), test(run)]))

@@ -19,7 +19,7 @@ from grn_dash.validation.declarations import ValidateOptions
 def outcomes(
     run: Run, samples: pd.DataFrame, clinical: Clinical | None, options: ValidateOptions
 ) -> Result:
-    """The curves and the C-index of those `samples`. They are worth having even without."""
+    """Survival curves and the C-index of the placed `samples`; a warning if there can be none."""
     if clinical is None or not clinical.endpoints:
         return Result(tables={}, warnings=["The second cohort has no survival times to test."])
     own = run.summary.get("endpoint")
@@ -58,7 +58,7 @@ def outcomes(
 
 
 def agreement(run: Run, other: Run) -> Result:
-    """How alike two runs place the patients that they share."""
+    """Two runs on their shared patients: the adjusted Rand index, or Spearman's ρ of risk."""
     table, column = ("samples", "cluster") if run.analysis == "cluster" else ("patients", "risk")
     ours, theirs = (r.tables[table][["sample", column]] for r in (run, other))
     samples = ours.merge(theirs, on="sample", suffixes=("", "_other"))

@@ -38,7 +38,10 @@ def same_levels(names: Sequence[str], levels: Sequence[str]) -> dict[str, str]:
 def matched_levels(
     names: Sequence[str], levels: Iterable[str], given: Sequence[str], where: str, fewest: int
 ) -> dict[str, str]:
-    """`given` are the user's names for them, in order. At least `fewest` must be found."""
+    """The second cohort's level for each of the run's groups.
+
+    `given` are the user's names for them, in order. At least `fewest` must be found.
+    """
     levels = sorted_levels(levels)
     if unknown := [level for level in given if level and level not in levels]:
         raise InputError(f"{where} has no group {unknown[0]!r}. It has {examples(levels, 12)}.")
@@ -59,6 +62,7 @@ def matched_levels(
 
 
 def matched_column(name: str, clinical: Clinical | None, given: str | None) -> str:
+    """The second cohort's column for `name`: the one `given`, or else its namesake."""
     if clinical is None:
         raise InputError(f"The run used {name!r}, so the second cohort needs a clinical table.")
     if column := same_column(given or name, clinical):

@@ -43,6 +43,7 @@ _PERMUTATIONS = 39
 
 
 def options_of(run: Run, **changes: Any) -> Any:
+    """The options that a run was made with, but for these changes."""
     declared = _DECLARED[run.analysis]
     own = {p.name: run.parameters[p.name] for p in declared.parameters if p.name in run.parameters}
     return declared.options(**own | changes)

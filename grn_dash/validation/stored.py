@@ -13,7 +13,7 @@ MODEL, CLINICAL, BOTH = "model", "clinical", "clinical + model"
 
 
 def main_role(run: Run) -> str:
-    """What a second dataset must have."""
+    """The role that a second dataset must have: expression, series or signature."""
     if run.analysis == "dbn" or run.summary.get("question") == TIME:
         return "series"
     return "signature" if run.summary.get("question") == SIGNATURE else "expression"
@@ -29,6 +29,7 @@ def named_groups(run: Run) -> list[str]:
 
 
 def is_against_the_rest(names: Sequence[str]) -> bool:
+    """Whether these are the names of one group and of all other samples."""
     return len(names) == 2 and names[1] in (f"not {names[0]}", "unselected")
 
 

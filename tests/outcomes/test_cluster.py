@@ -10,7 +10,7 @@ from grn_dash.core.context import Context
 from grn_dash.core.errors import InputError
 from grn_dash.data.model import Clinical
 from grn_dash.outcomes import parent
-from grn_dash.outcomes.cluster import quality
+from grn_dash.outcomes.cluster import stability
 from grn_dash.outcomes.cluster.analysis import compute
 from grn_dash.outcomes.declarations import ClusterOptions
 
@@ -56,7 +56,7 @@ def test_neither_threads_nor_survival_change_the_clusters(planted):
 def test_a_large_cohort_is_clustered_on_a_part(planted, monkeypatch):
     run, clinical = planted
     exact = cluster(run).summary["silhouette"]
-    monkeypatch.setattr(quality, "MOST_AT_ONCE", 70)
+    monkeypatch.setattr(stability, "MOST_AT_ONCE", 70)
     result = cluster(run)
     assert (
         adjusted_rand_score(clinical.table["subtype"], result.tables["samples"]["cluster"]) > 0.95

@@ -5,7 +5,7 @@ import pytest
 from grn_dash.core.context import Context
 from grn_dash.core.errors import InputError
 from grn_dash.data.model import Clinical
-from grn_dash.outcomes.cox import validation
+from grn_dash.outcomes.cox import cross_validation
 from grn_dash.outcomes.cox.analysis import compute, validate
 from grn_dash.outcomes.declarations import CoxOptions
 
@@ -21,8 +21,8 @@ def cohort(reference):
 
 @pytest.fixture
 def whole_path(cohort, monkeypatch):
-    monkeypatch.setattr(validation, "FEWEST_SHOWN_STEPS", 28)
-    return validation.final_path(*cohort)
+    monkeypatch.setattr(cross_validation, "FEWEST_SHOWN_STEPS", 28)
+    return cross_validation.final_path(*cohort)
 
 
 def steps_of(path, penalties):
@@ -51,7 +51,9 @@ def test_a_patients_own_survival_cannot_change_their_score(cohort):
     features, time, event, folds = cohort
     held = folds[0] == 2
     changed = np.where(held, ~event, event)
-    before, after = (validation.held_out(features, time, e, folds).scores for e in (event, changed))
+    before, after = (
+        cross_validation.held_out(features, time, e, folds).scores for e in (event, changed)
+    )
     assert np.abs(before[0, held]).max() > 0.1
     np.testing.assert_allclose(after[0, held], before[0, held], atol=1e-6)
     assert np.abs(after - before)[0, ~held].max() > 0.1
@@ -73,7 +75,7 @@ def test_permuted_survival_gives_chance_and_real_survival_does_not(cohort):
 
 def test_folds_share_the_events_evenly():
     event = np.arange(103) % 9 == 0
-    folds = validation.draw_folds(event, 4, np.random.default_rng(1))
+    folds = cross_validation.draw_folds(event, 4, np.random.default_rng(1))
     assert all(np.ptp(np.bincount(fold[event])) <= 1 for fold in folds)
     assert all(np.ptp(np.bincount(fold)) <= 1 for fold in folds)
     assert len({fold.tobytes() for fold in folds}) == 4

@@ -47,6 +47,7 @@ def compute(
     series: TimeSeries | None = None,
     **cohort: pd.DataFrame,
 ) -> Result:
+    """Score each regulator → target pair by resampled CCA (Baur and Bozdag 2015), and test it."""
     layers = _layers(options, cohort)
     scored = {name: cohort[name] for name in ("expression", *layers)}
     choice = _choose(options, scored, Sources(genes, gold, pathway), series)
@@ -141,6 +142,7 @@ def _choose(
 
 
 def genes_in_every_layer(cohort: Mapping[str, pd.DataFrame]) -> set[str]:
+    """The genes that all the cohort's layers measure."""
     return set.intersection(*(set(layer.index) for layer in cohort.values()))
 
 
@@ -171,7 +173,7 @@ def layer_scorers(
 
 
 def cohort_baselines(scorers: list[LayerScorer], context: Context) -> dict[Method, np.ndarray]:
-    """What the scorers' mean must beat: plain correlation, and itself on shuffled samples."""
+    """Two baselines for the scorers' mean: |Pearson's r|, and CCA on shuffled samples."""
     share = 1 / len(scorers)
     shuffled = [
         scorer.scores(context.part(i * share, (i + 1) * share), shuffled=True)

@@ -23,7 +23,10 @@ def claim_columns(
     scored: Mapping[str, np.ndarray],
     random_genes: Sequence[str],
 ) -> dict[str, np.ndarray]:
-    """From the `scored` columns of the edge table, as regulators × targets."""
+    """Each pair's support and specificity tests and its verdict, as regulators × targets.
+
+    `scored` holds the edge table's columns so far.
+    """
     pairs, layers = scorers[0].pairs, [scorer.layer for scorer in scorers]
     targets = cohort.targets(pairs.targets)
     same_segment = scored.get("same_segment", np.zeros(pairs.shape, bool))
@@ -62,7 +65,7 @@ def claim_columns(
 
 
 def best_first(edges: pd.DataFrame) -> pd.DataFrame:
-    """The claims, then the rest, each by how far they stand out; what is no finding comes last."""
+    """The edges sorted: claims first, then by |specificity z|, and what is no finding last."""
     claim = SPECIFIC if edges["specificity_q"].notna().any() else ASSOCIATED
     tier = edges["verdict"].map({claim: -1, EXPLAINED_AWAY: 1, SAME_SEGMENT: 2}).fillna(0)
     return edges.iloc[np.lexsort([-edges["specificity_z"].abs(), tier])].reset_index(drop=True)

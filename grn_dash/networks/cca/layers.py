@@ -70,6 +70,7 @@ class LayerScorer:
 
 
 def segment_mask(cohort: Mapping[str, pd.DataFrame], pairs: Pairs) -> np.ndarray:
+    """Regulators × targets: whether both genes lie in one copy-number segment."""
     if "copy_number" not in cohort:
         return np.zeros(pairs.shape, bool)
     copy_number = cohort["copy_number"].reindex(pairs.genes).sort_index(axis=1)

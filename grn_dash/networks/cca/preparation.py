@@ -36,6 +36,7 @@ class Prepared:
 
 
 def layer_label(layer: str) -> str:
+    """A layer's name for the middle of a sentence: "copy number"."""
     return ROLES[layer].label.lower()
 
 
@@ -46,6 +47,7 @@ def remove_batch_effects(values: pd.DataFrame, batches: pd.Series) -> pd.DataFra
 
 
 def batch_labels(clinical: Clinical | None, column: str, samples: pd.Index) -> pd.Series:
+    """The batch of each sample that has one, from a clinical column."""
     if clinical is None:
         raise InputError(f"The batch column {column!r} needs a clinical table; none was given.")
     labels = clinical.labels(column, samples).dropna()
@@ -60,6 +62,10 @@ def batch_labels(clinical: Clinical | None, column: str, samples: pd.Index) -> p
 def prepare(
     layer: str, cohort: Mapping[str, pd.DataFrame], choice: Choice, batches: pd.Series | None
 ) -> Prepared:
+    """A layer's regulators and the targets' expression on shared samples, less batch effects.
+
+    Genes that are constant or mostly missing are left out, with a warning.
+    """
     name = layer_label(layer)
     measured = _rows(cohort[layer], choice.regulators, name)
     expression = _rows(cohort["expression"], choice.targets, "expression")

@@ -21,6 +21,7 @@ _SENTENCES = {
 
 
 def agreement_sentence(names: Sequence[str], beta: BetaPosterior) -> str:
+    """Whether the time series supports the named priors, in words, from the posterior of β."""
     if not names:
         return ""
     if not beta.curves:

@@ -43,6 +43,7 @@ def compute(
     pathway: Pathway | None = None,
     gold: Network | None = None,
 ) -> Result:
+    """Each edge's posterior probability and sign in a dynamic Bayesian network of the series."""
     cca_runs = [run for run in prior if isinstance(run, Result) and not is_paradigm_run(run)]
     scored = {gene for run in cca_runs for gene in run.tables["genes"]["gene"]}
     choice = _choose(options, series, Sources(genes, gold, pathway), scored)
@@ -73,7 +74,7 @@ def compute(
     }
     if options.inference == "mcmc":
         # Only the sampler needs numba, which takes a while to import.
-        from grn_dash.networks.dbn.sampled import sample
+        from grn_dash.networks.dbn.mcmc_diagnostics import sample
 
         sampled = sample(problem, fit, list(priors), options, own.part(0.2, 1, "Sampling networks"))
         columns |= sampled.columns
@@ -115,8 +116,8 @@ def _prior_warnings(
     known = problem.pairs.known(gold)
     copies = [
         name
-        for name, beliefs in priors.items()
-        if known.any() and (((beliefs == 1) & problem.pairs.distinct()) == known).all()
+        for name, matrix in priors.items()
+        if known.any() and (((matrix == 1) & problem.pairs.distinct()) == known).all()
     ]
     return [
         Caveat(
@@ -137,7 +138,7 @@ def _columns(
         "score": problem.by_pair(fit.probability),
         "sign": np.where(share >= 0.5, 1, -1).astype(np.int8),
         "sign_probability": np.minimum(np.maximum(share, 1 - share), 1),
-        **{f"prior_{name.replace(' ', '_')}": beliefs for name, beliefs in priors.items()},
+        **{f"prior_{name.replace(' ', '_')}": matrix for name, matrix in priors.items()},
     }
 
 

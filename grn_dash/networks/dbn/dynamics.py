@@ -232,6 +232,7 @@ def learn_dynamics(
 
 
 def describe_dynamics(dynamics: Dynamics, bde_share: float) -> str:
+    """The sentences of the methods paragraph that say which dynamics were adopted."""
     end = dynamics.stimulus_end
     until = "throughout" if end == math.inf else f"until time {end or 0:g}"
     memory = 0 if dynamics.varied else dynamics.memory

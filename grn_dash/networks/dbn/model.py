@@ -9,9 +9,9 @@ import numpy as np
 from grn_dash.core.context import Context
 from grn_dash.core.statistics import tertiles
 from grn_dash.networks.dbn.averaging import Blended
-from grn_dash.networks.dbn.degrees import independent_shares, learn_degrees
 from grn_dash.networks.dbn.dynamics import Design, Dynamics, learn_dynamics
 from grn_dash.networks.dbn.network_prior import EdgePrior
+from grn_dash.networks.dbn.out_degrees import effective_counts, learn_degrees
 from grn_dash.networks.dbn.parent_sets import Families, Score, count_sets, normalised
 from grn_dash.networks.dbn.posterior import BetaPosterior, Model
 from grn_dash.networks.dbn.transitions import Transitions
@@ -97,9 +97,9 @@ class Problem:
         options = self.options
         weights = self._edge_weights(context.part(0, 0.45, "Learning dynamics and out-degrees"))
         leanings = np.zeros((*weights.shape, len(priors)))
-        for k, beliefs in enumerate(priors):
-            beliefs = np.where(self.pairs.distinct(), beliefs, np.nan)
-            leanings[:, self._regulator_columns, k] = np.nan_to_num(2 * beliefs.T - 1)
+        for k, matrix in enumerate(priors):
+            matrix = np.where(self.pairs.distinct(), matrix, np.nan)
+            leanings[:, self._regulator_columns, k] = np.nan_to_num(2 * matrix.T - 1)
         prior = EdgePrior(weights, leanings, keeps_density=options.sparsity == "learned")
         model = self._model(prior, self.candidates, context.part(0.45, 0.6, "Scoring regulators"))
         beta = BetaPosterior.fixed(options.beta or 0, len(priors))
@@ -120,11 +120,11 @@ class Problem:
             prior = EdgePrior(self._even_weights, np.zeros((*self._even_weights.shape, 0)), False)
             usual = self._even_weights.max()
             design = Design(self.transitions, self._columns, self.dynamics)
-            shares = independent_shares(design.changes(self.targets))
+            counts = effective_counts(design.changes(self.targets))
             for i in range(_DEGREE_PASSES):
                 part = context.part(i / _DEGREE_PASSES, (i + 1) / _DEGREE_PASSES)
                 model = self._model(prior, self._candidates_within(FEWEST_SETS), part.part(0, 0.2))
-                prior = replace(prior, base=learn_degrees(model, usual, shares, part.part(0.2, 1)))
+                prior = replace(prior, base=learn_degrees(model, usual, counts, part.part(0.2, 1)))
             self._learned_weights = prior.base
         return self._learned_weights
 

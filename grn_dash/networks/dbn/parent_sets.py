@@ -65,6 +65,7 @@ def prefixes(candidates: int, most_parents: int) -> Prefixes:
 
 
 def count_sets(candidates: int, most_parents: int) -> int:
+    """The number of parent sets: Σ C(candidates, k) for k from 0 to `most_parents`."""
     return sum(math.comb(candidates, size) for size in range(most_parents + 1))
 
 

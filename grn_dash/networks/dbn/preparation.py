@@ -65,6 +65,7 @@ def series_problem(
 
 
 def problem_facts(problem: Problem) -> dict[str, object]:
+    """The sizes, screening and dynamics of a DBN problem, for the run's summary."""
     transitions = problem.transitions
     return {
         "n_regulators": len(problem.pairs.regulators),

@@ -63,6 +63,7 @@ def network_prior(network: Network, pairs: Pairs) -> np.ndarray:
 
 
 def is_paradigm_run(prior: Result | Network) -> bool:
+    """Whether a prior is a PARADIGM run, and not a CCA run or an edge list."""
     return isinstance(prior, Run) and prior.analysis == "paradigm"
 
 
@@ -106,11 +107,11 @@ def gather_priors(
             "a CCA run's layers, or fewer priors."
         )
     priors: dict[str, np.ndarray] = {}
-    for name, beliefs in found:
-        if np.isnan(beliefs[pairs.distinct()]).all():
+    for name, matrix in found:
+        if np.isnan(matrix[pairs.distinct()]).all():
             raise InputError(
                 f"The {prior_label(name)} prior scores no pair of the time series' genes "
                 f"({examples(pairs.genes)}). Make it for these genes, or leave it out."
             )
-        priors[f"{name} {len(priors) + 1}" if name in priors else name] = beliefs
+        priors[f"{name} {len(priors) + 1}" if name in priors else name] = matrix
     return priors

@@ -60,6 +60,7 @@ def compute(
     pathway: Pathway | None = None,
     **cohort: pd.DataFrame,
 ) -> Result:
+    """The AUC and AUPR against a known network of CCA on each layer and the DBN on each prior."""
     cohort = cohort if "expression" in cohort else {}
     choice = _choose(options, cohort, series, Sources(genes, gold, pathway))
     found = _Findings(warnings=list(choice.warnings))
@@ -162,7 +163,7 @@ def _add_dbn(
 ) -> None:
     centred = problem.options.sparsity == "learned"
     alone = layer_priors(layers, "each", centred=centred)
-    settings = {layer: {layer: beliefs} for layer, beliefs in alone.items()}
+    settings = {layer: {layer: matrix} for layer, matrix in alone.items()}
     together: tuple[PriorSetting, ...] = ("mean", "each") if len(layers) > 1 else ()
     settings |= {name: layer_priors(layers, name, centred=centred) for name in (*together, "none")}
     share = 1 / (len(settings) + 1)

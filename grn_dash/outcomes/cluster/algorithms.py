@@ -36,10 +36,12 @@ def correlation_distances(points: np.ndarray) -> np.ndarray:
 
 
 def hopach(points: np.ndarray, clusters: int, _: np.random.Generator) -> np.ndarray:
+    """HOPACH (van der Laan and Pollard 2003) on 1 − r, collapsed to this many clusters."""
     return collapsed_hopach(correlation_distances(points), clusters)
 
 
 def ward(points: np.ndarray, clusters: int, _: np.random.Generator) -> np.ndarray:
+    """Ward's hierarchy on √(1 − r), cut into this many clusters."""
     # Ward's criterion needs Euclidean distances, and the square root of 1 − r is one.
     return _cut(np.sqrt(correlation_distances(points)), "ward", clusters)
 

@@ -15,7 +15,7 @@ from grn_dash.data.doubts import checks_of
 from grn_dash.data.model import Clinical
 from grn_dash.data.traits import with_traits
 from grn_dash.outcomes import parent
-from grn_dash.outcomes.cluster import description, quality
+from grn_dash.outcomes.cluster import description, stability
 from grn_dash.outcomes.cluster.algorithms import clusterer
 from grn_dash.outcomes.declarations import CLUSTER, SAMPLES_PER_CLUSTER, ClusterOptions
 from grn_dash.outcomes.survival.analysis import cluster_labels, grouping_name
@@ -39,6 +39,7 @@ _FEWEST_FOR_THREADS = 400
 def compute(
     options: ClusterOptions, context: Context, *, run: Run, clinical: Clinical | None = None
 ) -> Result:
+    """Cluster samples by their activities, with silhouettes, stability, markers and survival."""
     if clinical is not None:
         require_shared_samples(clinical, list(parent.samples(run)))
         if options.endpoint is not None:
@@ -49,8 +50,8 @@ def compute(
     method = clusterer(options.method, options.components)
 
     def clustered(count: int) -> tuple[np.ndarray, np.ndarray]:
-        labels = quality.cluster_points(points, method, count, options.seed)
-        return labels, quality.silhouette_widths(points, labels, options.seed)
+        labels = stability.cluster_points(points, method, count, options.seed)
+        return labels, stability.silhouette_widths(points, labels, options.seed)
 
     possible = [k for k in ALTERNATIVE_COUNTS if k * SAMPLES_PER_CLUSTER <= len(points)]
     counts = sorted({*possible, options.clusters})
@@ -61,7 +62,7 @@ def compute(
     if labels.max() + 1 < options.clusters:
         raise InputError(f"These samples are too alike to form {options.clusters} clusters.")
     resampling = context.part(0.3, 0.9, "Measuring stability")
-    jaccard, stability = quality.bootstrap_stability(
+    jaccard, stayed = stability.bootstrap_stability(
         points, labels, method, options.bootstraps, options.seed, resampling
     )
     context.part(0.9, 1, "Describing the clusters")
@@ -70,7 +71,7 @@ def compute(
             "sample": features.columns,
             "cluster": labels + 1,
             "silhouette": widths,
-            "stability": stability,
+            "stability": stayed,
         }
     )
     clusters = samples.groupby("cluster", as_index=False).agg(
@@ -107,6 +108,7 @@ def compute(
 
 
 def chosen_features(run: Run, options: ClusterOptions) -> pd.DataFrame:
+    """Entities × samples to cluster on: the most variable IPLs, or all scores."""
     activities = parent.activities(run)
     size, needed = activities.shape[1], options.clusters * SAMPLES_PER_CLUSTER
     if size < needed:

@@ -16,7 +16,7 @@ from grn_dash.data.doubts import checks_of
 from grn_dash.data.model import Clinical
 from grn_dash.data.traits import with_traits
 from grn_dash.outcomes import parent
-from grn_dash.outcomes.cox import validation
+from grn_dash.outcomes.cox import cross_validation
 from grn_dash.outcomes.declarations import RISK, CoxOptions, TimeUnit
 from grn_dash.outcomes.survival import estimates
 from grn_dash.outcomes.survival.comparison import curves_and_log_rank, survival_summary
@@ -39,6 +39,10 @@ class Validation(NamedTuple):
 
 
 def compute(options: CoxOptions, context: Context, *, run: Run, clinical: Clinical) -> Result:
+    """Fit a lasso Cox model (Simon et al. 2011), and test its held-out C-index by permutation.
+
+    p = (1 + permutations that do at least as well) / (1 + permutations).
+    """
     context.part(0, 0.05, "Choosing features")
     clinical = with_traits(clinical, run) or clinical
     endpoint = chosen_endpoint(clinical, options.endpoint)
@@ -52,7 +56,7 @@ def compute(options: CoxOptions, context: Context, *, run: Run, clinical: Clinic
             f"{counted(len(patients), 'patient')} have {event.sum()}."
         )
     offered, values = _features(run, patients.index, options)
-    folds = validation.draw_folds(event, options.repeats, np.random.default_rng(options.seed))
+    folds = cross_validation.draw_folds(event, options.repeats, np.random.default_rng(options.seed))
 
     def validated(permutation: int) -> Validation:
         """Permutation 0 is the data. Moving the features leaves the patients sorted by time."""
@@ -60,7 +64,7 @@ def compute(options: CoxOptions, context: Context, *, run: Run, clinical: Clinic
         return validate(values.take(order, axis=1) if permutation else values, time, event, folds)
 
     context.part(0.05, 0.15, "Fitting the lasso path")
-    path = validation.final_path(values, time, event, folds)
+    path = cross_validation.final_path(values, time, event, folds)
     permuting = context.part(0.15, 1, "Cross-validating on real and permuted survival")
     real, *null = permuting.map(validated, range(options.permutations + 1))
     null_table = pd.DataFrame(
@@ -98,13 +102,14 @@ def compute(options: CoxOptions, context: Context, *, run: Run, clinical: Clinic
 def validate(
     values: np.ndarray, time: np.ndarray, event: np.ndarray, folds: np.ndarray
 ) -> Validation:
-    held_out = validation.held_out(values, time, event, folds)
+    """C-indices and risk groups from nested cross-validation of features × patients."""
+    held_out = cross_validation.held_out(values, time, event, folds)
     risk = held_out.percentiles.mean(axis=0)
     high = risk > np.median(risk)
     test = estimates.log_rank(*estimates.risk_sets(time, event, high.astype(int)))
     excess = test.expected[0] - event[~high].sum()
     return Validation(
-        c_indices=validation.c_indices(time, event, held_out.scores, folds),
+        c_indices=cross_validation.c_indices(time, event, held_out.scores, folds),
         separation=math.copysign(math.sqrt(test.chi_squared), excess),
         risk=risk,
         high=high,
@@ -156,7 +161,9 @@ def _cautions(c_index: float, p: float, permutations: int) -> list[str]:
     return cautions
 
 
-def _model_tables(offered: pd.DataFrame, path: validation.FinalPath) -> dict[str, pd.DataFrame]:
+def _model_tables(
+    offered: pd.DataFrame, path: cross_validation.FinalPath
+) -> dict[str, pd.DataFrame]:
     final = path.coefficients[path.best]
     model = offered.assign(coefficient=final, hazard_ratio=np.exp(final))[final != 0]
     columns = ["feature", "kind", "coefficient", "hazard_ratio", "selected_share", "link"]

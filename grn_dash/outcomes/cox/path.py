@@ -57,7 +57,9 @@ class Paths:
         self.predictors = np.zeros(subsets.shape)
         self._residuals = np.zeros(subsets.shape, np.float32)
         self._scratch = Scratch(
-            *np.zeros((3, len(time) + 1)),
+            risks=np.zeros(len(time)),
+            totals=np.zeros(len(time)),
+            hazards=np.zeros(len(deaths) + 1),
             curvature=np.zeros(len(time), np.float32),
             chosen=np.zeros(len(features), np.uint32),
             bends=np.zeros(len(features)),

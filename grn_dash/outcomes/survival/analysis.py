@@ -32,6 +32,7 @@ def compute(
     clinical: Clinical,
     clusters: Sequence[Run] = (),
 ) -> Result:
+    """Kaplan–Meier curves, log-rank tests, hazard ratios and restricted means of each grouping."""
     context.part(0, 1, "Comparing survival")
     samples, clinical = list(parent.samples(run)), with_traits(clinical, run) or clinical
     groupings = clustering_groupings(clusters) | column_groupings(options, clinical, samples)
@@ -68,6 +69,7 @@ def cluster_labels(samples: pd.DataFrame) -> pd.Series:
 
 
 def grouping_name(clustering: Result) -> str:
+    """What tables call a cluster run's groups: IPL clusters or score clusters."""
     return SCORE_CLUSTER if clustering.summary.get("scores") else CLUSTER
 
 
@@ -81,6 +83,7 @@ def clustering_name(clustering: Run) -> str:
 
 
 def clustering_groupings(clusterings: Sequence[Run]) -> Groupings:
+    """Each cluster run's labels by sample, under a name that tells it from the others."""
     distinct = list(dict.fromkeys(clusterings))
     groupings: Groupings = {}
     for position, clustering in enumerate(distinct, 1):
@@ -95,7 +98,10 @@ def clustering_groupings(clusterings: Sequence[Run]) -> Groupings:
 
 
 def column_groupings(options: SurvivalOptions, clinical: Clinical, samples: list[str]) -> Groupings:
-    """A column that has the name of a clustering must not replace it."""
+    """The clinical columns that the options name, by sample.
+
+    A column that has the name of a clustering must not replace it.
+    """
     return {
         f"{column} (clinical)" if column in (CLUSTER, SCORE_CLUSTER) else column: clinical_values(
             clinical, column, samples
@@ -105,6 +111,7 @@ def column_groupings(options: SurvivalOptions, clinical: Clinical, samples: list
 
 
 def run_groupings(options: SurvivalOptions, run: Run) -> Groupings:
+    """The activities and link scores that the options name, by sample."""
     scores = [parent.link_score(run, link) for link in options.link]
     activities = {
         activity_name(name, name, doubts_of(run)): parent.activity(run, name)

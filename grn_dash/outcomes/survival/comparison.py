@@ -70,6 +70,7 @@ def compare_survival(
 
 
 def survival_summary(endpoint: str, time_unit: str, within: Sequence[str]) -> dict[str, Any]:
+    """The endpoint, unit of time and subset, for a run's summary."""
     return {
         "endpoint": endpoint,
         "endpoint_title": endpoint_title(endpoint),

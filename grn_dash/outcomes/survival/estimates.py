@@ -67,11 +67,12 @@ def median_time(time: np.ndarray, survival: np.ndarray) -> float:
 
 
 def count_at_risk(time: np.ndarray, moments: np.ndarray) -> np.ndarray:
+    """How many patients are still followed at each moment: those whose time is no earlier."""
     return len(time) - np.searchsorted(np.sort(time), moments)
 
 
 def risk_sets(time: np.ndarray, event: np.ndarray, group: np.ndarray) -> RiskSets:
-    """`group` holds 0, 1, ..."""
+    """Each group's patients at risk and events at each event time. `group` holds 0, 1, ..."""
     moments = np.unique(time[event])
     members = [group == code for code in range(group.max() + 1)]
     at_risk = [count_at_risk(time[member], moments) for member in members]
@@ -83,7 +84,10 @@ def risk_sets(time: np.ndarray, event: np.ndarray, group: np.ndarray) -> RiskSet
 
 
 def log_rank(at_risk: np.ndarray, events: np.ndarray) -> LogRank:
-    """Compare the rows of a `RiskSets`, or any selection of them."""
+    """The log-rank test of the rows of a `RiskSets`, or of any selection of them.
+
+    χ² = (O − E)′ V⁻ (O − E), for observed and expected events and their hypergeometric covariance.
+    """
     everyone, deaths = at_risk.sum(axis=0), events.sum(axis=0)
     share = at_risk / np.maximum(everyone, 1)
     expected = share @ deaths
@@ -97,4 +101,5 @@ def log_rank(at_risk: np.ndarray, events: np.ndarray) -> LogRank:
 
 
 def chi_squared_p(statistic: float, degrees: int) -> float:
+    """The upper tail of χ²; NaN without a degree of freedom."""
     return float(chdtrc(degrees, max(statistic, 0))) if degrees else np.nan

@@ -89,6 +89,7 @@ def _indicators(kind: str, variable: str, labels: pd.Series, reference: str) -> 
 
 
 def adjustment_terms(known: pd.DataFrame, patients: pd.DataFrame) -> Terms:
+    """Cox terms for covariates: numbers in a round unit, and levels against the commonest."""
     terms: Terms = {}
     for column, values in known.items():
         if pd.api.types.is_numeric_dtype(values):

@@ -25,10 +25,12 @@ _ENDPOINTS = {
 
 
 def endpoint_title(endpoint: str) -> str:
+    """An endpoint's name in full: "Overall survival" for "os"."""
     return _ENDPOINTS.get(endpoint, f"Survival ({endpoint})")
 
 
 def chosen_endpoint(clinical: Clinical, endpoint: str | None) -> str:
+    """The endpoint asked for, if the table has it; by default overall survival, or the first."""
     endpoints = clinical.endpoints
     if not endpoints:
         raise InputError("The clinical table has no survival times with an event status.")
@@ -40,6 +42,7 @@ def chosen_endpoint(clinical: Clinical, endpoint: str | None) -> str:
 
 
 def require_shared_samples(clinical: Clinical, samples: Sequence[str]) -> None:
+    """Refuse a clinical table that has none of these samples."""
     if not clinical.rows_of(samples):
         raise InputError(
             f"The clinical table ({examples(clinical.table.index, 3)}) shares no sample with "
@@ -113,6 +116,7 @@ def covariate_values(
 
 
 def levels_of(labels: pd.Series) -> list[str]:
+    """The distinct labels, in their categorical order or else sorted."""
     if isinstance(labels.dtype, pd.CategoricalDtype):
         return list(labels.cat.categories)
     return sorted_levels(labels.dropna())

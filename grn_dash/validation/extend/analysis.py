@@ -14,7 +14,7 @@ from grn_dash.validation.cohort import Cohort
 from grn_dash.validation.declarations import ValidateOptions
 from grn_dash.validation.extend.candidates import LINK, as_links, chosen_edges, with_links
 from grn_dash.validation.extend.declarations import NEW, VERDICTS, ExtendOptions
-from grn_dash.validation.extend.testing import tested_links
+from grn_dash.validation.extend.link_tests import tested_links
 from grn_dash.validation.findings import claimed_edges
 from grn_dash.validation.halves import halves_of
 from grn_dash.validation.lineage import Lineage, stored_expression
@@ -35,6 +35,7 @@ class _Design(NamedTuple):
 def compute(
     options: ExtendOptions, context: Context, *, run: Run, pathway: Pathway, **parts: Any
 ) -> Result:
+    """Test a CCA or DBN run's edges as new links of a pathway, and add those that pass."""
     cohort = Cohort(parts, "expression")
     suggesting, samples, way = _design(run, cohort, options.seed, context.part(0, 0.4))
     if len(samples) < FEWEST_SAMPLES:

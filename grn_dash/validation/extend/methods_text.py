@@ -15,6 +15,7 @@ def design_text(run: Run) -> str:
 
 
 def describe(run: Run) -> str:
+    """The methods paragraph of an extend run."""
     return (
         f"{design_text(run)} The best {sum(run.summary['verdicts'].values()):,} that the pathway "
         "lacked were added to it as transcription links with flat tables, so that none could vouch "

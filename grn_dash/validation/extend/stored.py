@@ -6,6 +6,7 @@ from grn_dash.data.model import Pathway
 
 
 def extended_pathway(run: Run) -> Pathway:
+    """An extend run's pathway, with the new links."""
     if run.analysis != "extend":
         raise InputError(f"This needs an extend run, but run {run.id} is a {run.analysis} run.")
     return Pathway(run.tables["entities"], run.tables["edges"], run.tables["members"])

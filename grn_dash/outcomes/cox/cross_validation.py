@@ -40,7 +40,7 @@ class FinalPath(NamedTuple):
 
 
 def draw_folds(event: np.ndarray, repeats: int, random: np.random.Generator) -> np.ndarray:
-    """Repeats × patients, with the events spread evenly."""
+    """Each patient's fold, as repeats × patients, with the events spread evenly."""
     keys = random.random((repeats, len(event))) + event
     return keys.argsort(axis=1).argsort(axis=1) % FOLDS
 
@@ -109,7 +109,10 @@ def final_path(
 def c_indices(
     time: np.ndarray, event: np.ndarray, scores: np.ndarray, folds: np.ndarray
 ) -> np.ndarray:
-    """Per repeat. Only patients of one fold are compared, since only they share a model."""
+    """Harrell's C of the held-out scores in each repeat.
+
+    Only patients of one fold are compared, since only they share a model.
+    """
     pairs = np.zeros((2, len(folds)))
     for repeat, fold in itertools.product(range(len(folds)), range(FOLDS)):
         held = folds[repeat] == fold

@@ -27,6 +27,7 @@ class Sampled:
 def sample(
     problem: Problem, fit: Fit, priors: Sequence[str], options: DbnOptions, context: Context
 ) -> Sampled:
+    """Edge probabilities by MCMC, with split R-hat and their distance from the exact ones."""
     sampler = Sampler(fit.model, options.beta)
     chains = sampler.chains(options.chains, options.sweeps, options.seed, context)
     halves = np.concatenate([chain.halves for chain in chains])

@@ -20,8 +20,10 @@ _START_WORTH = 5
 _EM_STEPS = 10
 
 
-def independent_shares(changes: np.ndarray) -> np.ndarray:
-    """How much of an independent witness each target is, from its changes as unit rows.
+def effective_counts(changes: np.ndarray) -> np.ndarray:
+    """What each target adds to the effective number of targets, from its changes as unit rows.
+
+    That is 1 / Σ r² over all targets, less what chance gives, and at most 1.
 
     A regulator that matches one target by chance matches all that move with it. Two targets' t²
     correlate as the square of their own correlation, which is 1 / transitions by chance.
@@ -31,7 +33,7 @@ def independent_shares(changes: np.ndarray) -> np.ndarray:
     return 1 / np.maximum(overlap - (targets - 1) / transitions, 1)
 
 
-def learn_degrees(model: Model, usual: float, shares: np.ndarray, context: Context) -> np.ndarray:
+def learn_degrees(model: Model, usual: float, counts: np.ndarray, context: Context) -> np.ndarray:
     """Edge weights for a model that has no priors, starting from its own and a `usual` weight."""
     beta = BetaPosterior.fixed(0, priors=0)
     weights = np.geomspace(usual / 64, 1.5, _WEIGHTS)
@@ -46,15 +48,15 @@ def learn_degrees(model: Model, usual: float, shares: np.ndarray, context: Conte
         odds = probability / (1 - probability) / np.maximum(base, 1e-300)
         sums = sums_by_size(base[..., None], model.blocks[0].most_parents)
         room = (base > 0) * (sums[:-1].sum(axis=0) / sums.sum(axis=0))
-        learned = _weights_given_other_edges(odds, room, shares, weights, start) * (base > 0)
+        learned = _weights_given_other_edges(odds, room, counts, weights, start) * (base > 0)
         model = replace(model, prior=replace(model.prior, base=learned))
     return model.prior.base
 
 
 def _weights_given_other_edges(
-    odds: np.ndarray, room: np.ndarray, shares: np.ndarray, weights: np.ndarray, start: np.ndarray
+    odds: np.ndarray, room: np.ndarray, counts: np.ndarray, weights: np.ndarray, start: np.ndarray
 ) -> np.ndarray:
-    evidence = np.array([shares @ np.log((1 + odds * w) / (1 + room * w)) for w in weights]).T
+    evidence = np.array([counts @ np.log((1 + odds * w) / (1 + room * w)) for w in weights]).T
     evidence = np.exp(evidence - evidence.max(axis=1, keepdims=True))
     shared = start
     for _ in range(_EM_STEPS):
@@ -62,7 +64,7 @@ def _weights_given_other_edges(
         shared = (posterior.sum(axis=0) + _START_WORTH * start) / (len(evidence) + _START_WORTH)
     total, weighted = np.zeros_like(odds), np.zeros_like(odds)
     for weight, mass in zip(weights, posterior.T, strict=True):
-        without_own_edge = mass / (1 + odds * weight) ** shares[:, None]
+        without_own_edge = mass / (1 + odds * weight) ** counts[:, None]
         total += without_own_edge
         weighted += weight * without_own_edge
     return weighted / total

@@ -21,7 +21,10 @@ class Residuals:
 
 
 def residual_profiles(values: np.ndarray, regulons: Sets) -> Residuals:
-    """Subtype and cell mixture make any genes correlate, so they are removed first."""
+    """The regulons' genes as unit rows, less the cohort's leading principal components.
+
+    Subtype and cell mixture make any genes correlate, so they are removed first.
+    """
     values = np.ascontiguousarray(values[:, :: -(-values.shape[1] // MOST_SAMPLES)], np.float32)
     count = programme_count(*values.shape)
     programmes = broad_programmes(values[:: -(-len(values) // GENES_FOR_PROGRAMMES)], count)
