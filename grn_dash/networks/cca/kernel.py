@@ -16,8 +16,8 @@ RIDGE = 1e-6
 SQUARINGS = 12
 # Terms of a matrix product that are summed in registers; a whole row of the default subsets.
 _UNROLLED = 5
-# Resamples solved at once, so that their matrices stay in the first-level cache.
-_CACHED_LANES = 64
+# Resamples solved at once, so that their matrices stay in the cache.
+_CACHED_LANES = 168
 
 
 @kernel
@@ -50,6 +50,17 @@ def _gather(correlation: np.ndarray, rows: np.ndarray, cols: np.ndarray) -> np.n
         for j in range(len(cols)):
             for lane in range(out.shape[2]):
                 out[i, j, lane] = correlation[np.uint32(rows[i, lane]), np.uint32(cols[j, lane])]
+    return out
+
+
+@kernel
+def _transposed(matrix: np.ndarray) -> np.ndarray:
+    rows, columns, lanes = matrix.shape
+    out = np.empty((columns, rows, lanes))
+    for i in range(rows):
+        for j in range(columns):
+            for lane in range(lanes):
+                out[j, i, lane] = matrix[i, j, lane]
     return out
 
 
@@ -182,7 +193,7 @@ def first_canonical_pairs(
         part = slice(start, start + _CACHED_LANES)
         x, y = regulators[:, part], targets[:, part]
         xy, xx_inverse = _gather(correlation, x, y), _inverse(_gather(correlation, x, x))
-        to_v = _product(_inverse(_gather(correlation, y, y)), _gather(correlation, y, x))
+        to_v = _product(_inverse(_gather(correlation, y, y)), _transposed(xy))
         direction = _leading_eigenvector(_product(_product(xx_inverse, xy), to_v))
         raw_v = _product(to_v, direction)
         xy_v = _product(xy, raw_v)
