@@ -75,8 +75,10 @@ class Paths:
 
     def step(self, penalty: float, tolerance: float, fits: np.ndarray) -> None:
         """Move `fits` to a lower penalty, until no gradient is off by `tolerance` of it."""
-        working, entry = np.zeros(self.coefficients.shape, bool), penalty
-        while len(fits := fits[_widen(fits, self.coefficients, self.gradients, entry, working)]):
+        working = self.coefficients != 0
+        working[fits] |= np.abs(self.gradients[fits]) > penalty
+        fits = fits[working[fits].any(axis=1)]
+        while len(fits):
             _descend(
                 self.features,
                 self._deaths,
@@ -90,8 +92,10 @@ class Paths:
                 self._residuals,
                 self._scratch,
             )
-            self.gradients[fits] = self._residuals[fits] @ self.features.T
-            entry = penalty * (1 + tolerance)
+            self.gradients[fits] = gradients = self._residuals[fits] @ self.features.T
+            missed = (np.abs(gradients) > penalty * (1 + tolerance)) & ~working[fits]
+            working[fits] |= missed
+            fits = fits[missed.any(axis=1)]
 
     def log_likelihoods(self, fits: np.ndarray, subsets: np.ndarray) -> np.ndarray:
         """The log partial likelihood of each fit, on the matching row of `subsets`."""
@@ -102,26 +106,6 @@ class Paths:
 
 # These allocate nothing, so they can do without numba's costly reference counts.
 _kernel = cached_kernel(error_model="numpy", fastmath={"reassoc", "contract"}, _nrt=False)
-
-
-@cached_kernel()
-def _widen(
-    fits: np.ndarray,
-    coefficients: np.ndarray,
-    gradients: np.ndarray,
-    entry: float,
-    working: np.ndarray,
-) -> np.ndarray:
-    """Add the features in use or with a gradient beyond `entry`; return which fits gained any."""
-    gained = np.empty(len(fits), np.bool_)
-    for row, fit in enumerate(fits):
-        added = 0
-        for feature in range(working.shape[1]):
-            wanted = (coefficients[fit, feature] != 0) | (abs(gradients[fit, feature]) > entry)
-            added += wanted > working[fit, feature]
-            working[fit, feature] |= wanted
-        gained[row] = added > 0
-    return gained
 
 
 @_kernel
