@@ -89,12 +89,12 @@ def enlarged(run, clinical, times):
     for array in arrays.values():
         for row in array:
             row += 0.5 * row.std() * random.standard_normal(len(row), np.float32)
-    tables = {name: run.tables[name] for name in ("entities", "links")}
+    tables = {name: run.tables[name] for name in ("entities", "edges", "links")}
     tables["samples"] = pd.DataFrame({"sample": names})
     table = pd.concat([clinical.for_samples(original)] * times).sample(frac=1, random_state=0)
-    return replace(run, tables=tables, arrays=arrays), Clinical(
-        table.set_axis(names).assign(patient=names)
-    )
+    # Views are cached by id, and must not take this for the run that it copies.
+    larger = replace(run, tables=tables, arrays=arrays, id=f"{run.id}x{times}")
+    return larger, Clinical(table.set_axis(names).assign(patient=names))
 
 
 def main(folder):
