@@ -30,6 +30,7 @@ SAMPLES_ARE_TIME_POINTS = (
 
 
 def prior_label(name: str) -> str:
+    """A prior's name as users read it: "copy number", "PARADIGM"."""
     return name.replace("_", " ").replace("paradigm", "PARADIGM")
 
 
@@ -236,7 +237,7 @@ ANALYSES = (
         options=DbnOptions,
         function="grn_dash.networks.dbn.analysis:compute",
         methods="grn_dash.networks.methods_text:describe_dbn",
-        version=2,
+        version=3,
     ),
     Analysis(
         name="evaluate",
@@ -252,6 +253,6 @@ ANALYSES = (
         options=EvaluationOptions,
         function="grn_dash.networks.evaluate.analysis:compute",
         methods="grn_dash.networks.methods_text:describe_evaluation",
-        version=2,
+        version=3,
     ),
 )

@@ -141,6 +141,7 @@ ANALYSES = (
         options=ClusterOptions,
         function="grn_dash.outcomes.cluster.analysis:compute",
         methods="grn_dash.outcomes.methods_text:describe_cluster",
+        version=2,
     ),
     Analysis(
         name="survival",
@@ -168,6 +169,7 @@ ANALYSES = (
         options=CoxOptions,
         function="grn_dash.outcomes.cox.analysis:compute",
         methods="grn_dash.outcomes.methods_text:describe_cox",
+        version=2,
     ),
     Analysis(
         name="enrich",

@@ -14,6 +14,7 @@ from grn_dash.paradigm.stored import view_of
 
 # Activities closer to constant than this differ only by the tolerance of belief propagation.
 LEAST_VARIANCE = 1e-8
+_VALUES_AT_ONCE = 100_000
 _WRITTEN_LINK = re.compile(r"(.+?)\s*(-[tar][>|?]|->|-\||→|⊣|┤)\s*(.+)")
 
 
@@ -23,15 +24,17 @@ def has_scores(run: Run) -> bool:
 
 
 def has_patients(run: Run) -> bool:
-    """The columns of a signature are contrasts, and those of a time course are times."""
+    """Whether the run's columns are samples, and not contrasts or times."""
     return run.summary.get("question") not in ("signature", "time")
 
 
 def samples(run: Run) -> pd.Index:
+    """The names of the samples that have activities in the run."""
     return activities(run).columns
 
 
 def links(run: Run) -> pd.DataFrame:
+    """A PARADIGM run's table of links; empty for a regulators run."""
     columns = ["link", "parent", "interaction", "child", "per_sample"]
     return pd.DataFrame(columns=columns) if has_scores(run) else view_of(run).links
 
@@ -71,7 +74,7 @@ def _scores(run: Run) -> pd.DataFrame:
 
 
 def link_names(links: pd.DataFrame) -> pd.Series:
-    """As the pathway writes them and users type them: FOXM1 -t> CENPA."""
+    """Each link as the pathway writes it and users type it: FOXM1 -t> CENPA."""
     return links["parent"] + " " + links["interaction"] + " " + links["child"]
 
 
@@ -117,7 +120,8 @@ def most_variable(features: pd.DataFrame, count: int, samples: pd.Index) -> pd.D
     for such copies, which is usually the gene's.
     """
     values, columns = features.to_numpy(), features.columns.get_indexer(samples)
-    variance = np.array([row[columns].var(dtype=float) for row in values])
+    blocks = np.array_split(values, values.size // _VALUES_AT_ONCE + 1)
+    variance = np.concatenate([x.take(columns, axis=1).var(axis=1, dtype=float) for x in blocks])
     ranking = pd.DataFrame({"name": features.index, "variance": variance.round(9)})
     ranking = ranking.assign(length=ranking["name"].map(len))[variance > LEAST_VARIANCE]
     ranking = ranking.sort_values(["variance", "length", "name"], ascending=[False, True, True])

@@ -9,6 +9,7 @@ from grn_dash.regulators.testing import MOST_PRIOR_DF
 
 
 def describe(run: Run) -> str:
+    """The methods paragraph, with the run's own design and parameters."""
     summary = run.summary
     scored = " and ".join(counted(summary[kind.table], kind.noun) for kind in kinds_of(run))
     scored += f" with at least {run.parameters['min_targets']} measured genes"

@@ -8,9 +8,10 @@ import pandas as pd
 
 from grn_dash.core.errors import InputError
 from grn_dash.core.text import counted, examples
+from grn_dash.data.correlation import unit_rows
 from grn_dash.data.model import Clinical
 from grn_dash.data.roles import ROLES
-from grn_dash.networks.pairs import unit_rows, usable_rows
+from grn_dash.networks.pairs import usable_rows
 from grn_dash.networks.selection import Choice, lacking
 
 FEWEST_SAMPLES = 12
@@ -35,6 +36,7 @@ class Prepared:
 
 
 def layer_label(layer: str) -> str:
+    """A layer's name for the middle of a sentence: "copy number"."""
     return ROLES[layer].label.lower()
 
 
@@ -45,6 +47,7 @@ def remove_batch_effects(values: pd.DataFrame, batches: pd.Series) -> pd.DataFra
 
 
 def batch_labels(clinical: Clinical | None, column: str, samples: pd.Index) -> pd.Series:
+    """The batch of each sample that has one, from a clinical column."""
     if clinical is None:
         raise InputError(f"The batch column {column!r} needs a clinical table; none was given.")
     labels = clinical.labels(column, samples).dropna()
@@ -59,6 +62,10 @@ def batch_labels(clinical: Clinical | None, column: str, samples: pd.Index) -> p
 def prepare(
     layer: str, cohort: Mapping[str, pd.DataFrame], choice: Choice, batches: pd.Series | None
 ) -> Prepared:
+    """A layer's regulators and the targets' expression on shared samples, less batch effects.
+
+    Genes that are constant or mostly missing are left out, with a warning.
+    """
     name = layer_label(layer)
     measured = _rows(cohort[layer], choice.regulators, name)
     expression = _rows(cohort["expression"], choice.targets, "expression")

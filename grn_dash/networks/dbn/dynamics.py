@@ -13,11 +13,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.special import logsumexp
 
+from grn_dash.data.correlation import unit_rows
 from grn_dash.networks.dbn.averaging import Averaged
 from grn_dash.networks.dbn.gaussian import Regressions, Selection
 from grn_dash.networks.dbn.parent_sets import Score
 from grn_dash.networks.dbn.transitions import Transitions
-from grn_dash.networks.pairs import unit_rows
 
 # The log evidence that a departure from the plain form must gain.
 MARGIN = 5.0
@@ -232,6 +232,7 @@ def learn_dynamics(
 
 
 def describe_dynamics(dynamics: Dynamics, bde_share: float) -> str:
+    """The sentences of the methods paragraph that say which dynamics were adopted."""
     end = dynamics.stimulus_end
     until = "throughout" if end == math.inf else f"until time {end or 0:g}"
     memory = 0 if dynamics.varied else dynamics.memory

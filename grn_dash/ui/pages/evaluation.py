@@ -131,7 +131,7 @@ def _candidates(view: View) -> Table:
     caption = (
         "The 15 best pairs of each layer and prior that the known network lacks. Each is either "
         "an error or a discovery. The priors share one time series, so they are not independent "
-        "witnesses."
+        "evidence."
     )
     frame = candidates.assign(edge=edge_ids(candidates))
     return Table(
