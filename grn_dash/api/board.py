@@ -44,24 +44,36 @@ class Pin:
     id: str
     span: int = COLUMNS // 2
     labels: dict[str, str] = field(default_factory=dict)
+    figure: int = 1
 
 
 class Board:
-    """Change `pins` and `settings`, then `save`."""
+    """Change `pins`, which are those of the open `figure`, or `settings`; then `save`."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         stored = workspace.document("board", "board")
-        self.pins = [Pin(**pin) for pin in stored.get("pins", [])]
+        self.figure: int = stored.get("figure", 1)
+        pins = [Pin(**pin) for pin in stored.get("pins", [])]
+        self.pins = [pin for pin in pins if pin.figure == self.figure]
+        self._others = [pin for pin in pins if pin.figure != self.figure]
         self.settings: dict[str, Any] = stored.get("settings", {"width": 183})
+
+    @property
+    def every_pin(self) -> list[Pin]:
+        return self._others + self.pins
+
+    @property
+    def figures(self) -> list[int]:
+        return sorted({self.figure, *(pin.figure for pin in self._others)})
 
     def snapshot(self, pin: Pin) -> Snapshot:
         return Snapshot(**self._workspace.document("board", pin.id))
 
     def add(self, snapshot: Snapshot) -> None:
         if len(self.pins) == MOST_PANELS:
-            raise InputError(f"The board holds {MOST_PANELS} panels at most. Remove one first.")
-        self.pins.append(Pin(secrets.token_hex(4)))
+            raise InputError(f"A figure holds {MOST_PANELS} panels at most. Remove one first.")
+        self.pins.append(Pin(secrets.token_hex(4), figure=self.figure))
         self.keep(self.pins[-1], snapshot)
         self.save()
 
@@ -74,5 +86,6 @@ class Board:
         self._workspace.delete_document("board", pin_id)
 
     def save(self) -> None:
-        content = {"pins": [asdict(pin) for pin in self.pins], "settings": self.settings}
+        pins = [asdict(pin) for pin in self.every_pin]
+        content = {"pins": pins, "settings": self.settings, "figure": self.figure}
         self._workspace.save_document("board", "board", content)

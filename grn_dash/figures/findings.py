@@ -19,7 +19,7 @@ from grn_dash.figures.outcomes.heat_map import activity_heat_map
 from grn_dash.figures.paradigm.maps import wall
 from grn_dash.figures.quality.points import components_plot
 from grn_dash.figures.regulators.ranking import ranking_plot
-from grn_dash.figures.regulators.wording import group_names, set_name
+from grn_dash.figures.regulators.wording import adjustment, group_names, set_name, telling_column
 from grn_dash.paradigm.compare.filters import filter_links, top_movers
 from grn_dash.paradigm.methods_text import adjustment_text
 from grn_dash.paradigm.stored import CELL_MIXTURE
@@ -55,7 +55,9 @@ def _quality(run: Run) -> Finding:
 def _setting(run: Run) -> str:
     summary = run.summary
     if summary["question"] == GROUPS:
-        return "In {} against {}".format(*group_names(run))
+        by = f" by {column}" if (column := telling_column(run)) else ""
+        groups = "In {} against {}".format(*group_names(run)) + by
+        return ", ".join(filter(None, [groups, adjustment(run)]))
     if summary["question"] == TRAIT:
         return f"With higher {summary['column']}"
     return "Over time" if summary["question"] == TIME else f"In {summary['contrasts'][0]}"

@@ -24,6 +24,7 @@ class Grouping:
 
     Pass every level of the column, not only those drawn, so that each keeps its colour. `taken`
     are the colours of other columns in the figure. `palette` gives levels a meaningful colour.
+    `drawn` may add groups that are no level, such as "not Basal", which are grey.
     """
 
     def __init__(
@@ -33,6 +34,7 @@ class Grouping:
         *,
         taken: Collection[str] = (),
         palette: Mapping[str, str] | None = None,
+        drawn: Iterable[str] = (),
     ) -> None:
         self.column = CLUSTERS if column in (CLUSTER, SCORE_CLUSTER) else str(column)
         self._usual = (
@@ -40,6 +42,7 @@ class Grouping:
             if palette
             else theme.group_colours(levels, taken)
         )
+        self._usual |= {group: theme.NEUTRAL for group in drawn if group not in self._usual}
         self._style = style_of(self) if (style_of := _STYLES.get()) else Style()
 
     @property
@@ -57,7 +60,6 @@ class Grouping:
         return {level: self.colour(level) for level in self.ordered(self.levels)}
 
     def colour(self, level: str) -> str:
-        """Grey for a group that is no level of the column, such as "the rest"."""
         return self._style.colours.get(self.key(level), self.usual_colour(level))
 
     def usual_colour(self, level: str) -> str:

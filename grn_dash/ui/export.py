@@ -11,8 +11,9 @@ import orjson
 from grn_dash.api.board import Board, Pin, Snapshot
 from grn_dash.api.script import checked
 from grn_dash.core.errors import InputError
+from grn_dash.core.text import counted
 from grn_dash.figures import theme
-from grn_dash.figures.export.editing import checked_colour, edited, fields_of
+from grn_dash.figures.export.editing import edited, fields_of
 from grn_dash.figures.export.files import export
 from grn_dash.figures.export.refitting import fitted_to, room_for
 from grn_dash.figures.export.sheet import (
@@ -22,10 +23,10 @@ from grn_dash.figures.export.sheet import (
     Slot,
     lay_out,
 )
-from grn_dash.figures.groups import Style
 from grn_dash.ui.components.transfer import attachment, file_stem
 from grn_dash.ui.panels import Reply, action
 from grn_dash.ui.snapshots import redrawn, snapshot_of
+from grn_dash.ui.styles import restyle
 from grn_dash.ui.view import View
 
 routes = flask.Blueprint("export", __name__)
@@ -66,7 +67,8 @@ class _Figure:
 def pin(view: View, name: str, screen: dict[str, Any], extra: dict[str, Any]) -> Reply:
     board = Board(view.workspace)
     board.add(snapshot_of(View(view.query, extra=extra), name, screen))
-    return Reply(message=f"Pinned. The board on the Figures page now has {len(board.pins)}.")
+    panels = counted(len(board.pins), "panel")
+    return Reply(message=f"Pinned. Figure {board.figure} on the Figures page now has {panels}.")
 
 
 @action("keep-board-settings")
@@ -83,19 +85,10 @@ def keep(view: View, settings: dict[str, Any], labels: dict[str, dict[str, str]]
 def _style_groups() -> flask.Response:
     """Keep a grouping's looks, and give them to the pins that can still be drawn."""
     request, workspace = flask.request.get_json(), View("").workspace
-    levels, grouping = request["levels"], (request["dataset"], request["key"])
-    style = Style(
-        {x["level"]: x["name"].strip() for x in levels if x["name"].strip() != x["level"]},
-        {
-            x["level"]: checked_colour(x["colour"])
-            for x in levels
-            if x["colour"] != x["usual_colour"]
-        },
-        [x["level"] for x in levels] if request["is_ordered"] else [],
-    )
-    workspace.dataset(request["dataset"]).style_groups(request["key"], style._asdict())
+    grouping = request["dataset"], request["key"]
+    restyle(workspace.dataset(request["dataset"]), request)
     board = Board(workspace)
-    for pinned in board.pins:
+    for pinned in board.every_pin:
         panel = board.snapshot(pinned)
         shows = any((g["dataset"], g["key"]) == grouping for g in panel.groupings)
         if shows and (again := redrawn(panel)):

@@ -1,14 +1,16 @@
 """A dataset's names, colours and order of groups, as the figures of a view take them."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from typing import Any
 
 from grn_dash.api.provenance import lineage
 from grn_dash.core.result import Run
+from grn_dash.figures.export.editing import COLOUR
 from grn_dash.figures.groups import CLUSTERS, Grouping, Style, styled
 from grn_dash.ui.view import View
+from grn_dash.workspace.datasets import Dataset
 
 # A column with more levels than this has no legend, and would bury the export dialog.
 _MOST_LEVELS = 30
@@ -61,6 +63,22 @@ def offered_groupings(view: View) -> list[dict[str, Any]]:
         for key, grouping in view.groupings.items()
         if len(grouping.levels) <= _MOST_LEVELS
     ]
+
+
+def restyle(dataset: Dataset, edited: Mapping[str, Any]) -> None:
+    """Keep an offered grouping as the dialog returns it. Levels that it lacks keep their looks."""
+    style = Style(**dataset.group_styles().get(edited["key"], {}))
+    names, colours = dict(style.names), dict(style.colours)
+    for entry in edited["levels"]:
+        level, name, colour = entry["level"], entry["name"].strip(), entry["colour"]
+        names[level] = name if name != level else ""
+        colours[level] = colour if colour != entry["usual_colour"] else ""
+    style = Style(
+        {level: name for level, name in names.items() if name},
+        {level: colour for level, colour in colours.items() if COLOUR.fullmatch(colour)},
+        [entry["level"] for entry in edited["levels"]] if edited["is_ordered"] else [],
+    )
+    dataset.style_groups(edited["key"], style._asdict())
 
 
 def _style(view: View, grouping: Grouping) -> Style:

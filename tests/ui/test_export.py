@@ -86,3 +86,19 @@ def test_a_title_that_is_typed_just_before_closing_is_kept(tab, server):
     assert "⁻" not in svg.read_text(encoding="utf-8")
     board = Board(server.workspace)
     board.remove(board.pins[-1].id)
+
+
+def test_a_second_figure_leaves_the_first_as_it_was(tab, server):
+    tab.open("links", dataset="sample").act(tab.panel("links-wall").locator("[data-pin]"))
+    panels = tab.go("figures").page.locator(".pin")
+    first = panels.all_inner_texts()
+    tab.click("New figure")
+    expect(panels).to_have_count(0)
+    tab.go("subtypes").act(tab.panel("subtypes-slopes").locator("[data-pin]")).go("figures")
+    expect(panels).to_contain_text(["Top movers"])
+    board = Board(server.workspace)
+    board.remove(board.pins[0].id)
+    tab.click("Figure 1")
+    expect(panels).to_have_text(first, use_inner_text=True)
+    board = Board(server.workspace)
+    board.remove(board.pins[-1].id)

@@ -66,3 +66,16 @@ def test_paradigm_with_controls_points_here_before_it_runs(tab):
     expect(tab.panel("links-advice")).to_be_empty()
     tab.open("links", dataset="sample", **{"paradigm.open": 1, "paradigm.control_samples": "S1"})
     assert "/regulators" in tab.click("Go to Regulators").page.url
+
+
+def test_a_mutation_is_adjusted_for_subtype_and_asking_again_keeps_its_answer(tab):
+    keys = {"dataset": "sample", "regulators.about": "mutation", "mutation.gene": "TP53 mutation"}
+    tab.open("regulators", **keys, **{"mutation.combine": "0"})
+    ask = tab.page.get_by_role("button", name="Show what it changes")
+    ranking = tab.act(ask).finish_jobs().figure("regulators-regulators-ranking")
+    expect(ranking).to_contain_text("TP53 mutation: mutant vs wild typeadjusted for subtype")
+    boxes = tab.figure("regulators-regulators-activity")
+    expect(boxes).to_contain_text("Activity score, unadjusted")
+
+    answer = tab.view("regulators")
+    assert tab.open("regulators", **keys).act(ask).finish_jobs().view("regulators") == answer

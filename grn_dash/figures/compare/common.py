@@ -61,7 +61,7 @@ def group_name(run: Run, group: str) -> str:
 
 
 def _grouping(run: Run) -> Grouping:
-    return Grouping(run.summary["source"], run.summary["levels"])
+    return Grouping(run.summary["source"], run.summary["levels"], drawn=stored.group_sizes(run))
 
 
 def _places(run: Run) -> list[int]:

@@ -9,14 +9,13 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
-from grn_dash.core.errors import InputError
 from grn_dash.figures import theme
 
 _AXES = {"x": ("xaxis", "Horizontal axis"), "y": ("yaxis", "Vertical axis")}
 _TEXT_KEYS = ("text", "ticktext", "name")
 _COLOUR_KEYS = ("color", "fillcolor")
 _BETWEEN_TAGS = re.compile(r"(?:^|(?<=>))(\s*)([^<>]+?)(\s*)(?=<|$)")
-_COLOUR = re.compile(r"#[0-9a-fA-F]{6}")
+COLOUR = re.compile(r"#[0-9a-fA-F]{6}")
 _WORD = re.compile(r"[^\W\d_]")
 _SUBSCRIPT = re.compile(r"<sub>([0-9]+)</sub>")
 _LOW_DIGITS = "₀₁₂₃₄₅₆₇₈₉"
@@ -28,12 +27,6 @@ class Field(NamedTuple):
 
     label: str
     value: str
-
-
-def checked_colour(text: str) -> str:
-    if not _COLOUR.fullmatch(text):
-        raise InputError(f"{text!r} is no colour.")
-    return text
 
 
 def fields_of(title: str, figure: dict[str, Any]) -> dict[str, Field]:
@@ -65,10 +58,10 @@ def edited(figure: dict[str, Any], edits: Mapping[str, str]) -> dict[str, Any]:
 
     def recoloured(colour: re.Match[str]) -> str:
         wanted = edits.get(f"colour:{colour[0]}", "")
-        return wanted if _COLOUR.fullmatch(wanted) else colour[0]
+        return wanted if COLOUR.fullmatch(wanted) else colour[0]
 
     def change(key: str, value: str) -> str:
-        value = _COLOUR.sub(recoloured, value)
+        value = COLOUR.sub(recoloured, value)
         return _BETWEEN_TAGS.sub(retyped, value) if key in _TEXT_KEYS else value
 
     is_changed = any(key.startswith(("text:", "colour:")) for key in edits)
@@ -95,7 +88,7 @@ def _named_colours(figure: dict[str, Any]) -> Iterator[tuple[str, str]]:
     for trace in figure["data"]:
         colours = (trace.get(part, {}).get("color") for part in ("line", "marker"))
         for colour in colours if "name" in trace else ():
-            if isinstance(colour, str) and _COLOUR.fullmatch(colour):
+            if isinstance(colour, str) and COLOUR.fullmatch(colour):
                 yield theme.plain(str(trace["name"])), colour
 
 

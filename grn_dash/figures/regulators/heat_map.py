@@ -92,6 +92,7 @@ def _ordered(run: Run) -> tuple[pd.DataFrame, dict[str, Any], list[float]]:
             "tickvals": (sizes.cumsum() - sizes / 2 - 0.5).to_numpy(),
             "ticktext": wording.group_ticks(run, sizes),
             "ticks": "",
+            "title": {"text": theme.label(wording.telling_column(run))},
         }
         return samples, axis, [float(sizes.iat[0]) - 0.5]
     is_trait = run.summary["question"] == TRAIT

@@ -10,7 +10,7 @@ from grn_dash.core.text import counted, p_text
 from grn_dash.figures import theme
 from grn_dash.figures.drawing import Drawing, Figure
 from grn_dash.figures.regulators import wording
-from grn_dash.figures.rows import row_axis, rows_aspect, vertical_line
+from grn_dash.figures.rows import ABOVE, row_axis, rows_aspect, vertical_line
 from grn_dash.regulators.comparison import SIGNATURE, TIME
 from grn_dash.regulators.methods_text import design_sentence
 from grn_dash.regulators.stored import REGULATORS, Kind, ranking
@@ -33,10 +33,12 @@ def ranking_plot(run: Run, kind: Kind, contrast: str = "", count: int = ROWS) ->
     names = [name if kind is REGULATORS else wording.set_name(name) for name in rows.index]
     layout: dict[str, Any] = {
         "xaxis": {"rangemode": "tozero"},
-        "yaxis": row_axis(names, 26),
+        "yaxis": row_axis(names, 34),
         "shapes": [vertical_line(0)],
-        "showlegend": False,
+        "legend": ABOVE | {"itemclick": False, "itemdoubleclick": False},
+        "showlegend": True,
     }
+    traces += [_key(verdict) for verdict in _SYMBOLS if (rows["verdict"] == verdict).any()]
     caption = (
         f"The first {len(rows)} of {counted(len(table), kind.noun)}, by verdict and then by how "
         "far they stand out from random sets of genes; red is more active, blue less, and a grey "
@@ -51,7 +53,7 @@ def ranking_plot(run: Run, kind: Kind, contrast: str = "", count: int = ROWS) ->
     else:
         title = wording.effect_title(run, "Change in activity")
         # Plotly draws an axis only if a trace uses it.
-        traces.append({"type": "scatter", "x": [], "y": [], "yaxis": "y2"})
+        traces.append({"type": "scatter", "x": [], "y": [], "yaxis": "y2", "showlegend": False})
         right = {"side": "right", "overlaying": "y", "showgrid": False}
         layout["yaxis2"] = row_axis([wording.signed(z) for z in rows["specificity_z"]]) | right
         layout["yaxis2"]["title"] = {"text": "z against random sets"}
@@ -67,9 +69,16 @@ def ranking_plot(run: Run, kind: Kind, contrast: str = "", count: int = ROWS) ->
         Figure(traces, layout),
         rows.drop(columns=["x", "y"]),
         caption,
-        aspect=rows_aspect(len(rows)) + 0.14,
+        aspect=rows_aspect(len(rows)) + 0.2,
         selects=f"regulators.{kind.column}",
     )
+
+
+def _key(verdict: str) -> dict[str, Any]:
+    """In grey, since red and blue are signs."""
+    marker = {"symbol": _SYMBOLS[verdict], "size": 7, "color": theme.NEUTRAL}
+    point = {"type": "scatter", "mode": "markers", "x": [None], "y": [None]}
+    return point | {"name": verdict.capitalize(), "marker": marker}
 
 
 def _points(rows: pd.DataFrame, verdict: str, symbol: str) -> dict[str, Any]:
@@ -78,7 +87,7 @@ def _points(rows: pd.DataFrame, verdict: str, symbol: str) -> dict[str, Any]:
     trace = {
         "type": "scatter",
         "mode": "markers",
-        "name": verdict,
+        "showlegend": False,
         "x": rows["x"].to_numpy(float),
         "y": rows["y"].to_numpy(),
         "marker": {

@@ -23,7 +23,8 @@ def activity_plot(run: Run, kind: Kind, name: str) -> Drawing:
     row = ranking(run, kind).loc[name]
     test = f"Moderated test: z = {wording.signed(row['z'])}, {p_text(row['q'], 'q')}."
     title = f"Activity of {shortened(wording.set_name(name), 40)}"
-    return _by_design(run, activity_of(run, kind).loc[name], title, "Activity score", test)
+    values = activity_of(run, kind).loc[name]
+    return _by_design(run, values, title, "Activity score", test, row["q"])
 
 
 def expression_plot(run: Run, gene: str) -> Drawing:
@@ -33,7 +34,7 @@ def expression_plot(run: Run, gene: str) -> Drawing:
     test = f"Log2 fold change {change}{when}; moderated test: {p_text(row['q'], 'q')}."
     values, title = expression_of(run, [gene]).iloc[0], f"{shortened(gene, 40)} mRNA"
     test = "Too many values are missing for a test." if pd.isna(row["q"]) else test
-    return _by_design(run, values, title, "Expression (log<sub>2</sub>)", test)
+    return _by_design(run, values, title, "Expression (log<sub>2</sub>)", test, row["q"])
 
 
 def has_copy_number(run: Run, name: str) -> bool:
@@ -44,19 +45,30 @@ def copy_number_plot(run: Run, name: str) -> Drawing:
     values = run.tables["copy_number"].set_index("regulator").loc[name]
     q = run.tables["regulators"].set_index("regulator").at[name, "copy_number_q"]
     title, test = f"{shortened(name, 40)} copy number", f"Linear model: {p_text(q, 'q')}."
-    return _by_design(run, values, title, "Copy number", test)
+    return _by_design(run, values, title, "Copy number", test, q)
 
 
-def _by_design(run: Run, values: pd.Series, title: str, measure: str, test: str) -> Drawing:
+def _by_design(
+    run: Run, values: pd.Series, title: str, measure: str, test: str, q: float
+) -> Drawing:
     samples = run.tables["samples"]
     data = samples.assign(measured=values[samples["sample"]].to_numpy(float))
     data = data.dropna(subset="measured")
     draw = {GROUPS: _by_group, TRAIT: _by_trait, TIME: _by_time}[run.summary["question"]]
     traces, x_axis, marks = draw(run, data)
-    layout = {"xaxis": x_axis, "yaxis": {"title": {"text": measure}}, "showlegend": False}
+    adjusted = wording.adjustment(run)
+    verdict = theme.label(", ".join(filter(None, [p_text(q, "q"), adjusted])), 46)
+    above = {"x": 0.5, "y": 1, "xref": "paper", "yref": "paper", "yanchor": "bottom"}
+    layout = {
+        "xaxis": x_axis,
+        "yaxis": {"title": {"text": measure + ", unadjusted" * bool(adjusted)}},
+        "annotations": [above | {"text": verdict, "showarrow": False}],
+        "showlegend": False,
+    }
+    marks += " Values are drawn unadjusted; the test is adjusted." * bool(adjusted)
     caption = f"{marks} {test} {design_sentence(run)}"
     data = data.rename(columns={"measured": theme.plain(measure).lower()})
-    return Drawing(title, Figure(traces, layout), data, caption, aspect=0.66)
+    return Drawing(title, Figure(traces, layout), data, caption, aspect=0.7)
 
 
 def _by_group(run: Run, data: pd.DataFrame) -> tuple[list[dict], dict, str]:
@@ -83,6 +95,7 @@ def _by_group(run: Run, data: pd.DataFrame) -> tuple[list[dict], dict, str]:
         "ticktext": wording.group_ticks(run, sizes),
         "tickangle": 0,
         "range": [-0.5, 1.5],
+        "title": {"text": theme.label(wording.telling_column(run))},
     }
     return (
         traces,

@@ -1,17 +1,21 @@
 """The names, colours and caption sentences that the figures of a regulators run share."""
 
+import re
+
 import pandas as pd
 
 from grn_dash.core.result import Run
+from grn_dash.core.text import in_prose
 from grn_dash.figures import theme
 from grn_dash.figures.groups import Grouping
 from grn_dash.regulators.comparison import GROUPS, SIGNATURE, TIME, TRAIT
 
 CORRECTION = "Benjamini–Hochberg correction"
+_BARE_LEVEL = re.compile(r"mutant|wild type|(pos|neg)\w*|high|low|yes|no|true|false|[\d.]+", re.I)
 
 
 def grouping_of(run: Run) -> Grouping:
-    return Grouping(run.summary["column"], run.summary["levels"])
+    return Grouping(run.summary["column"], run.summary["levels"], drawn=run.summary["groups"])
 
 
 def group_colours(run: Run) -> dict[str, str]:
@@ -30,14 +34,29 @@ def group_ticks(run: Run, sizes: pd.Series) -> list[str]:
     return [f"{theme.label(name(group), 14)}<br>(n = {n:,})" for group, n in sizes.items()]
 
 
+def telling_column(run: Run) -> str:
+    """The column, if its groups' names mean nothing without it."""
+    return run.summary["column"] if _BARE_LEVEL.fullmatch(group_names(run)[0]) else ""
+
+
+def adjustment(run: Run) -> str:
+    covariates = run.parameters["covariates"]
+    return f"adjusted for {in_prose(covariates)}" if covariates else ""
+
+
+def _adjusted_line(run: Run) -> str:
+    return f"<br>{theme.label(text, 40)}" if (text := adjustment(run)) else ""
+
+
 def effect_title(run: Run, what: str) -> str:
     """An axis title for an effect on `what`, which says what is compared with what."""
     summary = run.summary
     if summary["question"] == GROUPS:
         first, second = (theme.label(name, 16) for name in group_names(run))
-        return f"{what}<br>{first} vs {second}"
+        of = f"{theme.label(column, 20)}: " if (column := telling_column(run)) else ""
+        return f"{what}<br>{of}{first} vs {second}{_adjusted_line(run)}"
     if summary["question"] == TRAIT:
-        return f"{what}<br>per unit of {theme.label(summary['column'], 22)}"
+        return f"{what}<br>per unit of {theme.label(summary['column'], 22)}{_adjusted_line(run)}"
     if summary["question"] == TIME:
         return f"{what}<br>from the first time, at its peak"
     return f"{what}<br>{theme.label(summary['contrasts'][0], 34)}"

@@ -18,7 +18,7 @@ from grn_dash.validation.stored import HITS, OTHERS, rates_of, tables_of
 
 # A green that no group or cluster has.
 HOLDS = "#2f8a2f"
-MOST_POINTS, _LABELLED = 1500, 5
+MOST_POINTS, _LABELLED, _ALL_LABELLED = 1500, 5, 16
 _MARKS: dict[str, dict[str, Any]] = {
     "": {"color": theme.NO_EVIDENCE, "size": 4, "opacity": 0.5},
     FAILED: {"color": HOLDS, "symbol": "circle-open", "opacity": 1},
@@ -64,8 +64,7 @@ def effect_scatter(validation: Run, table: str) -> Drawing:
         title = f"{theme.label(words['effect'], 48)}<br>in {theme.label(side, 40)}"
         line = {"zeroline": True, "zerolinecolor": theme.NO_EVIDENCE}
         layout[f"{axis}axis"] = {"title": {"text": title}, "range": [-limit, limit], **line}
-    strength = (points["x"] * points["y"]).where(points["replication"] == REPLICATED, 0).to_numpy()
-    best = np.argsort(-strength)[: min(_LABELLED, np.count_nonzero(strength))]
+    best = _to_name(points, has_short_names=words["noun"] not in ("link", "edge"))
     layout["annotations"] = point_labels(points, layout, best, _names(words, points.iloc[best], 22))
     hits = rates_of(validation, table).loc[HITS]
     caption = rate_sentence(validation, table)
@@ -84,6 +83,15 @@ def effect_scatter(validation: Run, table: str) -> Drawing:
         aspect=0.85,
         selects=selection(words, rows[:0])[0],
     )
+
+
+def _to_name(points: pd.DataFrame, *, has_short_names: bool) -> np.ndarray:
+    """Every hit if there is room, failed ones too; or else the strongest that replicated."""
+    hits = np.flatnonzero(points["replication"] != "")
+    if len(hits) <= (_ALL_LABELLED if has_short_names else _LABELLED):
+        return hits
+    strength = (points["x"] * points["y"]).where(points["replication"] == REPLICATED, 0).to_numpy()
+    return np.argsort(-strength)[: min(_LABELLED, np.count_nonzero(strength))]
 
 
 def rate_bars(validation: Run, table: str) -> Drawing:

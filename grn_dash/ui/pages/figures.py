@@ -9,15 +9,18 @@ from grn_dash.api.board import Board, Pin
 from grn_dash.figures.export.sheet import COLUMNS
 from grn_dash.ui.components.controls import flag
 from grn_dash.ui.components.layout import button, card, columns, heading, note, stack
-from grn_dash.ui.panels import Content, Page, Reply, action, panel
-from grn_dash.ui.view import Missing, View
+from grn_dash.ui.panels import Content, Page, Reply, action, empty, panel
+from grn_dash.ui.view import View
 from grn_dash.workspace.files import digest
 
 _SPANS = {COLUMNS // 3: "⅓", COLUMNS // 2: "½", 2 * COLUMNS // 3: "⅔", COLUMNS: "Full"}
 
 
 def layout(view: View) -> Content:
-    return [heading("Figures", "Pinned views, as the panels of one figure."), arrangement(view)]
+    return [
+        heading("Figures", "Pinned views, as the panels of a paper's figures."),
+        arrangement(view),
+    ]
 
 
 @panel("board")
@@ -26,18 +29,26 @@ def arrangement(view: View) -> Content:
     board = Board(view.workspace)
     if not board.pins:
         message = "Press Pin on any figure or network, and it becomes a panel here."
-        raise Missing(message, "Go to the pathway links", {"page": "links"})
-    entries = [_entry(board, number, pin) for number, pin in enumerate(board.pins)]
+        return [_chooser(board), empty(message, "Go to the findings", {"page": "findings"})]
+    entries = [_entry(view, board, number, pin) for number, pin in enumerate(board.pins)]
     export = html.Button("Export…", className="primary", **{"data-export": ""})
     version = digest([view.get("~board"), board.settings, [vars(pin) for pin in board.pins]])
     preview = html.Div(className="sheet", **{"data-board": version})
     about = note("A pinned view keeps its numbers, even if its run is deleted.")
-    return columns(
-        card("Panels", stack(*entries), about), card("Preview", preview, tools=export), widths="2 5"
-    )
+    cards = card("Panels", stack(*entries), about), card("Preview", preview, tools=export)
+    return [_chooser(board), columns(*cards, widths="2 5")]
 
 
-def _entry(board: Board, number: int, pin: Pin) -> Content:
+def _chooser(board: Board) -> Content:
+    tabs = [button(f"Figure {number}", open_figure, number=number) for number in board.figures]
+    for tab, number in zip(tabs, board.figures, strict=True):
+        setattr(tab, "aria-pressed", flag(number == board.figure))
+    if board.pins:
+        tabs.append(button("New figure", open_figure, number=max(board.figures) + 1))
+    return html.Div(tabs, className="tabs", role="group", **{"aria-label": "Figure"})
+
+
+def _entry(view: View, board: Board, number: int, pin: Pin) -> Content:
     snapshot = board.snapshot(pin)
     widths = [button(text, resize, pin_id=pin.id, span=span) for span, text in _SPANS.items()]
     for choice, span in zip(widths, _SPANS, strict=True):
@@ -45,17 +56,29 @@ def _entry(board: Board, number: int, pin: Pin) -> Content:
     page = parse_qs(snapshot.view)["page"][0]
     keys = "&".join(key for key in snapshot.view.split("&") if not key.startswith(("%7E", "page=")))
     title = html.A(pin.labels.get("title") or snapshot.title, href=f"/{page}?{keys}")
+    shown_in = parse_qs(snapshot.view).get("dataset", [])
+    source = [dataset.name for dataset in view.workspace.datasets() if dataset.id in shown_in]
     tools = [
         button("Earlier", move, style="quiet", pin_id=pin.id, by=-1),
         button("Later", move, style="quiet", pin_id=pin.id, by=1),
         button("Remove", remove, style="quiet", confirm="Remove this panel?", pin_id=pin.id),
     ]
     content = [
-        html.P([html.Strong(f"{string.ascii_lowercase[number]}  "), title]),
+        html.P(
+            [html.Strong(f"{string.ascii_lowercase[number]}  "), title, " ", html.Small(source)]
+        ),
         html.Div(widths, className="segments", role="group", **{"aria-label": "Width"}),
         html.Div(tools),
     ]
     return html.Div(content, className="pin", key=pin.id)
+
+
+@action("open-figure")
+def open_figure(view: View, number: int) -> Reply:
+    board = Board(view.workspace)
+    board.figure = int(number)
+    board.save()
+    return Reply()
 
 
 @action("resize-pin")

@@ -76,6 +76,14 @@ def _groups(view: View, clinical: Clinical, column: str) -> list[Select]:
     return [first, Select(view, "regulators.second", "Against", rest | others)]
 
 
+def combining(view: View, key: str, default: bool) -> Toggle:
+    help = (
+        "Add the activities of the run on the Pathway links page to the scores. On known answers "
+        "in tumours that is somewhat more accurate. Choose before you look at either result."
+    )
+    return Toggle(view, key, "With PARADIGM", default, help=help)
+
+
 def _setup(view: View) -> Setup:
     question = _question(view)
     fixed: dict[str, Any] = {"column": None, "groups": (), "paradigm": None}
@@ -101,8 +109,7 @@ def _setup(view: View) -> Setup:
     else:
         fixed["use"] = [*_CURATED, "expression", "copy_number"]
         if paradigm := view.run("paradigm"):
-            help = "Add the activities of the run on the Pathway links page to the scores."
-            combine = Toggle(view, "regulators.combine", "With PARADIGM", True, help=help)
+            combine = combining(view, "regulators.combine", True)
             fixed["paradigm"] = [paradigm.id] if combine.value else None
             extra.append(combine.field())
     return Setup(defaults, fixed, choices, toolbar(*extra))

@@ -3,7 +3,12 @@
 import pandas as pd
 from dash import html
 
-from grn_dash.api.mutations import analyse_mutation, compare_options, regulator_options
+from grn_dash.api.mutations import (
+    analyse_mutation,
+    compare_options,
+    confounding_subtype,
+    regulator_options,
+)
 from grn_dash.api.provenance import parts_read
 from grn_dash.core.errors import InputError
 from grn_dash.core.options import Options
@@ -18,7 +23,7 @@ from grn_dash.paradigm.compare.grouping import choose_groups
 from grn_dash.paradigm.compare.stored import group_column, group_sizes
 from grn_dash.paradigm.stored import view_of
 from grn_dash.regulators.stored import kinds_of
-from grn_dash.ui.components.controls import Select
+from grn_dash.ui.components.controls import Select, Toggle
 from grn_dash.ui.components.figure import figure_panel
 from grn_dash.ui.components.layout import (
     button,
@@ -33,7 +38,7 @@ from grn_dash.ui.components.layout import (
 from grn_dash.ui.components.link_lists import LINK_ENDS
 from grn_dash.ui.components.table import Column, Table, table_panel
 from grn_dash.ui.pages.regulators.findings import HELP, counts
-from grn_dash.ui.pages.regulators.form import require_regulons
+from grn_dash.ui.pages.regulators.form import combining, require_regulons
 from grn_dash.ui.pages.regulators.sets import PANELS
 from grn_dash.ui.panels import Content, Reply, action, empty, panel
 from grn_dash.ui.view import Missing, View
@@ -60,7 +65,22 @@ def _adjustment(view: View) -> Select:
         "A mutation that is common in one subtype seems to change all that marks the subtype. "
         "Adjusting compares like with like."
     )
-    return Select(view, "mutation.adjust", "Adjust for", options, help=help)
+    usual = confounding_subtype(view.require_part("clinical"), _gene(view).value)
+    return Select(view, "mutation.adjust", "Adjust for", options, usual, help=help)
+
+
+def _combining(view: View) -> Toggle:
+    """It starts as the answer on show has it, so that asking for links does not change that."""
+    run = view.run("regulators")
+    is_answer = run is not None and run.parameters["column"] == _gene(view).value
+    return combining(
+        view, "mutation.combine", "paradigm" in run.inputs if run and is_answer else True
+    )
+
+
+def _combined(view: View) -> list[str]:
+    paradigm = view.run("paradigm")
+    return [paradigm.id] if paradigm and _combining(view).value else []
 
 
 def _asked(view: View) -> tuple[str, str]:
@@ -100,7 +120,8 @@ def mutation_view(view: View) -> Content:
     require_regulons(view)
     gene, adjustment = _gene(view), _adjustment(view)
     ask = button("Show what it changes", analyse, style="primary")
-    form = [toolbar(gene.field(), adjustment.field(), ask), _shares(view)]
+    combine = _combining(view).field() if view.runs("paradigm") else None
+    form = [toolbar(gene.field(), adjustment.field(), combine, ask), _shares(view)]
     return stack(html.Section(form, className="card"), _results(view))
 
 
@@ -122,6 +143,8 @@ def _shares(view: View) -> Content:
 def _results(view: View) -> Content:
     run = view.run("regulators")
     if run is None or not _answers(view, run, regulator_options(*_asked(view))):
+        return None
+    if list(run.inputs.get("paradigm", ())) != _combined(view):
         return None
     values, warnings = counts(view, run), list(run.warnings)
     onward = [link("Genes and gene sets", {"regulators.about": None}, "")]
@@ -183,7 +206,7 @@ def analyse(view: View) -> Reply:
         dataset_id=view.dataset.id,
         column=column,
         adjusted_for=adjusted_for,
-        paradigm=[paradigm.id] if paradigm else [],
-        with_links=paradigm is not None and not _obstacle(view, paradigm),
+        combined=_combined(view),
+        compared=[paradigm.id] if paradigm and not _obstacle(view, paradigm) else [],
     )
     return Reply(job=job)

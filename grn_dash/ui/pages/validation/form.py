@@ -39,6 +39,7 @@ def chooser(view: View) -> Content:
 def _setup(view: View) -> Setup:
     run = validated_run(view)
     datasets = [d for d in view.workspace.datasets() if main_role(run) in d.hashes]
+    datasets.sort(key=lambda dataset: not _has_the_groups(run, dataset))
     offered = {COHORT: {d.id: d.name for d in datasets if d.id != view.dataset.id}}
     offered[RUN] = _other_runs(view, run)
     ways = {way: text for way, text in _WAYS.items() if offered.get(way, True)}
@@ -64,6 +65,13 @@ def _setup(view: View) -> Setup:
     dataset = view.workspace.dataset(second.value)
     fixed["name"] = dataset.name
     return _with_data(view, run, dataset, fixed, [way.buttons(), second.field()])
+
+
+def _has_the_groups(run: Run, dataset: Dataset) -> bool:
+    clinical: Any = dataset.study.parts.get("clinical")
+    if not (clinical and (groups := named_groups(run))):
+        return bool(clinical and clinical.endpoints)
+    return bool(naming.likely_column(run.parameters.get("column") or "", groups, clinical))
 
 
 def _with_data(
