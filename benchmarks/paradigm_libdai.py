@@ -57,7 +57,7 @@ def main() -> None:
     print(f"{len(graph.variables):,} variables, {len(graph.factors):,} factors")
 
     def settle(some: np.ndarray, read=lambda block, samples: None) -> None:
-        engine.propagate(parameters, some, Context(threads=1), read, whole=True)
+        engine.propagate(parameters, some, Context(threads=1), read)
 
     fast = []
     settle(

@@ -59,13 +59,13 @@ def convergence() -> None:
         "learned": _fit(engine, states, ParadigmOptions()),
         "curated": curated,
     }.items():
-        engine.propagate(tables, states, Context(), read, whole=True)
+        engine.propagate(tables, states, Context(), read)
         changes = further[claimed <= TOLERANCE]
         print(
             f"{name} tables: {len(changes)} of {len(claimed)} converged. In a further sweep "
             f"{(changes <= TOLERANCE).sum()} stay within {TOLERANCE}; at most {changes.max():.4f}"
         )
-    brief = engine.link_messages(curated, states, np.flatnonzero(engine.informed_links), Context())
+    brief = engine.link_messages(states, np.flatnonzero(engine.informed_links), Context())
     varies = brief.std(axis=2).min(axis=0) >= SMALLEST_DEVIATION
     both = pd.DataFrame([correlations(*found[:, varies]) for found in (brief, messages)]).T
     print(f"Links' r after the tests' short schedule, against settled: {both.corr().iat[0, 1]:.3f}")
@@ -156,7 +156,7 @@ def _predict(graph, layers, genes, is_hidden, options: ParadigmOptions) -> np.nd
     def read(block, samples: slice) -> None:
         beliefs[..., samples] = block.beliefs(variables)
 
-    engine.propagate(parameters, finest, Context(), read, whole=True)
+    engine.propagate(parameters, finest, Context(), read)
     return beliefs.swapaxes(1, 2)[is_hidden[rows]] @ shared_table(parameters, "expression")
 
 

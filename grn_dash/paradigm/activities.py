@@ -43,7 +43,6 @@ def infer_activities(
         engine.no_evidence,
         Context(),
         lambda block, _: np.copyto(prior, block.beliefs(graph.active)),
-        whole=True,
     )
     ipl = context.array("ipl", (len(graph.active), size), np.float32)
     joints = context.array("joints", (len(kept), 3, 3, size), np.float32)

@@ -17,7 +17,6 @@ from grn_dash.paradigm.declarations import FEWEST_SAMPLES, null_cohorts
 from grn_dash.paradigm.engine.cohort import Engine
 from grn_dash.paradigm.specificity import Reference, random_gene_reference
 from grn_dash.paradigm.states import STATE_LEVELS, reordered, shuffled
-from grn_dash.paradigm.tables import starting_parameters
 
 SMALLEST_DEVIATION = 0.001
 _TINY = 1e-12
@@ -57,7 +56,6 @@ class LinkTests:
         fewest_relabellings: int = 0,
     ) -> None:
         self.engine, self.design = engine, design
-        self._curated = starting_parameters(engine.graph)
         freedom = len(design) - np.linalg.matrix_rank(design)
         self.has_samples = freedom + 1 >= FEWEST_SAMPLES
         self._freedom = max(freedom - spent, 1)
@@ -90,7 +88,7 @@ class LinkTests:
 
     def messages(self, states: np.ndarray, context: Context) -> np.ndarray:
         """2 × `links` × samples."""
-        return self.engine.link_messages(self._curated, states, self.links, context)
+        return self.engine.link_messages(states, self.links, context)
 
     def run(self, messages: np.ndarray) -> pd.DataFrame:
         """Both tests, one row per link of the graph; empty where it is untestable."""

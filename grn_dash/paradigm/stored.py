@@ -264,8 +264,7 @@ class ParadigmView:
         2 × `testable` × samples, and holds P(up) − P(down) under the curated starting tables. A
         sample's messages do not depend on the other samples.
         """
-        links = self.graph_rows(self.testable)
-        return self.engine.link_messages(starting_parameters(self.graph), states, links, context)
+        return self.engine.link_messages(states, self.graph_rows(self.testable), context)
 
     def graph_rows(self, links: pd.Index) -> np.ndarray:
         return pd.Index(link_ids(self.graph.links)).get_indexer(links)

@@ -2,8 +2,10 @@
 
 import math
 import queue
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -11,11 +13,11 @@ import pandas as pd
 from grn_dash.core.context import Context
 from grn_dash.paradigm.engine.block import Block
 from grn_dash.paradigm.engine.lanes import LANES
-from grn_dash.paradigm.engine.plan import fast_plan
+from grn_dash.paradigm.engine.plan import Wiring, curated_wiring, fast_plan
 from grn_dash.paradigm.engine.schedule import BRIEF, QUICK, schedule_of
 from grn_dash.paradigm.graph import FactorGraph
 from grn_dash.paradigm.states import LAYERS, MISSING
-from grn_dash.paradigm.tables import GRADE_FIDELITY, TEST_FIDELITY
+from grn_dash.paradigm.tables import TEST_FIDELITY, starting_parameters
 
 # Each task sums counts of its own, so their number bounds the memory.
 _MOST_TASKS = 24
@@ -60,21 +62,19 @@ class Engine:
         return self.plan.factor_at[factors] < self.plan.wiring.two_way
 
     def propagate(
-        self,
-        parameters: np.ndarray,
-        states: np.ndarray,
-        context: Context,
-        read: Reader,
-        *,
-        whole: bool = False,
-        brief: bool = False,
+        self, parameters: np.ndarray, states: np.ndarray, context: Context, read: Reader
     ) -> None:
-        """Call `read` on every block, after `Block.propagate`; `brief` is how the tests do it."""
+        """Bring each block of samples to a fixed point of the whole graph, and `read` it."""
         single = parameters.astype(np.float32)
-        context.map(
-            lambda task: self._run(single, states, task, read, whole, brief),
-            _tasks(states.shape[2]),
-        )
+
+        def settle(task: list[slice]) -> None:
+            with self._block(self.plan.wiring) as block:
+                for samples in task:
+                    block.begin(single, states[:, :, samples])
+                    block.propagate(whole=True)
+                    read(block, samples)
+
+        context.map(settle, _tasks(states.shape[2]))
 
     def expect(
         self,
@@ -88,19 +88,21 @@ class Engine:
     ) -> Expectation:
         """The E-step. The likelihood is Bethe's estimate."""
         size, single = states.shape[2], parameters.astype(np.float32)
+        attempt = BRIEF if brief else QUICK
         log_z, change, sweeps = np.empty(size), np.empty(size), np.empty(size, int)
 
-        def count(task: range) -> np.ndarray:
+        def count(task: list[slice]) -> np.ndarray:
             counts = np.zeros(len(parameters), np.float32)
 
-            def tally(block: Block, samples: slice) -> None:
-                log_z[samples] = block.tally(counts, whole=whole)
-                change[samples] = block.largest_change[: block.size]
-                sweeps[samples] = block.sweeps[: block.size]
-                if read:
-                    read(block, samples)
-
-            self._run(single, states, task, tally, whole, brief)
+            with self._block(self.plan.wiring) as block:
+                for samples in task:
+                    block.begin(single, states[:, :, samples])
+                    block.propagate(whole=whole, attempt=attempt)
+                    log_z[samples] = block.tally(counts, whole=whole)
+                    change[samples] = block.largest_change[: block.size]
+                    sweeps[samples] = block.sweeps[: block.size]
+                    if read:
+                        read(block, samples)
             return counts
 
         counts = np.zeros(len(parameters))
@@ -108,47 +110,46 @@ class Engine:
             counts += some
         return Expectation(counts, log_z - self.plan.roots * math.log(3), change, sweeps)
 
-    def link_messages(
-        self, parameters: np.ndarray, states: np.ndarray, links: np.ndarray, context: Context
-    ) -> np.ndarray:
+    def link_messages(self, states: np.ndarray, links: np.ndarray, context: Context) -> np.ndarray:
         """P(up) − P(down) of the messages into each link's factor: 2 × links × samples.
 
-        The first is from the parent, and the second from the regulation node.
+        The first is from the parent, and the second from the regulation node. Both are taken
+        under the curated tables, after `BRIEF` sweeps.
         """
         messages = np.empty((2, len(links), states.shape[2]), np.float32)
         edges = self.link_edges[:, links].ravel()
         rows = messages.reshape(len(edges), states.shape[2])
+        wiring, parameters = self._curated
 
-        def read(block: Block, samples: slice) -> None:
-            rows[:, samples] = block.leaning(edges)
+        def fill(task: list[slice]) -> None:
+            with self._block(wiring) as block:
+                for samples in task:
+                    block.begin(parameters, states[:, :, samples], TEST_FIDELITY)
+                    block.propagate(whole=False, attempt=BRIEF)
+                    rows[:, samples] = block.leaning(edges)
 
-        self.propagate(parameters, states, context, read, brief=True)
+        context.map(fill, _tasks(states.shape[2]))
         return messages
 
-    def _run(
-        self,
-        parameters: np.ndarray,
-        states: np.ndarray,
-        task: range,
-        read: Reader,
-        whole: bool,
-        brief: bool,
-    ) -> None:
+    @cached_property
+    def _curated(self) -> tuple[Wiring, np.ndarray]:
+        parameters = starting_parameters(self.graph).astype(np.float32)
+        return curated_wiring(self.plan, self.graph), parameters
+
+    @contextmanager
+    def _block(self, wiring: Wiring) -> Iterator[Block]:
+        """Borrow a block that no other thread is using."""
         try:
             block = self._idle.get_nowait()
         except queue.Empty:
             block = Block(self.plan, self._schedule)
-        attempt, fidelity = (BRIEF, TEST_FIDELITY) if brief else (QUICK, GRADE_FIDELITY)
-        for start in task:
-            samples = slice(start, start + LANES)
-            block.begin(parameters, states[:, :, samples], fidelity)
-            block.propagate(whole=whole, attempt=attempt)
-            read(block, samples)
+        block.wiring = wiring
+        yield block
         self._idle.put(block)
 
 
-def _tasks(samples: int) -> list[range]:
-    """The first sample of each block, in runs."""
-    starts = range(0, samples, LANES)
-    size = math.ceil(len(starts) / _MOST_TASKS)
-    return [starts[first : first + size] for first in range(0, len(starts), size)]
+def _tasks(samples: int) -> list[list[slice]]:
+    """The samples of each block, in runs of blocks."""
+    blocks = [slice(start, start + LANES) for start in range(0, samples, LANES)]
+    size = math.ceil(len(blocks) / _MOST_TASKS)
+    return [blocks[first : first + size] for first in range(0, len(blocks), size)]

@@ -13,7 +13,6 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import njit, types
-from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 from grn_dash.core.kernels import cached_kernel
@@ -101,6 +100,20 @@ def store(typing: Any, array: Any, row: Any, value: Any) -> Any:
 
 
 @intrinsic
+def prefetch(typing: Any, array: Any, row: Any) -> Any:
+    """Start to bring a row into the cache."""
+
+    def code(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        address, number = _row(context, builder, signature, arguments), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, number, number, number])
+        function = builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=kind)
+        # For reading, into every level of the cache, as data.
+        builder.call(function, [address, number(0), number(3), number(1)])
+
+    return types.void(array, types.intp), code
+
+
+@intrinsic
 def spread(typing: Any, number: Any) -> Any:
     """One number in every lane."""
 
@@ -134,6 +147,9 @@ def choose(typing: Any, chosen: Any, a: Any, b: Any) -> Any:
     """a in the chosen lanes and b in the others."""
 
     def code(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        # This emits nothing. It keeps LLVM from turning a load, a choice and a store into a masked
+        # store, which is very slow on AMD's processors.
+        builder.fence("acq_rel", "singlethread")
         return builder.select(builder.bitcast(arguments[0], _FLAGS), *arguments[1:])
 
     return _lanes(types.uint16, _lanes, _lanes), code
@@ -144,7 +160,7 @@ def lane_sum(typing: Any, a: Any) -> Any:
     def code(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         kind = ir.FunctionType(ir.FloatType(), [ir.FloatType(), _FLOATS])
         name = f"llvm.vector.reduce.fadd.v{LANES}f32"
-        function = cgutils.get_or_insert_function(builder.module, kind, name)
+        function = builder.module.declare_intrinsic(name, fnty=kind)
         return builder.call(function, [ir.FloatType()(0), *arguments], fastmath=["reassoc"])
 
     return types.float32(_lanes), code

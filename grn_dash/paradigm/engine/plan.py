@@ -16,12 +16,14 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from grn_dash.paradigm.graph import TABLE, Factor, FactorGraph
+from grn_dash.paradigm.graph import MAXIMUM, TABLE, Factor, FactorGraph
 from grn_dash.paradigm.states import COPY_NUMBER
 from grn_dash.paradigm.tables import LOSER
 
 # The share of a message that one noisy copy passes on unchanged.
 _FIDELITY = 1 - 3 * LOSER
+# A further kind of factor, whose `table` has a bit for each inhibitor; see `curated.py`.
+CURATED = MAXIMUM + 1
 
 
 class Lists(NamedTuple):
@@ -211,6 +213,19 @@ def wire(
     runs = np.cumsum([two_way, *map(len, onward)])
     roots = len(informed) - two_way - len(graph.genes)
     return Plan(wiring, len(trees), runs, roots, _positions(order, len(graph.factors)), variable_at)
+
+
+def curated_wiring(plan: Plan, graph: FactorGraph) -> Wiring:
+    """The plan's wiring, valid for the curated tables alone, in which they are `CURATED`."""
+    kind, table = plan.wiring.kind.copy(), plan.wiring.table.copy()
+    for group in graph.regulations:
+        parents = group.signs.shape[1]
+        # Counting saves nothing on two parents, and a link of both signs must not be counted.
+        is_counted = group.signs.all(axis=1) & (parents > 2)
+        factors = plan.factor_at[group.factors[is_counted]]
+        kind[factors] = CURATED
+        table[factors] = (group.signs[is_counted] < 0) @ 2 ** np.arange(parents)
+    return plan.wiring._replace(kind=kind, table=table)
 
 
 def _lists(owners: np.ndarray, items: np.ndarray, size: int) -> Lists:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from grn_dash.paradigm.engine.curated import curated_messages
 from grn_dash.paradigm.engine.factors import (
     CAVITY,
     INCOMING,
@@ -22,10 +23,11 @@ from grn_dash.paradigm.engine.lanes import (
     inlined,
     kernel,
     larger,
+    prefetch,
     spread,
     store,
 )
-from grn_dash.paradigm.engine.plan import Lists, Wiring
+from grn_dash.paradigm.engine.plan import CURATED, Lists, Wiring
 from grn_dash.paradigm.engine.triples import (
     blended,
     chosen,
@@ -104,6 +106,8 @@ def respond(
     """Put a factor's outgoing messages in the work array."""
     if wiring.kind[factor] == TABLE:
         table_messages(parameters, np.intp(wiring.table[factor]), parents, work, backward)
+    elif wiring.kind[factor] == CURATED:
+        curated_messages(np.intp(wiring.table[factor]), parents, work, backward)
     else:
         extreme_messages(parents, wiring.kind[factor] == MAXIMUM, work, backward)
     to_child = read(work, OUTGOING + parents)
@@ -124,6 +128,21 @@ def _announce(
 
 
 @inlined
+def _prefetch_factor(wiring: Wiring, parameters: np.ndarray, memory: Memory, factor: int) -> None:
+    """A large graph outgrows the cache, and the processor cannot foresee a sweep's path."""
+    cells = 1
+    for edge in range(wiring.first_edge[factor], wiring.first_edge[factor + np.uint32(1)]):
+        cells *= 3
+        for state in range(3):
+            prefetch(memory.messages, 3 * edge + state)
+            prefetch(memory.beliefs, 3 * wiring.variable[edge] + state)
+    if wiring.kind[factor] == TABLE:
+        first = wiring.table[factor]
+        for row in range(first // LANES, (first + cells) // LANES + 1):
+            prefetch(parameters, row)
+
+
+@inlined
 def _sweep(
     wiring: Wiring,
     parameters: np.ndarray,
@@ -134,10 +153,11 @@ def _sweep(
 ) -> int:
     """Update the waiting lanes of these factors, in order; return the lanes that were updated."""
     updated = 0
-    for factor in factors:
+    for place, factor in enumerate(factors):
         lanes = memory.waiting[factor]
         if not lanes:
             continue
+        _prefetch_factor(wiring, parameters, memory, factors[min(place + 1, len(factors) - 1)])
         updated |= lanes
         memory.waiting[factor] = 0
         backward = factor < wiring.two_way

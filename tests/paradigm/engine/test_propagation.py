@@ -7,6 +7,7 @@ from grn_dash.core.context import Context
 from grn_dash.paradigm.activities import infer_activities
 from grn_dash.paradigm.engine import schedule
 from grn_dash.paradigm.engine.cohort import Engine
+from grn_dash.paradigm.engine.plan import CURATED, curated_wiring
 from grn_dash.paradigm.graph import TABLE, build_graph
 from grn_dash.paradigm.states import DOWN, EXPRESSION, MISSING, UP, measured
 from grn_dash.paradigm.tables import shared_table, starting_parameters
@@ -62,7 +63,7 @@ def test_beliefs_counts_and_likelihood_equal_enumeration(tree):
 
 
 @pytest.mark.parametrize("tree", TREES[:5])
-def test_joint_beliefs_and_messages_equal_enumeration(tree):
+def test_joint_beliefs_equal_enumeration(tree):
     rng = np.random.default_rng(1)
     graph = build_graph(pathway_of(tree))
     parameters = random_parameters(rng, graph)
@@ -70,7 +71,6 @@ def test_joint_beliefs_and_messages_equal_enumeration(tree):
     engine = Engine(graph, graph.genes, measured(states))
     links = np.arange(len(graph.links))
     joints = infer_activities(engine, parameters, states, links, Context()).joints
-    messages = np.array(engine.link_messages(parameters, states, links, Context()))[..., 0]
 
     joint = enumerated(graph, parameters, states[:, :, 0])
     for group in graph.regulations:
@@ -78,13 +78,49 @@ def test_joint_beliefs_and_messages_equal_enumeration(tree):
             factor = graph.factors[group.factors[member]]
             ends = factor.parents[slot], factor.child
             assert_allclose(joints[link, ..., 0], marginal(joint, *ends), atol=1e-5)
+
+
+@pytest.mark.parametrize(
+    "tree",
+    [
+        *TREES[:5],
+        "A -t| B, p1 -t> B, p2 -t> B",
+        "A -t> B, p1 -t| B, p2 -t> B, p2 -t| B",
+    ],
+)
+def test_the_tests_messages_equal_enumeration_under_the_curated_tables(tree):
+    graph = build_graph(pathway_of(tree))
+    states = np.random.default_rng(1).integers(0, 3, (3, len(graph.genes), 1)).astype(np.int8)
+    engine = Engine(graph, graph.genes, measured(states))
+    messages = engine.link_messages(states, np.arange(len(graph.links)), Context())[..., 0]
+    for group in graph.regulations:
+        for (member, slot), link in np.ndenumerate(group.links):
             if engine.informed_links[link]:
                 # A message into a factor is the belief that remains when the factor is flat.
-                without = parameters.copy()
+                without = starting_parameters(graph)
                 without[group.cells()[member]] = 1 / 3
                 cut = enumerated(graph, without, states[:, :, 0])
+                factor = graph.factors[group.factors[member]]
+                ends = factor.parents[slot], factor.child
                 leanings = [marginal(cut, end) @ [-1, 0, 1] for end in ends]
                 assert_allclose(messages[:, link], leanings, atol=1e-5)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_counting_parents_gives_the_beliefs_of_the_dense_curated_tables(seed):
+    rng = np.random.default_rng(seed)
+    edges = [
+        f"R{regulator} {rng.choice(['-t>', '-t|'])} T{size}"
+        for size in range(1, 13)
+        for regulator in rng.permutation(12)[:size]
+    ]
+    graph = build_graph(pathway_of(",".join([*edges, "R0 -t> T4", "R0 -t| T4"])))
+    states = random_states(rng, graph, 16)
+    block = plain_block(graph, states)
+    dense = plain_beliefs(block, starting_parameters(graph), states, 3)
+    block.wiring = curated_wiring(block.plan, graph)
+    assert set(np.diff(block.wiring.first_edge)[block.wiring.kind == CURATED] - 1) == {3, 4, 5}
+    assert_allclose(plain_beliefs(block, starting_parameters(graph), states, 3), dense, atol=1e-4)
 
 
 @pytest.mark.parametrize("seed", range(8))
