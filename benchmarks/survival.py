@@ -22,6 +22,7 @@ from grn_dash.outcomes.cluster import analysis as clustering
 from grn_dash.outcomes.cox import analysis as lasso
 from grn_dash.outcomes.declarations import ClusterOptions, CoxOptions
 from grn_dash.outcomes.survival.comparison import compare_survival
+from grn_dash.paradigm.stored import view_of
 
 ER_POSITIVE = ("er_status=Positive",)
 PERMUTED_COHORTS = 100
@@ -85,7 +86,7 @@ def enlarged(run, clinical, times):
     random = np.random.default_rng(0)
     original = list(run.tables["samples"]["sample"])
     names = [f"copy {number:05}" for number in range(times * len(original))]
-    arrays = {name: np.tile(run.arrays[name], times) for name in ("ipl", "link_scores")}
+    arrays = {name: np.tile(getattr(view_of(run), name), times) for name in ("ipl", "link_scores")}
     for array in arrays.values():
         for row in array:
             row += 0.5 * row.std() * random.standard_normal(len(row), np.float32)

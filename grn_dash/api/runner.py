@@ -129,6 +129,7 @@ def compute(request: Request, context: Context) -> Run:
     return Run(
         tables=result.tables,
         arrays=result.arrays,
+        compressed=result.compressed,
         summary=summary,
         warnings=list(map(str, result.warnings)),
         caveats=list(dict.fromkeys(inherited + caveats)),

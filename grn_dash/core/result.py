@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Protocol, Self, runtime_checkable
 
 import numpy as np
 import pandas as pd
@@ -20,20 +20,35 @@ class Caveat(str):
         return caveat
 
 
+@runtime_checkable
+class ReadsRows(Protocol):
+    """Stored arrays, of which one row can be read without the rest."""
+
+    def row(self, name: str, index: int) -> np.ndarray: ...
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Result:
     """Labelled tables, with the arrays that later analyses need.
 
     Tables keep their labels in columns with text names; the index is not stored. `summary` holds
     plain JSON values, and `warnings` whole sentences. `parameters` has any that the analysis used
-    in place of those requested.
+    in place of those requested. The arrays named in `compressed` are stored so, and not mapped:
+    read those by `row` in a click.
     """
 
     tables: Mapping[str, pd.DataFrame]
     arrays: Mapping[str, np.ndarray] = field(default_factory=dict)
+    compressed: Sequence[str] = ()
     summary: Mapping[str, Any] = field(default_factory=dict)
     warnings: Sequence[str] = ()
     parameters: Mapping[str, Any] = field(default_factory=dict)
+
+    def row(self, name: str, index: int) -> np.ndarray:
+        """One row of an array."""
+        if isinstance(self.arrays, ReadsRows):
+            return self.arrays.row(name, index)
+        return self.arrays[name][index]
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -8,16 +8,20 @@ from grn_dash.core.context import Context
 from grn_dash.paradigm.engine.block import Block
 from grn_dash.paradigm.engine.cohort import Engine, Expectation
 from grn_dash.paradigm.graph import MOST_PARENTS, FactorGraph
-from grn_dash.paradigm.joint_statistics import pointwise_information
-
-_LINKS_AT_ONCE = 256
+from grn_dash.paradigm.sample_joints import packed, unpacked
 
 
 class Activities(NamedTuple):
+    """The last E-step, the IPLs (entities × samples), and the kept links' joint beliefs."""
+
     expectation: Expectation
     ipl: np.ndarray
-    joints: np.ndarray
-    link_scores: np.ndarray
+    packed_joints: np.ndarray
+
+    @property
+    def joints(self) -> np.ndarray:
+        """P(parent, regulation node) in each sample: kept links × 3 × 3 × samples."""
+        return unpacked(self.packed_joints)
 
 
 def log_odds(beliefs: np.ndarray) -> np.ndarray:
@@ -35,7 +39,7 @@ def integrated_level(posterior: np.ndarray, prior: np.ndarray) -> np.ndarray:
 def infer_activities(
     engine: Engine, parameters: np.ndarray, states: np.ndarray, kept: np.ndarray, context: Context
 ) -> Activities:
-    """`kept` lists the links whose beliefs are wanted per sample, in the order wanted."""
+    """Each sample's IPLs, and its joint beliefs about the links listed in `kept`, in that order."""
     graph, size = engine.graph, states.shape[2]
     prior = np.empty((len(graph.active), 3, 1), np.float32)
     engine.propagate(
@@ -45,20 +49,15 @@ def infer_activities(
         lambda block, _: np.copyto(prior, block.beliefs(graph.active)),
     )
     ipl = context.array("ipl", (len(graph.active), size), np.float32)
-    joints = context.array("joints", (len(kept), 3, 3, size), np.float32)
+    joints = context.array("packed_joints", (len(kept), 3, 3, size), np.uint16)
     factors, rows = _joint_rows(graph, kept)
 
     def read(block: Block, samples: slice) -> None:
         ipl[:, samples] = integrated_level(block.beliefs(graph.active), prior)
-        joints[..., samples] = block.joints(factors, rows, len(kept))
+        joints[..., samples] = packed(block.joints(factors, rows, len(kept)))
 
     expectation = engine.expect(parameters, states, context, read, whole=True)
-    scores = context.array("link_scores", (len(kept), size), np.float32)
-    for start in range(0, len(kept), _LINKS_AT_ONCE):
-        some = slice(start, start + _LINKS_AT_ONCE)
-        information = pointwise_information(joints[some].sum(axis=-1, dtype=float))
-        scores[some] = np.einsum("lxy,lxys->ls", information.astype(np.float32), joints[some])
-    return Activities(expectation, ipl, joints, scores)
+    return Activities(expectation, ipl, joints)
 
 
 def _joint_rows(graph: FactorGraph, kept: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -32,8 +32,8 @@ from grn_dash.paradigm.stored import UNTESTABLE, view_of
 from grn_dash.paradigm.tables import starting_parameters
 
 # Beyond this, only the testable links keep their joint beliefs per sample.
-MOST_JOINT_BYTES = 2**30
-_JOINT_BYTES = 9 * 4
+MOST_JOINT_BYTES = 2**29
+_JOINT_BYTES = 9 * 2
 _INHERITED = ("model", "start", "chain_start")
 
 
@@ -121,10 +121,7 @@ def compute(
         "state_layers": LAYERS,
         "table_starts": TABLE_STARTS,
     }
-    arrays = {
-        "ipl": activities.ipl,
-        "joints": activities.joints,
-        "link_scores": activities.link_scores,
+    compressed = {
         "states": evidence.states,
         "parameters": fit.parameters,
         **evidence.values,
@@ -132,7 +129,8 @@ def compute(
     }
     return Result(
         tables=tables,
-        arrays=arrays,
+        arrays={"ipl": activities.ipl, "packed_joints": activities.packed_joints, **compressed},
+        compressed=list(compressed),
         summary=facts,
         warnings=summary.warnings(tables, facts),
         parameters={name: getattr(options, name) for name in _INHERITED},

@@ -24,8 +24,8 @@ Tables
 
 Arrays
     ipl            float32, entities × samples
-    joints         float32, kept links × 3 parent states × 3 regulation states × samples
-    link_scores    float32, kept links × samples
+    packed_joints  uint16, kept links × 3 parent states × 3 regulation states × samples;
+                   see `sample_joints.py`. Earlier runs have float32 `joints` and `link_scores`
     states         int8, the summary's `state_layers` × genes × samples; see `states.py`
     expression, copy_number, protein
                    float32, genes × samples, NaN where missing; only the layers that were given
@@ -33,14 +33,15 @@ Arrays
                    the same less the traits and covariates, if the tests adjusted for traits
     parameters     float64, the learned tables; the summary's `table_starts` places the shared ones
 
-The kept links are the rows of `links` where `per_sample` is true: all of them, unless their joint
-beliefs would pass 1 GiB, and then the testable ones.
+The first two are mapped, and the others compressed. The kept links are the rows of `links` where
+`per_sample` is true: all of them, unless their joint beliefs would pass 512 MiB, and then the
+testable ones.
 """
 
 import functools
 import hashlib
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 import pandas as pd
@@ -58,6 +59,7 @@ from grn_dash.paradigm.graph import (
     regulation_tables,
 )
 from grn_dash.paradigm.joint_statistics import WPMI_COLUMNS
+from grn_dash.paradigm.sample_joints import link_scores, unpacked
 from grn_dash.paradigm.states import LAYERS, MISSING, NORMAL, grades, measured, redrawn
 from grn_dash.paradigm.tables import shared_table, starting_parameters
 
@@ -166,14 +168,24 @@ class ParadigmView:
         return self.run.arrays["ipl"]
 
     @property
+    def stored_joints(self) -> np.ndarray:
+        """`joints` as stored, so that `sample_joints.unpacked` can take a few links at a time."""
+        return self.run.arrays["joints" if "joints" in self.run.arrays else "packed_joints"]
+
+    @property
     def joints(self) -> np.ndarray:
-        """`kept` × 3 × 3 × `samples`. `joints.reshape(-1, n) @ members` sums them over groups."""
-        return self.run.arrays["joints"]
+        """P(parent, regulation node) in each sample: `kept` × 3 × 3 × `samples`."""
+        return unpacked(self.stored_joints)
 
     @property
     def link_scores(self) -> np.ndarray:
         """`kept` × `samples`. Twice a row's sum is the link's G."""
-        return self.run.arrays["link_scores"]
+        return self._scores(slice(None))
+
+    def _scores(self, rows: slice) -> np.ndarray:
+        if "link_scores" in self.run.arrays:
+            return self.run.arrays["link_scores"][rows]
+        return link_scores(self.stored_joints[rows])
 
     @cached_property
     def states(self) -> np.ndarray:
@@ -216,7 +228,18 @@ class ParadigmView:
 
     def adjusted_values(self, layer: str) -> np.ndarray:
         """The same, less what the run adjusted for."""
-        return self.run.arrays.get(f"adjusted_{layer}", self.values(layer))
+        return self.run.arrays[self._adjusted(layer)]
+
+    def adjusted_measurement(self, layer: str, gene: str) -> pd.Series:
+        """One gene's row of `adjusted_values`, read without the others."""
+        row = self.run.row(self._adjusted(layer), self._gene_row(gene))
+        return pd.Series(row, self.samples)
+
+    def _adjusted(self, layer: str) -> str:
+        return f"adjusted_{layer}" if f"adjusted_{layer}" in self.run.arrays else layer
+
+    def _gene_row(self, gene: str) -> int:
+        return cast(int, self.genes.get_loc(gene))
 
     def activity(self, entity: str) -> pd.Series:
         return pd.Series(
@@ -225,21 +248,21 @@ class ParadigmView:
 
     def link_joints(self, link: str) -> np.ndarray:
         """One kept link's joint beliefs, `samples` × 3 × 3."""
-        return np.moveaxis(self.joints[self.kept.get_loc(link)], -1, 0)
+        return np.moveaxis(unpacked(self.stored_joints[self.kept.get_loc(link)]), -1, 0)
 
     def link_score(self, link: str) -> pd.Series:
-        return pd.Series(
-            np.array(self.link_scores[self.kept.get_loc(link)]), self.samples, name=link
-        )
+        """One kept link's row of `link_scores`, by sample."""
+        row = cast(int, self.kept.get_loc(link))
+        return pd.Series(np.array(self._scores(slice(row, row + 1))[0]), self.samples, name=link)
 
     def measurements(self, gene: str) -> pd.DataFrame:
         """Per sample, `<layer>` and `<layer>_state` (−1, 0, 1) of each layer that has the gene."""
         columns = {}
         if gene in self.genes:
-            row = self.genes.get_loc(gene)
+            row = self._gene_row(gene)
             for layer, states in zip(LAYERS, self.states[:, row], strict=True):
                 if (states != MISSING).any():
-                    columns[layer] = self.values(layer)[row]
+                    columns[layer] = self.run.row(layer, row)
                     columns[f"{layer}_state"] = np.where(states == MISSING, np.nan, states - NORMAL)
         return pd.DataFrame(columns, self.samples)
 

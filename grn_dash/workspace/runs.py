@@ -1,8 +1,14 @@
-"""A run as a folder: `run.json` beside Parquet tables and `.npy` arrays. Nothing is pickled."""
+"""A run as a folder: `run.json` beside Parquet tables and arrays. Nothing is pickled.
+
+An array is a `.npy` file, or an `.arrow` file if it is compressed. A table that only labels the
+array of the same name is stored as `<name>.labels.parquet`, and the manifest's `labelled` names the
+array's columns.
+"""
 
 import dataclasses
 import functools
 import shutil
+from collections.abc import Callable
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -12,28 +18,32 @@ import pandas as pd
 
 from grn_dash.core.errors import StorageError
 from grn_dash.core.result import Run
+from grn_dash.workspace.compressed import read_compressed, write_compressed
 from grn_dash.workspace.files import Lazy, child, read_manifest, reading, staged, write_manifest
 from grn_dash.workspace.migration import upgraded_run
 
 MANIFEST = "run.json"
+_LABELS = ".labels"
 _PROVENANCE = [
     f.name
     for f in dataclasses.fields(Run)
-    if f.name not in ("tables", "arrays", "folder", "held_runs")
+    if f.name not in ("tables", "arrays", "compressed", "folder", "held_runs")
 ]
 
 
 def write_run(run: Run, folder: Path) -> None:
     """Fill a folder, which may already hold arrays that `Context.array` placed there."""
-    files = []
+    files, labelled = [], {}
     for name, table in run.tables.items():
-        files.append(folder / f"{name}.parquet")
-        # Dictionaries and statistics only cost time on a column of floats per sample.
-        text = list(table.select_dtypes(exclude="number"))
-        table.to_parquet(files[-1], index=False, use_dictionary=text, write_statistics=False)
+        if name in run.arrays and (columns := _array_columns(table, run.arrays[name])):
+            labelled[name] = columns
+        files.append(folder / f"{name}{_LABELS * (name in labelled)}.parquet")
+        _write_table(table.drop(columns=labelled.get(name, [])), files[-1])
     for name, array in run.arrays.items():
-        files.append(folder / f"{name}.npy")
-        if not _fills_file(array, files[-1]):
+        files.append(folder / f"{name}.{'arrow' if name in run.compressed else 'npy'}")
+        if name in run.compressed:
+            write_compressed(array, files[-1])
+        elif not _fills_file(array, files[-1]):
             with staged(files[-1]) as temporary, temporary.open("wb") as file:
                 # NumPy's own way of writing to a file would hide why it failed.
                 np.save(SimpleNamespace(write=file.write), array, allow_pickle=False)
@@ -45,6 +55,7 @@ def write_run(run: Run, folder: Path) -> None:
             **{name: getattr(run, name) for name in _PROVENANCE},
             "seed": run.parameters["seed"],
             "files": {file.name: file.stat().st_size for file in files},
+            "labelled": labelled,
         },
     )
 
@@ -66,9 +77,19 @@ def open_run(folder: str | Path) -> Run:
         if not file.is_file() or file.stat().st_size != size:
             raise StorageError(f"{file} is missing or cut short. Run the analysis again.")
     load = functools.partial(_load, folder, manifest["id"])
+    arrays = _Arrays({file.stem: file.name for file in files if file.suffix != ".parquet"}, load)
+
+    @functools.cache
+    def table(name: str) -> pd.DataFrame:
+        if not (columns := manifest.get("labelled", {}).get(name)):
+            return load(f"{name}.parquet")
+        values = pd.DataFrame(np.array(arrays[name]), columns=columns, copy=False)
+        return pd.concat([load(f"{name}{_LABELS}.parquet"), values], axis=1)
+
+    names = [file.stem.removesuffix(_LABELS) for file in files if file.suffix == ".parquet"]
     return Run(
-        tables=Lazy(_stems(files, ".parquet"), functools.cache(lambda n: load(f"{n}.parquet"))),
-        arrays=Lazy(_stems(files, ".npy"), lambda name: load(f"{name}.npy")),
+        tables=Lazy(names, table),
+        arrays=arrays,
         folder=folder,
         **provenance,
     )
@@ -101,7 +122,7 @@ def foreign_files(folder: Path) -> list[Path]:
     try:
         own = read_manifest(manifest).get("files", ())
     except StorageError:
-        own = [path.name for path in held if path.suffix in (".parquet", ".npy")]
+        own = [path.name for path in held if path.suffix in (".parquet", ".npy", ".arrow")]
     return [path for path in held if path.name not in (MANIFEST, *own)]
 
 
@@ -114,12 +135,41 @@ def _fills_file(array: np.ndarray, file: Path) -> bool:
     )
 
 
-def _stems(files: dict[Path, int], suffix: str) -> list[str]:
-    return [file.stem for file in files if file.suffix == suffix]
+def _write_table(table: pd.DataFrame, file: Path) -> None:
+    # Dictionaries and statistics only cost time on a column of floats per sample.
+    text = list(table.select_dtypes(exclude="number"))
+    table.to_parquet(
+        file, index=False, compression="zstd", use_dictionary=text, write_statistics=False
+    )
 
 
-def _load(folder: Path, run_id: str, name: str) -> Any:
+def _array_columns(table: pd.DataFrame, array: np.ndarray) -> list[str]:
+    """The table's last columns if they are the array, after at least one other; or else none."""
+    if array.ndim != 2 or not 0 < array.shape[1] < table.shape[1]:
+        return []
+    last = table.iloc[:, -array.shape[1] :]
+    is_same = (last.dtypes == array.dtype).all() and np.array_equal(last.to_numpy(), array)
+    return list(last.columns) if is_same else []
+
+
+class _Arrays(Lazy[np.ndarray]):
+    """A run's arrays; `files` has the name of each one's file."""
+
+    def __init__(self, files: dict[str, str], load: Callable[..., np.ndarray]) -> None:
+        super().__init__(files, lambda name: load(files[name]))
+        self._files, self._load_file = files, load
+
+    def row(self, name: str, index: int) -> np.ndarray:
+        return self._load_file(self._files[name], index)
+
+
+def _load(folder: Path, run_id: str, name: str, row: int | None = None) -> Any:
     with reading(file := folder / name):
         if read_manifest(folder / MANIFEST)["id"] != run_id:
             raise StorageError(f"The run in {folder} has been replaced by another. Open it again.")
-        return pd.read_parquet(file) if file.suffix == ".parquet" else np.load(file, mmap_mode="r")
+        if file.suffix == ".parquet":
+            return pd.read_parquet(file)
+        if file.suffix == ".arrow":
+            return read_compressed(file, row)
+        array = np.load(file, mmap_mode="r")
+        return array if row is None else np.array(array[row])

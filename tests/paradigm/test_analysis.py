@@ -16,6 +16,7 @@ from grn_dash.paradigm.declarations import ParadigmOptions
 from grn_dash.paradigm.export import factor_graph_text
 from grn_dash.paradigm.joint_statistics import wpmi
 from grn_dash.paradigm.methods_text import describe
+from grn_dash.paradigm.sample_joints import link_scores
 from grn_dash.paradigm.stored import view_of
 from tests.paradigm.small_models import pathway_of
 from tests.real_data import SAMPLE_DATA
@@ -245,8 +246,10 @@ def test_a_large_run_keeps_only_testable_links_per_sample(monkeypatch):
     monkeypatch.setattr(analysis, "MOST_JOINT_BYTES", 0)
     result = run(only_samples=first_samples(20), rounds=1)
     testable = result.tables["links"].query("verdict != 'untestable'")
-    assert len(result.arrays["joints"]) == len(testable) < len(result.tables["links"])
-    assert_allclose(2 * result.arrays["link_scores"].sum(axis=1), testable["g"], atol=1e-2)
+    assert len(result.arrays["packed_joints"]) == len(testable) < len(result.tables["links"])
+    assert_allclose(
+        2 * link_scores(result.arrays["packed_joints"]).sum(axis=1), testable["g"], atol=1e-2
+    )
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from grn_dash.core.analysis import Input
 from grn_dash.core.context import Context
 from grn_dash.core.errors import InputError, StorageError, explain
 from grn_dash.workspace.files import FORMAT_VERSION, staged
-from grn_dash.workspace.runs import open_run
+from grn_dash.workspace.runs import open_run, write_run
 from tests.workspace import toy
 
 
@@ -173,3 +173,43 @@ def test_a_second_run_for_an_input_of_one_is_not_dropped_in_silence(tmp_path):
     earlier = {"clusters": [toy.store(tmp_path)] * 2}
     with pytest.raises(InputError, match="takes one --clusters, not 2"):
         replace(toy.request(), analysis=analysis, earlier=earlier)
+
+
+def stored_with(folder, **parts):
+    run = replace(toy.store(folder / "toy"), **parts)
+    (folder / "run").mkdir()
+    write_run(run, folder / "run")
+    return open_run(folder / "run")
+
+
+@pytest.mark.parametrize(
+    ("shape", "dtype"), [((700, 90), "f4"), ((3, 500, 70), "i1"), ((20_001,), "f8"), ((0, 4), "f4")]
+)
+def test_a_compressed_array_comes_back_exactly_whole_or_by_row(tmp_path, shape, dtype):
+    array = np.random.default_rng(0).choice([-1, 0, 1.1], shape).astype(dtype, order="F")
+    array[1::5] = 3 if dtype == "i1" else np.nan
+    run = stored_with(tmp_path, arrays={"small": array, "plain": array}, compressed=["small"])
+    np.testing.assert_array_equal(run.arrays["small"], array, strict=True)
+    for row in [*range(0, len(array), 91), *range(len(array))[-1:]]:
+        for name in ("small", "plain"):
+            np.testing.assert_array_equal(run.row(name, row), array[row])
+    assert (run.folder / "small.arrow").stat().st_size < 1_000 + array.nbytes / 2
+
+
+def test_a_damaged_compressed_array_is_named(tmp_path):
+    file = stored_with(tmp_path, arrays={"a": np.ones(9)}, compressed=["a"]).folder / "a.arrow"
+    file.write_bytes(bytes(file.stat().st_size))
+    with pytest.raises(StorageError, match=r"a\.arrow is damaged"):
+        open_run(file.parent).row("a", 0)
+
+
+def test_a_table_that_labels_an_array_is_stored_once(tmp_path):
+    values = np.random.default_rng(0).random((4, 3), np.float32)
+    table = pd.DataFrame(values, columns=["s1", "s2", "s3"])
+    table.insert(0, "entity", ["A", "B", "C", "NA"])
+    tables, arrays = {"same": table, "other": table}, {"same": values, "other": values + 1}
+    run = stored_with(tmp_path, tables=tables, arrays=arrays)
+    assert list(run.tables) == ["same", "other"]
+    for name in tables:
+        pd.testing.assert_frame_equal(run.tables[name], table)
+    assert list(pd.read_parquet(run.folder / "same.labels.parquet")) == ["entity"]

@@ -23,6 +23,7 @@ from grn_dash.paradigm.compare.rewiring import correlations, couplings, rewiring
 from grn_dash.paradigm.compare.stored import group_column
 from grn_dash.paradigm.compare.usage import usage_p
 from grn_dash.paradigm.declarations import null_cohorts
+from grn_dash.paradigm.sample_joints import unpacked
 from grn_dash.paradigm.stored import (
     UNTESTABLE,
     ParadigmView,
@@ -58,8 +59,9 @@ def compute(
         # Wiring the graph is plain Python, which would otherwise leave the other cores idle.
         if options.rewiring:
             beside.submit(getattr, view, "engine")
-        sums = _group_sums(view.joints, grouping)
-        rank_p = usage_p(view.joints, grouping.codes, options.permutations, options.seed, permuting)
+        joints = view.stored_joints
+        sums = _group_sums(joints, grouping)
+        rank_p = usage_p(joints, grouping.codes, options.permutations, options.seed, permuting)
     coupled = np.full((2, len(grouping.names), len(view.kept)), np.nan)
     evidence: list[Comparable] = []
     if options.rewiring and len(view.testable):
@@ -122,7 +124,7 @@ def _group_sums(values: np.ndarray, grouping: Grouping) -> np.ndarray:
     """The samples' last axis becomes a first axis of groups; summed in double precision."""
     members = (grouping.codes[:, None] == np.arange(len(grouping.names))).astype(float)
     rows = np.asarray(values).reshape(-1, len(members))
-    sums = [chunk @ members for chunk in np.array_split(rows, len(rows) // 256 + 1)]
+    sums = [unpacked(chunk) @ members for chunk in np.array_split(rows, len(rows) // 256 + 1)]
     return np.concatenate(sums).T.reshape(-1, *values.shape[:-1])
 
 

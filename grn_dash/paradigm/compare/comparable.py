@@ -79,11 +79,11 @@ def _observed(view: ParadigmView, group: Group) -> tuple[np.ndarray, dict[int, n
     states, values = view.states.take(group.members, axis=2), {}
     for layer in ("expression", "protein"):
         if layer in view.run.arrays:
-            given = np.asarray(view.values(layer)).take(group.members, axis=1)
+            given = view.values(layer).take(group.members, axis=1)
             is_flat = np.fmax.reduce(given, axis=1) == np.fmin.reduce(given, axis=1)
             states[LAYERS.index(layer), is_flat] = MISSING
             if layer == "expression" and (typical := view.run.summary.get("typical_expression")):
                 states[[[COPY_NUMBER], [EXPRESSION]], barely_expressed(given, typical)] = MISSING
-            adjusted = np.asarray(view.adjusted_values(layer)).take(group.members, axis=1)
+            adjusted = view.adjusted_values(layer).take(group.members, axis=1)
             values[LAYERS.index(layer)] = residuals(adjusted, group.design)
     return states, values

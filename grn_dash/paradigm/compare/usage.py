@@ -22,6 +22,7 @@ from grn_dash.paradigm.engine.lanes import (
     store,
 )
 from grn_dash.paradigm.engine.triples import constant, floored, plus, read, scaled, total, write
+from grn_dash.paradigm.sample_joints import unpacked
 
 # Sized so that a tile of links, and its sums for a block of labellings, stay in the cache.
 GROUPS_PER_BLOCK = 192
@@ -60,7 +61,7 @@ def usage_p(
 ) -> np.ndarray:
     """Each link's permutation p, from `joints` (links × 3 × 3 × samples) and the samples' groups.
 
-    A sample with a negative code is left out.
+    The joints may be packed. A sample with a negative code is left out.
     """
     tiles, totals = _tiled(joints, np.flatnonzero(codes >= 0), context.part(0, 0.1))
     codes = codes[codes >= 0]
@@ -95,7 +96,7 @@ def _tiled(
 
     def fill(first: int) -> None:
         for number in range(first, min(first + _TILES_AT_ONCE, len(tiles))):
-            links = np.asarray(joints[number * LANES : (number + 1) * LANES]).take(samples, axis=3)
+            links = unpacked(joints[number * LANES : (number + 1) * LANES]).take(samples, axis=3)
             tiles[number, ..., : len(links)] = links.transpose(3, 1, 2, 0)
             totals[number] = tiles[number].sum(axis=0, dtype=float)
 

@@ -54,8 +54,7 @@ def _values(run: Run, axis: Select) -> pd.Series:
     layer, _, name = axis.value.partition(":")
     stored = view_of(run)
     if layer == _ADJUSTED:
-        row = stored.adjusted_values("expression")[stored.genes.get_loc(name)]
-        values = pd.Series(row, stored.samples)
+        values = stored.adjusted_measurement("expression", name)
     else:
         values = stored.activity(name) if layer == _ACTIVITY else stored.measurements(name)[layer]
     return values.rename(dict(axis.options)[axis.value])  # type: ignore[arg-type]

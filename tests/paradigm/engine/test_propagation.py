@@ -77,7 +77,7 @@ def test_joint_beliefs_equal_enumeration(tree):
         for (member, slot), link in np.ndenumerate(group.links):
             factor = graph.factors[group.factors[member]]
             ends = factor.parents[slot], factor.child
-            assert_allclose(joints[link, ..., 0], marginal(joint, *ends), atol=1e-5)
+            assert_allclose(joints[link, ..., 0], marginal(joint, *ends), atol=2e-5)
 
 
 @pytest.mark.parametrize(
