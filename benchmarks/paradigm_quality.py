@@ -21,6 +21,8 @@ from grn_dash.paradigm.adjustment import adjust, without_broad_programmes
 from grn_dash.paradigm.analysis import compute
 from grn_dash.paradigm.declarations import ParadigmOptions
 from grn_dash.paradigm.engine.cohort import Engine
+from grn_dash.paradigm.engine.lanes import LANES
+from grn_dash.paradigm.engine.readout import leanings
 from grn_dash.paradigm.engine.schedule import TOLERANCE
 from grn_dash.paradigm.evidence import discretise
 from grn_dash.paradigm.learning import learn
@@ -46,12 +48,13 @@ def convergence() -> None:
     graph, states = graph_and_states("tcga_brca", 256)
     engine = Engine(graph, graph.genes, measured(states))
     claimed, further = np.empty((2, states.shape[2]))
-    messages = np.empty((2, engine.informed_links.sum(), states.shape[2]))
+    edges = engine.link_edges[:, engine.informed_links].ravel()
+    rows = np.empty((len(edges), states.shape[2] // LANES, LANES), np.float32)
+    messages = rows.reshape(2, -1, states.shape[2])
 
     def read(block, samples: slice) -> None:
         claimed[samples] = block.largest_change[: block.size]
-        for end, edges in enumerate(engine.link_edges[:, engine.informed_links]):
-            messages[end, :, samples] = block.leaning(edges)
+        leanings(block.wiring, block.memory, edges, rows, samples.start // LANES)
         further[samples] = change_in_one_full_sweep(block)
 
     curated = starting_parameters(graph)

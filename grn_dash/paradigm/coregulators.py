@@ -9,7 +9,7 @@ from grn_dash.core.statistics import SIGNIFICANCE, benjamini_hochberg
 from grn_dash.paradigm import joint_statistics
 from grn_dash.paradigm.graph import FactorGraph
 from grn_dash.paradigm.links import link_counts
-from grn_dash.paradigm.tables import margin
+from grn_dash.paradigm.tables import margins
 
 # The four curves of the paper's Figure 4: shares of the children that have co-regulators.
 FAILURES = ("dependent", "dependent_significant", "dependent_incoherent", "dependent_all")
@@ -37,10 +37,9 @@ def coregulator_pairs(
     pairs, tables = [np.zeros((0, 2), int)], [np.zeros((0, 3, 3, 3))]
     for group in graph.regulations:
         kept = (group.links[:, 0] >= 0) & among[group.links[:, 0]]
-        whole = counts[group.cells()[kept]]
         for parents in itertools.combinations(range(group.links.shape[1]), 2):
             pairs.append(group.links[kept][:, parents])
-            tables.append(margin(whole, *parents))
+        tables.extend(margins(counts[group.cells(kept)], 2).swapaxes(0, 1))
     (first, second), triples = np.concatenate(pairs).T, np.concatenate(tables)
     g, between = conditional_g(triples, samples), conditional_correlation(triples)
     with_child = [joint_statistics.correlation(triples.sum(axis)) for axis in (2, 1)]

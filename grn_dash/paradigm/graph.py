@@ -62,10 +62,10 @@ class Regulations(NamedTuple):
     signs: np.ndarray
     links: np.ndarray
 
-    def cells(self) -> np.ndarray:
-        """Where each table lies in the parameters: factors × 3 × … × 3."""
+    def cells(self, chosen: np.ndarray | slice = slice(None)) -> np.ndarray:
+        """Where each chosen table lies in the parameters: factors × 3 × … × 3."""
         shape = (3,) * (self.signs.shape[1] + 1)
-        return (self.tables[:, None] + np.arange(math.prod(shape))).reshape(-1, *shape)
+        return (self.tables[chosen, None] + np.arange(math.prod(shape))).reshape(-1, *shape)
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,7 @@ from grn_dash.paradigm.engine.cohort import Engine, Expectation
 from grn_dash.paradigm.graph import SHARED_TABLES, Regulations
 from grn_dash.paradigm.joint_statistics import LEVELS
 from grn_dash.paradigm.tables import (
-    margin,
+    margins,
     naive_bayes,
     shared_table,
     starting_links,
@@ -76,10 +76,7 @@ def keeps_meaning(tables: np.ndarray) -> np.ndarray:
 
     Nothing else ties a hidden state to its name: if two states swapped, so would every sign.
     """
-    kept = np.ones(len(tables), bool)
-    for parent in range(tables.ndim - 2):
-        kept &= (np.diff(margin(tables, parent) @ LEVELS) > 0).all(axis=1)
-    return kept
+    return (np.diff(margins(tables, 1) @ LEVELS) > 0).all(axis=(1, 2))
 
 
 def _independent_tables(
@@ -87,9 +84,11 @@ def _independent_tables(
 ) -> np.ndarray:
     is_flat = (group.links >= 0) & (options.start == "flat")
     start = starting_links(np.where(is_flat, 0, group.signs))
-    pairs = np.stack([margin(counts, parent) for parent in range(counts.ndim - 2)], axis=1)
+    pairs = margins(counts, 1)
     links = _conditional(pairs + 3 * options.pseudo_count * start, axis=-2)
-    return naive_bayes(_conditional(margin(counts) + 3 * options.pseudo_count, axis=-1), links)
+    return naive_bayes(
+        _conditional(pairs[:, 0].sum(axis=1) + 3 * options.pseudo_count, axis=-1), links
+    )
 
 
 def _conditional(counts: np.ndarray, axis: int) -> np.ndarray:

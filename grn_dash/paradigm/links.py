@@ -16,7 +16,7 @@ from grn_dash.paradigm.stored import (
     UNTESTABLE,
     VERDICTS,
 )
-from grn_dash.paradigm.tables import margin
+from grn_dash.paradigm.tables import margins
 
 KINDS = {1: "activators", -1: "inhibitors", 0: "ambiguous"}
 G_TEST = "G-test q < 0.05"
@@ -27,9 +27,7 @@ def link_counts(graph: FactorGraph, counts: np.ndarray) -> np.ndarray:
     joints = np.zeros((len(graph.links), 3, 3))
     for group in graph.regulations:
         is_curated = group.links[:, 0] >= 0
-        tables = counts[group.cells()[is_curated]]
-        for parent, links in enumerate(group.links[is_curated].T):
-            joints[links] = margin(tables, parent)
+        joints[group.links[is_curated]] = margins(counts[group.cells(is_curated)], 1)
     return joints
 
 

@@ -10,11 +10,11 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+from scipy.linalg import orth
 from scipy.special import stdtr
 
 from grn_dash.core.context import Context
 from grn_dash.core.statistics import garrote
-from grn_dash.data.covariates import residuals
 from grn_dash.paradigm.joint_statistics import fisher
 from grn_dash.paradigm.states import measured, relabelling
 
@@ -72,8 +72,9 @@ def random_gene_reference(
         found = messages(np.concatenate(cohorts, axis=2), step.part(0, 0.9))
         pairs = _every_pair(found, design[drawn], step.part(0.9, 1))
         own.append(fisher(pairs.diagonal(axis1=1, axis2=2).astype(float)))
-        others = pairs[:, ~np.eye(BATCH, dtype=bool)].clip(-_LARGEST_CROSSED, _LARGEST_CROSSED)
-        crossed.append([(fisher(others) ** power).mean(axis=1, dtype=float) for power in (1, 2)])
+        others = pairs.reshape(len(pairs), -1).compress(~np.eye(BATCH, dtype=bool).ravel(), axis=1)
+        others = np.arctanh(others.clip(-_LARGEST_CROSSED, _LARGEST_CROSSED))
+        crossed.append([x.mean(axis=1, dtype=float) for x in (others, others**2)])
     mean, square = np.mean(crossed, axis=0)
     share = (part_size - terms) / (size - terms)
     return fitted_reference(np.hstack(own), mean, square - mean**2, part_size - terms, share)
@@ -104,12 +105,19 @@ def fitted_reference(
 
 def _every_pair(messages: np.ndarray, design: np.ndarray, context: Context) -> np.ndarray:
     """Links × cohort of the parent message × cohort of the node message, of correlations."""
+    basis = orth(design).astype(np.float32)
+
+    def centred(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Links × cohorts × samples of residuals, and their lengths."""
+        rows = rows.reshape(-1, len(design))
+        # For a single term, `dot` is five times faster than `@`.
+        rows = (rows - np.dot(rows @ basis, basis.T)).reshape(-1, BATCH, len(design))
+        return rows, np.sqrt(np.vecdot(rows, rows)).clip(1e-12)
 
     def correlate(start: int) -> np.ndarray:
-        some = messages[:, start : start + _LINKS_AT_ONCE]
-        centred = residuals(some.reshape(-1, len(design)), design)
-        centred /= np.sqrt(np.vecdot(centred, centred)).clip(1e-12)[:, None]
-        parent, node = centred.reshape(2, -1, BATCH, len(design))
-        return parent @ node.swapaxes(1, 2)
+        (parent, parent_length), (node, node_length) = map(
+            centred, messages[:, start : start + _LINKS_AT_ONCE]
+        )
+        return parent @ node.swapaxes(1, 2) / (parent_length[:, :, None] * node_length[:, None])
 
     return np.concatenate(context.map(correlate, range(0, messages.shape[1], _LINKS_AT_ONCE)))

@@ -1,6 +1,8 @@
 """The model's conditional probability tables, all held in one vector of parameters."""
 
 import functools
+import itertools
+import math
 
 import numpy as np
 from scipy.special import ndtr, ndtri
@@ -111,8 +113,24 @@ def starting_parameters(
     return parameters
 
 
-def margin(counts: np.ndarray, *parents: int) -> np.ndarray:
-    """Factors' full tables summed down to the given parents and the child."""
-    axes = list(range(counts.ndim))
-    # On axes this short, einsum is several times faster than sum.
-    return np.einsum(counts, axes, [0, *(parent + 1 for parent in parents), axes[-1]])
+def margins(counts: np.ndarray, size: int) -> np.ndarray:
+    """Factors' full tables summed down to the child and each set of `size` parents.
+
+    The result is factors × sets × 3 × … × 3, with the sets in the order of `combinations`.
+    """
+    sums = _margin_matrix(counts.ndim - 2, size)
+    return (counts.reshape(-1, len(sums)) @ sums).reshape(
+        len(counts), math.comb(counts.ndim - 2, size), *(3,) * (size + 1)
+    )
+
+
+@functools.cache
+def _margin_matrix(parents: int, size: int) -> np.ndarray:
+    """Cells of a table × cells of its margins: one product is far faster than many sums."""
+    states = np.indices((3,) * (parents + 1)).reshape(parents + 1, -1)
+    cells = [
+        np.ravel_multi_index(tuple(states[[*kept, parents]]), (3,) * (size + 1))
+        for kept in itertools.combinations(range(parents), size)
+    ]
+    by_set = np.eye(3 ** (size + 1))[np.array(cells, int).reshape(-1, states.shape[1]).T]
+    return by_set.reshape(len(by_set), -1)

@@ -120,12 +120,6 @@ class Block:
         """Of the graph's variables: variables × 3 × samples."""
         return self.memory.beliefs[self.plan.variable_at[variables], :, : self.size]
 
-    def leaning(self, edges: np.ndarray) -> np.ndarray:
-        """P(up) − P(down) of the message into the factor along each of the plan's edges."""
-        leanings = np.empty((len(edges), LANES), np.float32)
-        readout.leanings(self.wiring, self.memory, edges, leanings)
-        return leanings[:, : self.size]
-
     def tally(self, counts: np.ndarray, *, whole: bool) -> np.ndarray:
         """Add the expected counts, laid out like the parameters; return each sample's ln Z."""
         weights = (np.arange(LANES) < self.size).astype(np.float32)

@@ -12,8 +12,9 @@ import pandas as pd
 
 from grn_dash.core.context import Context
 from grn_dash.paradigm.engine.block import Block
-from grn_dash.paradigm.engine.lanes import LANES
+from grn_dash.paradigm.engine.lanes import LANES, aligned_zeros
 from grn_dash.paradigm.engine.plan import Wiring, curated_wiring, fast_plan
+from grn_dash.paradigm.engine.readout import leanings
 from grn_dash.paradigm.engine.schedule import BRIEF, QUICK, schedule_of
 from grn_dash.paradigm.graph import FactorGraph
 from grn_dash.paradigm.states import LAYERS, MISSING
@@ -116,9 +117,8 @@ class Engine:
         The first is from the parent, and the second from the regulation node. Both are taken
         under the curated tables, after `BRIEF` sweeps.
         """
-        messages = np.empty((2, len(links), states.shape[2]), np.float32)
-        edges = self.link_edges[:, links].ravel()
-        rows = messages.reshape(len(edges), states.shape[2])
+        edges, blocks = self.link_edges[:, links].ravel(), math.ceil(states.shape[2] / LANES)
+        rows = aligned_zeros(len(edges), blocks, LANES)
         wiring, parameters = self._curated
 
         def fill(task: list[slice]) -> None:
@@ -126,10 +126,10 @@ class Engine:
                 for samples in task:
                     block.begin(parameters, states[:, :, samples], TEST_FIDELITY)
                     block.propagate(whole=False, attempt=BRIEF)
-                    rows[:, samples] = block.leaning(edges)
+                    leanings(wiring, block.memory, edges, rows, samples.start // LANES)
 
         context.map(fill, _tasks(states.shape[2]))
-        return messages
+        return rows.reshape(2, len(links), blocks * LANES)[..., : states.shape[2]]
 
     @cached_property
     def _curated(self) -> tuple[Wiring, np.ndarray]:

@@ -17,6 +17,7 @@ from grn_dash.paradigm.engine.lanes import (
     kernel,
     lane_sum,
     load,
+    prefetch,
     split_exponent,
     spread,
     store,
@@ -36,6 +37,8 @@ from grn_dash.paradigm.engine.triples import (
     write,
 )
 from grn_dash.paradigm.graph import TABLE
+
+_ROWS_AHEAD = 8
 
 
 @inlined
@@ -122,11 +125,21 @@ def count_observations(
 
 
 @kernel
-def leanings(wiring: Wiring, memory: Memory, edges: np.ndarray, rows: np.ndarray) -> None:
-    """P(up) − P(down) of the message into the factor along each edge, as edges × lanes."""
+def leanings(
+    wiring: Wiring, memory: Memory, edges: np.ndarray, rows: np.ndarray, block: int
+) -> None:
+    """P(up) − P(down) of the message into the factor along each edge.
+
+    `rows` is edges × blocks × lanes, of which this block is filled.
+    """
     for row, edge in enumerate(edges):
+        later = min(row + _ROWS_AHEAD, len(edges) - 1)
+        prefetch(rows, later * rows.shape[1] + block)
+        for state in range(3):
+            prefetch(memory.messages, 3 * edges[later] + state)
+            prefetch(memory.beliefs, 3 * wiring.variable[edges[later]] + state)
         cavity = over(read(memory.beliefs, wiring.variable[edge]), read(memory.messages, edge))
-        store(rows, row, (cavity[2] - cavity[0]) / total(cavity))
+        store(rows, row * rows.shape[1] + block, (cavity[2] - cavity[0]) / total(cavity))
 
 
 @kernel

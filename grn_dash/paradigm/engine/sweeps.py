@@ -129,7 +129,7 @@ def _announce(
 
 @inlined
 def _prefetch_factor(wiring: Wiring, parameters: np.ndarray, memory: Memory, factor: int) -> None:
-    """A large graph outgrows the cache, and the processor cannot foresee a sweep's path."""
+    """Start to load a factor's messages, beliefs and table: a large graph outgrows the cache."""
     cells = 1
     for edge in range(wiring.first_edge[factor], wiring.first_edge[factor + np.uint32(1)]):
         cells *= 3
