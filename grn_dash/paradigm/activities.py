@@ -25,12 +25,16 @@ class Activities(NamedTuple):
 
 
 def log_odds(beliefs: np.ndarray) -> np.ndarray:
-    """Of each state in entities × 3 × samples. The other two are summed, as 1 − p would round."""
+    """log10(p / (1 − p)) of entities × 3 × samples; 1 − p is summed, since it would round."""
     return np.log10(beliefs / (beliefs[:, [1, 0, 0]] + beliefs[:, [2, 2, 1]]))
 
 
 def integrated_level(posterior: np.ndarray, prior: np.ndarray) -> np.ndarray:
-    """The IPL: the log-odds gained by up, or minus those gained by down, whichever gains most."""
+    """The IPL (Vaske et al. 2010), from beliefs with and without evidence.
+
+    With L the posterior less the prior log-odds of a state, it is L(up) if up has the largest L,
+    −L(down) if down has, and otherwise 0.
+    """
     down, normal, up = (log_odds(posterior) - log_odds(prior)).swapaxes(0, 1)
     is_up, is_down = (up > down) & (up > normal), (down > up) & (down > normal)
     return up * is_up - down * is_down

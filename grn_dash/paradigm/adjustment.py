@@ -1,4 +1,4 @@
-"""Evidence without what would mislead: for the tests of links, and for learning."""
+"""Evidence less cell mixture and covariates for the tests, and less programmes for learning."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -34,7 +34,10 @@ def adjust(
     mixture: Mixture,
     is_counted: np.ndarray,
 ) -> Adjusted:
-    """Tertiles are taken of the residuals: discretised first, a strong confounder would survive."""
+    """The tests' evidence: tertiles of each gene's residuals on the covariates and mixture scores.
+
+    Residuals come first, since a strong confounder would survive in tertiles.
+    """
     values, given = {}, {}
     for layer, numbers in evidence.abundances.items():
         if not mixture.scores.empty:

@@ -1,4 +1,4 @@
-"""Whether each inferred activity agrees with the plain measures that a reader would check."""
+"""The correlation of each inferred activity with the entity's own mRNA and with its targets."""
 
 import numpy as np
 import pandas as pd

@@ -48,6 +48,10 @@ def compute(
     clinical: Clinical | None = None,
     learned: Run | None = None,
 ) -> Result:
+    """Test each link, learn the tables by EM, and infer each sample's activities.
+
+    The model is that of Sedgewick et al. (2013). `stored.py` lists the tables and arrays returned.
+    """
     context.part(0, 0.06, "Building the factor graph")
     given = {"expression": expression, "copy_number": copy_number, "protein": protein}
     layers = {name: layer for name, layer in given.items() if layer is not None}

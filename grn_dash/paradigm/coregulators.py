@@ -16,7 +16,7 @@ FAILURES = ("dependent", "dependent_significant", "dependent_incoherent", "depen
 
 
 def conditional_g(triples: np.ndarray, samples: int) -> np.ndarray:
-    """G(i, j | Y), for tables of … × Xᵢ × Xⱼ × Y."""
+    """G(i, j | Y) = Σ_y G of the table given Y = y, for tables of … × Xᵢ × Xⱼ × Y."""
     shares, given = _by_child(triples)
     return joint_statistics.g_statistic(given, samples * shares).sum(axis=-1)
 
@@ -33,7 +33,10 @@ def conditional_correlation(triples: np.ndarray) -> np.ndarray:
 def coregulator_pairs(
     graph: FactorGraph, counts: np.ndarray, samples: int, among: np.ndarray
 ) -> pd.DataFrame:
-    """Each pair of the links marked in `among` that share a factor; `first`, `second` are rows."""
+    """The conditional G-test (12 degrees of freedom) of each pair of links into one factor.
+
+    Only the links marked in `among` are paired; `first` and `second` are rows of `graph.links`.
+    """
     pairs, tables = [np.zeros((0, 2), int)], [np.zeros((0, 3, 3, 3))]
     for group in graph.regulations:
         kept = (group.links[:, 0] >= 0) & among[group.links[:, 0]]

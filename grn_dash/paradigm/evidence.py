@@ -54,9 +54,10 @@ def discretise(
     copy_number_threshold: float,
     typical_expression: float = 0,
 ) -> Evidence:
-    """A layer may lack any gene or sample, which is then simply not observed.
+    """Each layer's values as down, normal or up: by calls, a threshold, controls or tertiles.
 
-    Given the level of a typical gene, one that is barely expressed is not observed either.
+    A gene or sample that a layer lacks is unobserved. Given the level of a typical gene, so is one
+    that is barely expressed.
     """
     if pathway_genes.intersection(layers["expression"].index).empty:
         raise InputError(

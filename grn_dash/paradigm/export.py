@@ -31,7 +31,7 @@ def factor_graph_text(run: Run, sample: str | None = None) -> str:
 
 
 def fg_text(graph: FactorGraph, parameters: np.ndarray, states: np.ndarray) -> str:
-    """`states` is one sample's evidence, layers × the graph's genes."""
+    """The graph as libDAI `.fg` text, with one sample's evidence (layers × the graph's genes)."""
     blocks = [_block(*factor) for factor in dense_factors(graph, parameters, states)]
     names = [
         f"# {label}\t{role}\t{' '.join(entity.split())}\n"

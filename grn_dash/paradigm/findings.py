@@ -39,7 +39,10 @@ def examine_links(
     options: ParadigmOptions,
     context: Context,
 ) -> Findings:
-    """`members` has each `entity` with a measured `gene`."""
+    """Test every link for support and specificity, and again on shuffled and relabelled data.
+
+    `members` has each `entity` with a measured `gene`.
+    """
     rng, curated = np.random.default_rng(options.seed), engine.graph.links
     tests = LinkTests(
         engine,

@@ -95,6 +95,10 @@ def regulatory_links(pathway: Pathway) -> pd.DataFrame:
 
 
 def build_graph(pathway: Pathway) -> FactorGraph:
+    """The pathway's factor graph (Vaske et al. 2010; Sedgewick et al. 2013).
+
+    Its first variables are the entities' active ones, in the pathway's order.
+    """
     builder = _Builder(pathway)
     genes = [name for name in builder.active if name in builder.genes]
     chains = {name: builder.add_entity(name) for name in builder.active}

@@ -18,6 +18,7 @@ _TINY = 1e-18
 
 
 def normalised(joint: np.ndarray) -> np.ndarray:
+    """Each table divided by its sum."""
     return joint / np.maximum(joint.sum(axis=(-2, -1), keepdims=True), _TINY)
 
 
@@ -38,6 +39,7 @@ def g_statistic(joint: np.ndarray, samples: ArrayLike) -> np.ndarray:
 
 
 def g_p(g: np.ndarray, degrees: int = 4) -> np.ndarray:
+    """The upper tail of χ² at G; a 3 × 3 table has 4 degrees of freedom."""
     return chdtrc(degrees, g)
 
 

@@ -34,6 +34,7 @@ def learn(
     options: ParadigmOptions,
     context: Context,
 ) -> Fit:
+    """Fit the tables to the evidence by `options.rounds` rounds of EM, from `start`."""
     parameters, steps = start, options.rounds + 1
     rounds: list[Expectation] = []
     for number in range(steps):

@@ -32,7 +32,10 @@ def link_counts(graph: FactorGraph, counts: np.ndarray) -> np.ndarray:
 
 
 def fitted_statistics(joints: np.ndarray, signs: pd.Series, samples: int) -> pd.DataFrame:
-    """G, correlation and WPMI. They describe the fitted link, its starting table included."""
+    """Each link's G, correlation and WPMI, with p and q, from links × 3 × 3 joint counts.
+
+    They describe the fitted link, its starting table included (Sedgewick et al. 2013).
+    """
     g = joint_statistics.g_statistic(joints, samples)
     correlation = joint_statistics.correlation(joints)
     g_p, correlation_p = (
@@ -66,6 +69,7 @@ def most_specific_first(tests: pd.DataFrame) -> np.ndarray:
 
 
 def passes_g_test(links: pd.DataFrame) -> pd.Series:
+    """Whether each link's G has a Benjamini–Hochberg q below 0.05."""
     return links["g_q"] < SIGNIFICANCE
 
 

@@ -15,6 +15,7 @@ _MODELS = {
 
 
 def describe(run: Run) -> str:
+    """The methods paragraph of a PARADIGM run, from its parameters and summary."""
     summary = run.summary
     return " ".join(
         [
@@ -125,6 +126,7 @@ def _tests(run: Run) -> str:
 
 
 def describe_controls(run: Run) -> str:
+    """The methods paragraph of a controls run."""
     return (
         "The model was learned again on two control cohorts of at most "
         f"{MOST_CONTROL_SAMPLES} samples: one with each gene's samples shuffled, and one with gene "

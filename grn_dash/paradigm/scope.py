@@ -14,6 +14,7 @@ from grn_dash.paradigm.declarations import ParadigmOptions
 
 
 def chosen_pathway(pathway: Pathway, options: ParadigmOptions) -> Pathway:
+    """The pathway cut to the named pathways, neighbourhood and edges that the options ask for."""
     if options.only_pathways:
         pathway = named_part(pathway, options.only_pathways)
     if options.around:
@@ -42,7 +43,10 @@ def learned_part(learned: Pathway, given: Pathway) -> Pathway:
 
 
 def neighbourhood(pathway: Pathway, names: Sequence[str], steps: int) -> Pathway:
-    """All within `steps` edges upstream or downstream. A complex or family keeps all its parts."""
+    """The sub-pathway within `steps` edges up- or downstream of the named entities.
+
+    A complex or family keeps all its parts.
+    """
     entities, edges = pathway.entities, pathway.edges
     if unknown := sorted(set(names) - set(entities["name"])):
         raise InputError(f"The pathway has no entity named {examples(unknown)}.")

@@ -33,6 +33,7 @@ class Moments(NamedTuple):
 
     @property
     def correlation(self) -> np.ndarray:
+        """Pearson's r of the two messages."""
         return self.mean / np.maximum(self.parent_deviation * self.node_deviation, _TINY)
 
 
@@ -87,11 +88,15 @@ class LinkTests:
             )
 
     def messages(self, states: np.ndarray, context: Context) -> np.ndarray:
-        """2 × `links` × samples."""
+        """The two messages into each testable link, from this evidence: 2 × `links` × samples."""
         return self.engine.link_messages(states, self.links, context)
 
     def run(self, messages: np.ndarray) -> pd.DataFrame:
-        """Both tests, one row per link of the graph; empty where it is untestable."""
+        """z, p and q of support and specificity per link of the graph; NaN where untestable.
+
+        Support z is the messages' covariance less that of the shuffled cohorts, over its standard
+        error. Specificity is `Reference.test`.
+        """
         data, null = self._moments(messages), self._null
         error = np.sqrt((data.variance + null.variance / self._cohorts) / self._freedom)
         support_z = (data.mean - null.mean) / np.maximum(error, _TINY)
@@ -121,7 +126,7 @@ class LinkTests:
 
 
 def null_cohort(states: np.ndarray, design: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """Genes made independent given the covariates, to show what merely leaks round the loops.
+    """The evidence with each gene's samples shuffled, so that only loops correlate messages.
 
     With covariates, a gene is shuffled only among samples for which they predict a like state.
     """

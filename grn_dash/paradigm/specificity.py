@@ -1,4 +1,4 @@
-"""What random genes reach in each link's place, and how far the real ones stand out from that.
+"""The specificity test: each link's correlation against its null under permuted gene names.
 
 Each relabelled cohort gives one correlation per link. A few hundred would leave the verdicts to the
 seed, so each link's parent message is also set against its node message in the other cohorts of a
@@ -43,7 +43,7 @@ class Reference(NamedTuple):
     relabellings: int
 
     def test(self, correlation: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """z and two-sided p."""
+        """z = (atanh r − mean) / deviation, and its two-sided p from t scaled to unit variance."""
         z = (fisher(correlation) - self.mean) / self.deviation
         t = np.abs(z) * math.sqrt(self.degrees / (self.degrees - 2))
         return z, 2 * stdtr(self.degrees, -t)
@@ -57,7 +57,10 @@ def random_gene_reference(
     rng: np.random.Generator,
     context: Context,
 ) -> Reference:
-    """From at least `fewest` relabellings; `design` is samples × covariate terms."""
+    """Each link's null distribution of atanh r, from at least `fewest` permutations of gene names.
+
+    `design` is samples × covariate terms, which are regressed out of the messages.
+    """
     size, terms = len(design), np.linalg.matrix_rank(design)
     part_size = min(size, _DRAWN_SAMPLES + 2 * (terms - 1))
     wanted = max(fewest, _RELABELLINGS_IF_SMALL if size < _SMALL_COHORT else _RELABELLINGS)
@@ -87,7 +90,11 @@ def fitted_reference(
     freedom: int,
     share_of_cohort: float,
 ) -> Reference:
-    """`own` is links × relabellings of atanh r, each on this share of the cohort's samples."""
+    """Shrink each link's null mean and variance to the crossed pairs', and fit t by kurtosis.
+
+    `own` is links × relabellings of atanh r, each on this share of the cohort's samples. The
+    shrinkage is the non-negative garrote, and t has 4 + 6 / excess kurtosis degrees of freedom.
+    """
     count = own.shape[1]
     own_variance = own.var(axis=1, ddof=1).clip(_LEAST_VARIANCE)
     leak = own.mean(axis=1) - crossed_mean

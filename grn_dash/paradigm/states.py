@@ -86,7 +86,7 @@ def redrawn(
     values: Mapping[str, np.ndarray],
     rule: Callable[[np.ndarray], np.ndarray] = tertiles,
 ) -> np.ndarray:
-    """A copy in which these layers follow from the values by the rule, wherever observed."""
+    """A copy of the states in which these layers are `rule(values)`, wherever they are observed."""
     states = states.copy()
     for layer, numbers in values.items():
         own = states[LAYERS.index(layer)]

@@ -97,6 +97,7 @@ def has_earlier_defaults(run: Run) -> bool:
 
 
 def with_later_columns(links: pd.DataFrame) -> pd.DataFrame:
+    """The links, with placeholders for the columns that a run by the earlier defaults lacks."""
     return links.assign(**{c: value for c, value in _LATER_COLUMNS.items() if c not in links})
 
 
@@ -111,6 +112,7 @@ def link_id(parent: str, interaction: str, child: str) -> str:
 
 
 def link_ids(links: pd.DataFrame) -> list[str]:
+    """The `link_id` of each row."""
     return list(map(link_id, links["parent"], links["interaction"], links["child"], strict=True))
 
 
@@ -122,18 +124,22 @@ class ParadigmView:
 
     @cached_property
     def samples(self) -> pd.Index:
+        """The analysed samples, sorted by name."""
         return pd.Index(self.run.tables["samples"]["sample"])
 
     @cached_property
     def pathway(self) -> Pathway:
+        """The part of the pathway that was analysed."""
         return Pathway(self.run.tables["entities"], self.run.tables["edges"])
 
     @cached_property
     def entities(self) -> pd.Index:
+        """The names that label the rows of `ipl`."""
         return pd.Index(self.pathway.entities["name"])
 
     @cached_property
     def genes(self) -> pd.Index:
+        """The pathway's genes that any layer measures."""
         return pd.Index(self.run.tables["genes"]["gene"])
 
     @cached_property
@@ -159,12 +165,12 @@ class ParadigmView:
 
     @cached_property
     def wpmi(self) -> np.ndarray:
-        """`links` × parent state × regulation state."""
+        """Weighted pointwise mutual information: `links` × parent state × regulation state."""
         return self.links[WPMI_COLUMNS].to_numpy().reshape(-1, 3, 3)
 
     @property
     def ipl(self) -> np.ndarray:
-        """`entities` × `samples`."""
+        """Integrated pathway levels: `entities` × `samples`."""
         return self.run.arrays["ipl"]
 
     @property
@@ -227,7 +233,7 @@ class ParadigmView:
         return self.run.arrays[layer]
 
     def adjusted_values(self, layer: str) -> np.ndarray:
-        """The same, less what the run adjusted for."""
+        """`values` less the scores and covariates, if the run adjusted for scores."""
         return self.run.arrays[self._adjusted(layer)]
 
     def adjusted_measurement(self, layer: str, gene: str) -> pd.Series:
@@ -242,6 +248,7 @@ class ParadigmView:
         return cast(int, self.genes.get_loc(gene))
 
     def activity(self, entity: str) -> pd.Series:
+        """One entity's IPL, by sample."""
         return pd.Series(
             np.array(self.ipl[self.entities.get_loc(entity)]), self.samples, name=entity
         )
@@ -290,14 +297,17 @@ class ParadigmView:
         return self.engine.link_messages(states, self.graph_rows(self.testable), context)
 
     def graph_rows(self, links: pd.Index) -> np.ndarray:
+        """The row in `graph.links` of each of these link ids."""
         return pd.Index(link_ids(self.graph.links)).get_indexer(links)
 
     @cached_property
     def graph(self) -> FactorGraph:
+        """The factor graph, rebuilt from `pathway`."""
         return build_graph(self.pathway)
 
     @cached_property
     def engine(self) -> Engine:
+        """Belief propagation on `graph`, for the genes and layers that the run measured."""
         # Imported late, so that merely reading a run does not load the compiler.
         from grn_dash.paradigm.engine.cohort import Engine
 
@@ -305,6 +315,7 @@ class ParadigmView:
 
 
 def view_of(run: Run) -> ParadigmView:
+    """The cached view of a PARADIGM run; any other run is an `InputError`."""
     if run.analysis != "paradigm":
         raise InputError(f"This needs a paradigm run, but run {run.id} is a {run.analysis} run.")
     return _view(run, run.folder)

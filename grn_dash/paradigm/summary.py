@@ -23,6 +23,7 @@ _LOW_COVERAGE = 0.2
 
 
 def sample_table(evidence: Evidence, final: Expectation) -> pd.DataFrame:
+    """Per sample: convergence, sweeps, log-likelihood, and the genes observed in each layer."""
     observed = {
         f"{layer}_genes": np.count_nonzero(evidence.states[LAYERS.index(layer)] != MISSING, axis=0)
         for layer in evidence.values
@@ -40,7 +41,7 @@ def sample_table(evidence: Evidence, final: Expectation) -> pd.DataFrame:
 
 
 def round_table(engine: Engine, expectations: Sequence[Expectation]) -> pd.DataFrame:
-    """Row r describes the tables after r rounds of learning."""
+    """The mean log-likelihood and the `failure_shares` after 0, 1, … rounds of learning."""
     rows = [
         {
             "round": number,
@@ -65,6 +66,7 @@ def shared_table_rows(start: np.ndarray, parameters: np.ndarray) -> pd.DataFrame
 
 
 def facts(tables: Mapping[str, pd.DataFrame], evidence: Evidence, engine: Engine) -> dict[str, Any]:
+    """The counts of samples, genes, links and verdicts in the run's `summary`."""
     graph, links, samples = engine.graph, tables["links"], tables["samples"]
     pairs = tables["coregulators"]
     is_informed = pairs["link"].isin(link_ids(graph.links[engine.informed_links]))
@@ -92,6 +94,7 @@ def facts(tables: Mapping[str, pd.DataFrame], evidence: Evidence, engine: Engine
 
 
 def warnings(tables: Mapping[str, pd.DataFrame], facts: Mapping[str, Any]) -> list[str]:
+    """A sentence for each limit of the run, such as unconverged samples or few measured genes."""
     samples, found = tables["samples"], []
     if facts["unconverged"]:
         found.append(

@@ -5,7 +5,7 @@ import itertools
 import math
 
 import numpy as np
-from scipy.special import ndtr, ndtri
+from scipy.special import ndtr, ndtri, softmax
 
 from grn_dash.paradigm.graph import SHARED_AT, SHARED_TABLES, FactorGraph
 from grn_dash.paradigm.joint_statistics import LEVELS
@@ -69,10 +69,9 @@ def vote(signs: np.ndarray) -> np.ndarray:
 
 
 def graded(pulls: tuple[float, ...], towards_normal: float) -> np.ndarray:
-    """A table in which the child's level follows a weighted sum of its parents' levels."""
+    """P(y | x) ∝ exp(y · Σ pullᵢ · xᵢ − towards_normal · y²), for the levels −1, 0 and 1."""
     drive = parent_levels(len(pulls)) @ pulls
-    table = np.exp(drive[..., None] * LEVELS - towards_normal * LEVELS**2)
-    return table / table.sum(axis=-1, keepdims=True)
+    return softmax(drive[..., None] * LEVELS - towards_normal * LEVELS**2, axis=-1)
 
 
 def naive_bayes(prior: np.ndarray, links: np.ndarray) -> np.ndarray:
@@ -91,7 +90,7 @@ def starting_links(signs: np.ndarray) -> np.ndarray:
 def starting_parameters(
     graph: FactorGraph, model: str = "independent", start: str = "curated", chain: str = "vote"
 ) -> np.ndarray:
-    """By default the paper's curated tables, under which the two tests are made."""
+    """Every table before learning; by default the paper's curated ones, which the tests use."""
     parameters = np.empty(graph.parameter_count)
     shared_table(parameters, "genome")[:] = 1 / 3
     for layer in LAYERS:

@@ -16,7 +16,7 @@ BORDERLINE_FACTOR = 2
 
 
 def verdicts(tests: pd.DataFrame, curated_sign: pd.Series) -> pd.DataFrame:
-    """`verdict`, `direction` and `borderline`."""
+    """Each link's `verdict`, `direction` and `borderline`, from its two tests' z, q and r."""
     verdict = _verdict(tests, SIGNIFICANCE)
     agreement = np.sign(tests["support_z"] * curated_sign)
     direction = agreement.map({1: stored.AS_CURATED, -1: stored.OPPOSITE, 0: stored.AMBIGUOUS})

@@ -46,6 +46,10 @@ def compute(
     clinical: Clinical | None = None,
     clusters: Run | None = None,
 ) -> Result:
+    """Test each link of a PARADIGM run for different usage, and for rewiring, between groups.
+
+    `usage.py` and `rewiring.py` define the two tests, and `stored.py` lists the tables returned.
+    """
     view, clinical = view_of(run), with_traits(clinical, run)
     if view.kept.empty:
         raise InputError("The run has no links to compare.")

@@ -40,7 +40,10 @@ class Comparable(NamedTuple):
 def comparable_evidence(
     view: ParadigmView, groups: Sequence[Group], context: Context
 ) -> list[Comparable]:
-    """Genes are graded within each group, so that a shift in level cannot pose as rewiring."""
+    """Each group's graded evidence, thinned and given noise to match the poorest group's.
+
+    Genes are graded within each group, so that a shift in level cannot pose as rewiring.
+    """
     states, values = zip(*context.map(lambda group: _observed(view, group), groups), strict=True)
     known = np.array([(own != MISSING).mean(axis=2) for own in states])
     terms = [np.linalg.matrix_rank(group.design) for group in groups]

@@ -65,4 +65,5 @@ def taking_turns(links: pd.DataFrame, question: Question) -> pd.DataFrame:
 
 
 def top_movers(links: pd.DataFrame, question: Question, count: int) -> pd.DataFrame:
+    """The first `count` links in the order of `taking_turns`."""
     return taking_turns(links, question).head(count)

@@ -34,12 +34,17 @@ class Grouping:
 
     @property
     def sizes(self) -> np.ndarray:
+        """The number of samples in each group."""
         return np.bincount(self.codes[self.codes >= 0], minlength=len(self.names))
 
 
 def choose_groups(
     options: CompareOptions, samples: pd.Index, clinical: Clinical | None, clusters: Run | None
 ) -> Grouping:
+    """Assign samples to groups by a clinical column, a cluster run or a selection.
+
+    A patient counts once per group. With `options.balance`, the groups are frequency-matched.
+    """
     source, labels, levels = _labels(options, samples, clinical, clusters)
     sizes = labels.value_counts()
     names = list(dict.fromkeys(SELECTION if options.selected else options.groups))

@@ -10,6 +10,7 @@ from grn_dash.paradigm.stored import has_earlier_defaults
 
 
 def describe(run: Run) -> str:
+    """The methods paragraph of a compare run, from its parameters and summary."""
     sizes = group_sizes(run)
     groups = ", ".join(f"{name} (n = {size:,})" for name, size in sizes.items())
     statistic = "difference" if len(sizes) == 2 else "range"
@@ -38,7 +39,7 @@ def describe(run: Run) -> str:
 
 
 def matching_text(run: Run) -> str:
-    """Sentences, each with a space after it, on the groups that were degraded to match the rest."""
+    """A sentence and a space for each group that was thinned or given noise to match the rest."""
     return "".join(
         f"To match the poorest data, {group} kept {kept['values']:.0%} of its values, and was "
         f"given noise that leaves {kept['signal']:.0%} of its signal. "
@@ -48,7 +49,7 @@ def matching_text(run: Run) -> str:
 
 
 def balance_text(run: Run) -> str:
-    """A sentence with a space after it, or nothing."""
+    """A sentence and a space on frequency matching; empty if there was none."""
     if not (column := run.parameters.get("balance")):
         return ""
     return f"The groups were frequency-matched on {column}, which was also a covariate. "

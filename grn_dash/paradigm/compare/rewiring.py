@@ -48,9 +48,10 @@ def correlations(
     random: np.random.Generator,
     context: Context,
 ) -> Correlations:
-    """From copies of a group's evidence, and its covariates as samples × terms.
+    """atanh r of each link's two messages in one group, and in its shuffled null cohorts.
 
-    `spent` counts further terms that were already regressed out of the evidence.
+    `copies` hold the group's evidence, and `design` is samples × covariate terms. `spent` counts
+    further terms that were already regressed out of the evidence.
     """
     size, count = len(design), null_cohorts(len(design))
     nulls = [null_cohort(copies[n % len(copies)], design, random) for n in range(count)]

@@ -21,11 +21,12 @@ from grn_dash.paradigm.stored import has_earlier_defaults, with_later_columns
 
 
 def group_column(statistic: str, group: str) -> str:
-    """Brackets keep a group named "p" from overwriting `rank_p`."""
+    """The name of a group's column, such as "rank (Basal)", which cannot collide with `rank_p`."""
     return f"{statistic} ({group})"
 
 
 def group_sizes(run: Run) -> dict[str, int]:
+    """The number of samples in each group, by name."""
     return dict(run.tables["groups"].to_numpy().tolist())
 
 
@@ -40,11 +41,11 @@ def compared_links(run: Run) -> pd.DataFrame:
 
 
 def by_group(run: Run, links: pd.DataFrame, statistic: str) -> np.ndarray:
-    """Rows of the `links` table × groups."""
+    """One statistic of these rows of the `links` table, as rows × groups."""
     return links[[group_column(statistic, group) for group in group_sizes(run)]].to_numpy()
 
 
 def group_wpmi(run: Run, links: pd.DataFrame) -> np.ndarray:
-    """Rows of the `links` table × groups × parent state × regulation state."""
+    """The WPMI of these rows of `links`, as rows × groups × parent state × regulation state."""
     values = run.tables["wpmi"][WPMI_COLUMNS].to_numpy()
     return values.reshape(len(run.tables["links"]), -1, 3, 3)[links.index]

@@ -31,7 +31,7 @@ _SMALLEST_CELL = 1e-12
 
 
 def ranks(strength: np.ndarray) -> np.ndarray:
-    """Along the last axis of float32 values of 0 or more: 1 is the strongest, and ties share."""
+    """Descending ranks along the last axis of non-negative float32 values; ties share the mean."""
     rows = strength.reshape(-1, strength.shape[-1])
     # Such floats order as their bits do, and a vector sort is several times faster than argsort.
     keys = np.empty((*rows.shape, 2), np.uint32)

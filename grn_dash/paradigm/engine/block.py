@@ -66,6 +66,7 @@ class Block:
             self._settle(schedule.onward)
 
     def full_sweep(self, stage: Stage, lanes: int = ALL_LANES) -> None:
+        """Update every factor of the stage once, without damping."""
         self.memory.waiting[stage.factors] = lanes
         self._relax(stage, stage.runs[[0, -1]], FULL_SWEEP)
 
@@ -117,7 +118,7 @@ class Block:
         return used
 
     def beliefs(self, variables: np.ndarray) -> np.ndarray:
-        """Of the graph's variables: variables × 3 × samples."""
+        """The marginal beliefs of these variables of the graph: variables × 3 × samples."""
         return self.memory.beliefs[self.plan.variable_at[variables], :, : self.size]
 
     def tally(self, counts: np.ndarray, *, whole: bool) -> np.ndarray:
@@ -137,9 +138,9 @@ class Block:
         return np.log(mantissa) + exponent * math.log(2)
 
     def joints(self, factors: np.ndarray, rows: np.ndarray, count: int) -> np.ndarray:
-        """`count` × parent state × child state × samples, for factors × parents of rows.
+        """Normalised P(parent, child) of these factors: `count` × 3 × 3 × samples.
 
-        A row of `count` is thrown away.
+        `rows` is factors × parents of rows in the result; a row of `count` is discarded.
         """
         joints = np.empty((count + 1, 3, 3, LANES), np.float32)
         readout.pair_beliefs(

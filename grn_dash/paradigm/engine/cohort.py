@@ -60,6 +60,7 @@ class Engine:
         self.informed_links = self.link_edges[1] < first_edge[self.plan.wiring.two_way]
 
     def is_informed(self, factors: np.ndarray) -> np.ndarray:
+        """Whether each of these factors of the graph has evidence downstream."""
         return self.plan.factor_at[factors] < self.plan.wiring.two_way
 
     def propagate(
@@ -87,7 +88,11 @@ class Engine:
         whole: bool = False,
         brief: bool = False,
     ) -> Expectation:
-        """The E-step. The likelihood is Bethe's estimate."""
+        """The E-step: each table's expected counts, and Bethe's estimate of each log-likelihood.
+
+        `whole` settles the whole graph. Otherwise the part upstream of the evidence gets `QUICK`
+        sweeps, or `BRIEF` ones. `read` is called on each block afterwards.
+        """
         size, single = states.shape[2], parameters.astype(np.float32)
         attempt = BRIEF if brief else QUICK
         log_z, change, sweeps = np.empty(size), np.empty(size), np.empty(size, int)

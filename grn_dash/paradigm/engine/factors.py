@@ -30,6 +30,7 @@ WORK_SIZE = SUMS + _TREE
 
 @inlined
 def node_row(region: int, node: int) -> int:
+    """The row of `work` that holds this node of the tree of settings."""
     return 3 * region + node + 2
 
 
@@ -60,7 +61,11 @@ def _weighted_rows(parameters: np.ndarray, at: int, first: int, work: np.ndarray
 def table_messages(
     parameters: np.ndarray, table: int, parents: int, work: np.ndarray, backward: bool
 ) -> None:
-    """All of a dense table's messages, in two multiplications per entry."""
+    """Sum-product messages out of a dense table, in two multiplications per entry.
+
+    The message to a variable is the table times all other incoming messages, summed over those
+    variables. Without `backward`, only the child's is computed.
+    """
     first = weigh_settings(work, parents)
     last, child = read(work, INCOMING + parents - 1), read(work, INCOMING + parents)
     # P(child | the last parent is down, normal, up), the other parents summed out. In one loop,

@@ -24,14 +24,9 @@ Lanes = Any
 Triple = tuple[Lanes, Lanes, Lanes]
 
 # Kernels allocate nothing, so they can do without numba's costly reference counts.
-kernel = cached_kernel(error_model="numpy", _nrt=False)
-inlined = njit(
-    error_model="numpy",
-    _nrt=False,
-    forceinline=True,
-    no_cpython_wrapper=True,
-    no_cfunc_wrapper=True,
-)
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
+kernel = cached_kernel(**_OPTIONS)
+inlined = njit(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS)
 
 _FLOATS = ir.VectorType(ir.FloatType(), LANES)
 _INTEGERS = ir.VectorType(ir.IntType(32), LANES)
@@ -83,7 +78,7 @@ def _row(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
 
 @intrinsic
 def load(typing: Any, array: Any, row: Any) -> Any:
-    """A row of a contiguous float32 array, taken as rows of `LANES`."""
+    """Read a row of a contiguous float32 array, taken as rows of `LANES`."""
 
     def code(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.load(_row(context, builder, signature, arguments), align=4, typ=_FLOATS)
@@ -93,6 +88,8 @@ def load(typing: Any, array: Any, row: Any) -> Any:
 
 @intrinsic
 def store(typing: Any, array: Any, row: Any, value: Any) -> Any:
+    """Write the row that `load` reads."""
+
     def code(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         builder.store(arguments[2], _row(context, builder, signature, arguments), align=4)
 
@@ -126,6 +123,8 @@ def spread(typing: Any, number: Any) -> Any:
 
 @intrinsic
 def larger(typing: Any, a: Any, b: Any) -> Any:
+    """The maximum of a and b in each lane."""
+
     def code(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.select(builder.fcmp_ordered(">", *arguments), *arguments)
 
@@ -157,6 +156,8 @@ def choose(typing: Any, chosen: Any, a: Any, b: Any) -> Any:
 
 @intrinsic
 def lane_sum(typing: Any, a: Any) -> Any:
+    """The sum of the lanes."""
+
     def code(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         kind = ir.FunctionType(ir.FloatType(), [ir.FloatType(), _FLOATS])
         name = f"llvm.vector.reduce.fadd.v{LANES}f32"

@@ -74,7 +74,10 @@ class Plan:
 
 
 def fast_plan(graph: FactorGraph, rows: np.ndarray, measured: np.ndarray) -> Plan:
-    """`rows` is each gene's row in the evidence; `measured` is layers × the graph's genes."""
+    """Fold the graph's copies, and order its factors as trees, loops and onward factors.
+
+    `rows` is each gene's row in the evidence; `measured` is layers × the graph's genes.
+    """
     evident = graph.observed[measured].tolist()
     factors, copies = _fold_copies(graph, {*evident, *graph.active.tolist()})
     producer = {factor.child: number for number, factor in factors.items()}

@@ -1,4 +1,4 @@
-"""How long, and how cautiously, each part of a plan is swept."""
+"""The number of sweeps, the damping and the thresholds for each part of a plan."""
 
 from typing import NamedTuple
 
@@ -59,6 +59,7 @@ class Schedule(NamedTuple):
 
 
 def schedule_of(plan: Plan) -> Schedule:
+    """The four stages of a plan: in along the trees, round the loops, out again, and onward."""
     trees, loops = np.array([0, plan.trees]), np.array([plan.trees, plan.wiring.two_way])
     return Schedule(
         inwards=stage(plan, trees),
@@ -74,6 +75,7 @@ def stage(
     directions: tuple[int, ...] = (1,),
     attempts: tuple[Attempt, ...] = LOOP_ATTEMPTS,
 ) -> Stage:
+    """The stage of the factors from the first of `bounds` to the last, swept in `directions`."""
     wiring = plan.wiring
     start, stop = bounds[0], bounds[-1]
     order = np.arange(start, stop, dtype=np.uint32)

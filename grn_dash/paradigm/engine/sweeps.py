@@ -67,6 +67,7 @@ class Memory(NamedTuple):
 
 @inlined
 def span(lists: Lists, index: int) -> range:
+    """The positions in `lists.items` of list `index`."""
     return range(lists.first[index], lists.first[index + np.uint32(1)])
 
 
@@ -175,7 +176,7 @@ def _sweep(
             if not (backward and len(span(wiring.incoming, variable)) > HUB_MESSAGES):
                 _announce(wiring, memory, variable, belief, lanes, threshold)
         if damping == 0:
-            # Its own messages are no news to a factor that has said all it has to say.
+            # Undamped, a factor's messages do not depend on its own last ones.
             memory.waiting[factor] = 0
     return updated
 

@@ -28,6 +28,7 @@ LINK_COLUMNS = [
 
 
 def compute(options: LandscapeOptions, context: Context, *, run: Run) -> Result:
+    """k-means clusters and principal components of links' WPMI (Sedgewick et al., Figure 2)."""
     view = view_of(run)
     included = view.links if options.include == "all" else view.links.loc[view.testable]
     included = included.sort_values(["g", "link"], ascending=[False, True], ignore_index=True)

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 from sklearn.cluster import KMeans
+from sklearn.decomposition import PCA
 from threadpoolctl import threadpool_limits
 
 from grn_dash.paradigm.joint_statistics import LEVELS
@@ -20,10 +21,9 @@ class Projection(NamedTuple):
 
 def project(vectors: np.ndarray) -> Projection:
     """The first two principal components, each pointing towards activation."""
-    centred = vectors - vectors.mean(axis=0)
-    _, singular, axes = np.linalg.svd(centred, full_matrices=False)
-    oriented = axes[:2] * np.where(axes[:2] @ ACTIVATION < 0, -1, 1)[:, None]
-    return Projection(centred @ oriented.T, singular[:2] ** 2 / (singular**2).sum())
+    fit = PCA(2, svd_solver="full").fit(vectors)
+    signs = np.where(fit.components_ @ ACTIVATION < 0, -1, 1)
+    return Projection(fit.transform(vectors) * signs, fit.explained_variance_ratio_)
 
 
 def cluster(vectors: np.ndarray, count: int, seed: int) -> np.ndarray:

@@ -5,6 +5,7 @@ from grn_dash.paradigm.landscape.declarations import RESTARTS
 
 
 def describe(run: Run) -> str:
+    """The methods paragraph of a landscape run, from its parameters and summary."""
     scope = "testable links" if run.parameters["include"] == "testable" else "links"
     return (
         f"Each of {run.summary['links']:,} {scope} was described by its nine values of weighted "
