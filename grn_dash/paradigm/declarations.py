@@ -189,6 +189,7 @@ ANALYSES = (
         options=ParadigmOptions,
         function="grn_dash.paradigm.analysis:compute",
         methods="grn_dash.paradigm.methods_text:describe",
+        version=2,
     ),
     Analysis(
         name="controls",

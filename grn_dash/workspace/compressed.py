@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-_BATCH_BYTES = 2**16
+_BATCH_BYTES = 2**17
 
 
 def write_compressed(array: np.ndarray, path: Path) -> None:
@@ -14,7 +14,7 @@ def write_compressed(array: np.ndarray, path: Path) -> None:
     rows = max(_BATCH_BYTES // max(array[:1].nbytes, 1), 1)
     layout = {"shape": json.dumps(array.shape), "batch_rows": str(rows)}
     schema = pa.schema([("values", pa.from_numpy_dtype(array.dtype))], layout)
-    options = pa.ipc.IpcWriteOptions(compression="zstd", use_threads=False)
+    options = pa.ipc.IpcWriteOptions(compression=pa.Codec("zstd", 5), use_threads=False)
     with path.open("wb") as file, pa.ipc.new_file(file, schema, options=options) as writer:
         for start in range(0, len(array), rows):
             writer.write_batch(pa.record_batch([array[start : start + rows].ravel()], schema))

@@ -15,6 +15,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from grn_dash.core.errors import StorageError
 from grn_dash.core.result import Run
@@ -168,7 +169,9 @@ def _load(folder: Path, run_id: str, name: str, row: int | None = None) -> Any:
         if read_manifest(folder / MANIFEST)["id"] != run_id:
             raise StorageError(f"The run in {folder} has been replaced by another. Open it again.")
         if file.suffix == ".parquet":
-            return pd.read_parquet(file)
+            # Arrow's threads can hang Python's exit if they are left to release a Python file.
+            with pa.OSFile(str(file)) as source:
+                return pd.read_parquet(source)
         if file.suffix == ".arrow":
             return read_compressed(file, row)
         array = np.load(file, mmap_mode="r")

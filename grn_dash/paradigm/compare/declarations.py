@@ -67,5 +67,6 @@ ANALYSES = (
         options=CompareOptions,
         function="grn_dash.paradigm.compare.analysis:compute",
         methods="grn_dash.paradigm.compare.methods_text:describe",
+        version=2,
     ),
 )

@@ -48,16 +48,6 @@ def weigh_settings(work: np.ndarray, parents: int) -> int:
 
 
 @inlined
-def _weighted_rows(parameters: np.ndarray, at: int, first: int, work: np.ndarray) -> Triple:
-    """Every third row of a table, summed with the weights of the leaves from `first`."""
-    sums = constant(0.0)
-    for leaf in range(2 * first + 1):
-        weight = load(work, node_row(WEIGHTS, first + leaf))
-        sums = plus(sums, scaled(table_row(parameters, at + 9 * leaf), weight))
-    return sums
-
-
-@inlined
 def table_messages(
     parameters: np.ndarray, table: int, parents: int, work: np.ndarray, backward: bool
 ) -> None:
@@ -68,22 +58,25 @@ def table_messages(
     """
     first = weigh_settings(work, parents)
     last, child = read(work, INCOMING + parents - 1), read(work, INCOMING + parents)
-    # P(child | the last parent is down, normal, up), the other parents summed out. In one loop,
-    # the nine sums would not fit in the registers of AVX2.
-    if_down = _weighted_rows(parameters, table, first, work)
-    if_normal = _weighted_rows(parameters, table + 3, first, work)
-    if_up = _weighted_rows(parameters, table + 6, first, work)
+    # P(child | the last parent is down, normal, up), the other parents summed out.
+    if_down = if_normal = if_up = constant(0.0)
+    for node in range(first, 3 * first + 1):
+        at = table + 9 * (node - first)
+        down, normal = table_row(parameters, at), table_row(parameters, at + 3)
+        up = table_row(parameters, at + 6)
+        weight = load(work, node_row(WEIGHTS, node))
+        if_down = plus(if_down, scaled(down, weight))
+        if_normal = plus(if_normal, scaled(normal, weight))
+        if_up = plus(if_up, scaled(up, weight))
+        if backward:
+            fit = dot(last, (dot(down, child), dot(normal, child), dot(up, child)))
+            store(work, node_row(SUMS, node), fit)
     to_child = plus(
         plus(scaled(if_down, last[0]), scaled(if_normal, last[1])), scaled(if_up, last[2])
     )
     write(work, OUTGOING + parents, to_child)
     if not backward:
         return
-    for node in range(first, 3 * first + 1):
-        at = table + 9 * (node - first)
-        down, normal = table_row(parameters, at), table_row(parameters, at + 3)
-        fits = dot(down, child), dot(normal, child), dot(table_row(parameters, at + 6), child)
-        store(work, node_row(SUMS, node), dot(last, fits))
     to_last = dot(if_down, child), dot(if_normal, child), dot(if_up, child)
     write(work, OUTGOING + parents - 1, to_last)
     for parent in range(parents - 2, -1, -1):
