@@ -1,9 +1,10 @@
-"""Time and peak memory of whole default PARADIGM runs, saving included, once compiled.
+"""Time, peak memory and disk space of whole default PARADIGM runs, saving included, once compiled.
 
-    python -m benchmarks.paradigm_speed [median] [largest] [tcga_brca] [1936] [10000]
+    python -m benchmarks.paradigm_speed [sample] [median] [largest] [tcga_brca] [collectri] [10000]
 
-The first two are NCI-PID pathways, by size. A number is that many samples simulated from tcga_brca.
-Each run has a process of its own.
+`sample` is the sample study. `median` and `largest` are NCI-PID pathways by size, and like
+`collectri` run on tcga_brca. A number is that many samples simulated from tcga_brca. Each run has a
+process of its own.
 """
 
 import multiprocessing
@@ -35,6 +36,11 @@ def simulated(samples: int) -> dict:
 
 
 def inputs_of(case: str) -> dict:
+    if case == "sample":
+        layers = {name: SAMPLE_STUDY / f"{name}.tsv" for name in ("expression", "copy_number")}
+        return {"pathway": SAMPLE_STUDY / "pathway.tab", **layers}
+    if case == "collectri":
+        return files_of("tcga_brca") | {"pathway": REAL_DATA / "gold" / "collectri.csv"}
     if case in ("median", "largest"):
         files = (REAL_DATA / "pathways" / "nci_pid").glob("*.tab")
         files = sorted(files, key=lambda file: (file.stat().st_size, file.name))
@@ -50,6 +56,7 @@ def measure(case: str) -> str:
     inputs = inputs_of(case)
     with tempfile.TemporaryDirectory() as folder:
         run, wall, cpu = timed(lambda: grn_dash.run_paradigm(**inputs, out=f"{folder}/run"))
+        disk = sum(file.stat().st_size for file in run.folder.iterdir())
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (
         1 if sys.platform == "darwin" else 1024
     )
@@ -57,11 +64,11 @@ def measure(case: str) -> str:
     return (
         f"{case}: {summary['samples']:,} samples ({summary['unconverged']} unconverged), "
         f"{summary['entities']:,} entities: {wall:.1f} s ({run.seconds:.1f} s after reading), "
-        f"{cpu:.1f} s of CPU, {peak / 1e9:.2f} GB"
+        f"{cpu:.1f} s of CPU, {peak / 1e9:.2f} GB, {disk / 1e6:,.1f} MB on disk"
     )
 
 
 if __name__ == "__main__":
-    for case in sys.argv[1:] or ["median", "largest", "tcga_brca", "1936", "10000"]:
+    for case in sys.argv[1:] or ["sample", "median", "largest", "tcga_brca", "collectri", "10000"]:
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
             print(process.submit(measure, case).result(), flush=True)
