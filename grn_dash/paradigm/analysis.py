@@ -85,6 +85,9 @@ def compute(
     cohort = adjust(evidence, layers, design, removed, is_counted)
     seen = members[members["gene"].isin(evidence.genes[measured(evidence.states).any(axis=0)])]
     found = examine_links(engine, cohort, evidence.silent, seen, options, context.part(0.06, 0.5))
+    adjusted = cohort.values
+    # Each copy of the states takes 200 MB at 10,000 samples, so none is held after its use.
+    del cohort
 
     learning = context.part(0.5, 0.82, "Learning the tables")
     narrow, programmes = evidence.states, 0
@@ -93,6 +96,7 @@ def compute(
     curated = starting_parameters(graph, options.model, options.start, options.chain_start)
     start = view_of(learned).parameters if learned else curated
     fit = learn(engine, narrow, start, options, learning)
+    del narrow
 
     by_tertiles = [layer for layer, rule in evidence.rules.items() if rule == "tertiles"]
     graded = [] if options.as_published else by_tertiles
@@ -104,6 +108,7 @@ def compute(
         context.part(0.82, 0.94, "Inferring activities"),
     )
     activities = infer_activities(engine, fit.parameters, finest, kept, inferring)
+    del finest
 
     context.part(0.94, 1, "Correlating linked genes")
     found = found._replace(links=found.links.assign(per_sample=is_kept))
@@ -129,7 +134,7 @@ def compute(
         "states": evidence.states,
         "parameters": fit.parameters,
         **evidence.values,
-        **{f"adjusted_{layer}": values for layer, values in cohort.values.items()},
+        **{f"adjusted_{layer}": values for layer, values in adjusted.items()},
     }
     return Result(
         tables=tables,

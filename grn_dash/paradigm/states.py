@@ -77,8 +77,7 @@ def shuffled(states: np.ndarray, rng: np.random.Generator) -> np.ndarray:
 
 def reordered(states: np.ndarray, orders: np.ndarray) -> np.ndarray:
     """Each gene's samples in its row of `orders`."""
-    places = orders + states.shape[2] * np.arange(len(orders))[:, None]
-    return states.reshape(len(states), -1).take(places, axis=1)
+    return np.stack([states[:, gene].take(order, axis=1) for gene, order in enumerate(orders)], 1)
 
 
 def redrawn(
