@@ -21,6 +21,8 @@ from grn_dash.paradigm.adjustment import adjust, without_broad_programmes
 from grn_dash.paradigm.analysis import compute
 from grn_dash.paradigm.declarations import ParadigmOptions
 from grn_dash.paradigm.engine.cohort import Engine
+from grn_dash.paradigm.engine.lanes import LANES
+from grn_dash.paradigm.engine.readout import leanings
 from grn_dash.paradigm.engine.schedule import TOLERANCE
 from grn_dash.paradigm.evidence import discretise
 from grn_dash.paradigm.learning import learn
@@ -46,12 +48,13 @@ def convergence() -> None:
     graph, states = graph_and_states("tcga_brca", 256)
     engine = Engine(graph, graph.genes, measured(states))
     claimed, further = np.empty((2, states.shape[2]))
-    messages = np.empty((2, engine.informed_links.sum(), states.shape[2]))
+    edges = engine.link_edges[:, engine.informed_links].ravel()
+    rows = np.empty((len(edges), states.shape[2] // LANES, LANES), np.float32)
+    messages = rows.reshape(2, -1, states.shape[2])
 
     def read(block, samples: slice) -> None:
         claimed[samples] = block.largest_change[: block.size]
-        for end, edges in enumerate(engine.link_edges[:, engine.informed_links]):
-            messages[end, :, samples] = block.leaning(edges)
+        leanings(block.wiring, block.memory, edges, rows, samples.start // LANES)
         further[samples] = change_in_one_full_sweep(block)
 
     curated = starting_parameters(graph)
@@ -59,13 +62,13 @@ def convergence() -> None:
         "learned": _fit(engine, states, ParadigmOptions()),
         "curated": curated,
     }.items():
-        engine.propagate(tables, states, Context(), read, whole=True)
+        engine.propagate(tables, states, Context(), read)
         changes = further[claimed <= TOLERANCE]
         print(
             f"{name} tables: {len(changes)} of {len(claimed)} converged. In a further sweep "
             f"{(changes <= TOLERANCE).sum()} stay within {TOLERANCE}; at most {changes.max():.4f}"
         )
-    brief = engine.link_messages(curated, states, np.flatnonzero(engine.informed_links), Context())
+    brief = engine.link_messages(states, np.flatnonzero(engine.informed_links), Context())
     varies = brief.std(axis=2).min(axis=0) >= SMALLEST_DEVIATION
     both = pd.DataFrame([correlations(*found[:, varies]) for found in (brief, messages)]).T
     print(f"Links' r after the tests' short schedule, against settled: {both.corr().iat[0, 1]:.3f}")
@@ -156,7 +159,7 @@ def _predict(graph, layers, genes, is_hidden, options: ParadigmOptions) -> np.nd
     def read(block, samples: slice) -> None:
         beliefs[..., samples] = block.beliefs(variables)
 
-    engine.propagate(parameters, finest, Context(), read, whole=True)
+    engine.propagate(parameters, finest, Context(), read)
     return beliefs.swapaxes(1, 2)[is_hidden[rows]] @ shared_table(parameters, "expression")
 
 

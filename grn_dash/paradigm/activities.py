@@ -8,25 +8,33 @@ from grn_dash.core.context import Context
 from grn_dash.paradigm.engine.block import Block
 from grn_dash.paradigm.engine.cohort import Engine, Expectation
 from grn_dash.paradigm.graph import MOST_PARENTS, FactorGraph
-from grn_dash.paradigm.joint_statistics import pointwise_information
-
-_LINKS_AT_ONCE = 256
+from grn_dash.paradigm.sample_joints import packed, unpacked
 
 
 class Activities(NamedTuple):
+    """The last E-step, the IPLs (entities × samples), and the kept links' joint beliefs."""
+
     expectation: Expectation
     ipl: np.ndarray
-    joints: np.ndarray
-    link_scores: np.ndarray
+    packed_joints: np.ndarray
+
+    @property
+    def joints(self) -> np.ndarray:
+        """P(parent, regulation node) in each sample: kept links × 3 × 3 × samples."""
+        return unpacked(self.packed_joints)
 
 
 def log_odds(beliefs: np.ndarray) -> np.ndarray:
-    """Of each state in entities × 3 × samples. The other two are summed, as 1 − p would round."""
+    """log10(p / (1 − p)) of entities × 3 × samples; 1 − p is summed, since it would round."""
     return np.log10(beliefs / (beliefs[:, [1, 0, 0]] + beliefs[:, [2, 2, 1]]))
 
 
 def integrated_level(posterior: np.ndarray, prior: np.ndarray) -> np.ndarray:
-    """The IPL: the log-odds gained by up, or minus those gained by down, whichever gains most."""
+    """The IPL (Vaske et al. 2010), from beliefs with and without evidence.
+
+    With L the posterior less the prior log-odds of a state, it is L(up) if up has the largest L,
+    −L(down) if down has, and otherwise 0.
+    """
     down, normal, up = (log_odds(posterior) - log_odds(prior)).swapaxes(0, 1)
     is_up, is_down = (up > down) & (up > normal), (down > up) & (down > normal)
     return up * is_up - down * is_down
@@ -35,7 +43,7 @@ def integrated_level(posterior: np.ndarray, prior: np.ndarray) -> np.ndarray:
 def infer_activities(
     engine: Engine, parameters: np.ndarray, states: np.ndarray, kept: np.ndarray, context: Context
 ) -> Activities:
-    """`kept` lists the links whose beliefs are wanted per sample, in the order wanted."""
+    """Each sample's IPLs, and its joint beliefs about the links listed in `kept`, in that order."""
     graph, size = engine.graph, states.shape[2]
     prior = np.empty((len(graph.active), 3, 1), np.float32)
     engine.propagate(
@@ -43,23 +51,17 @@ def infer_activities(
         engine.no_evidence,
         Context(),
         lambda block, _: np.copyto(prior, block.beliefs(graph.active)),
-        whole=True,
     )
     ipl = context.array("ipl", (len(graph.active), size), np.float32)
-    joints = context.array("joints", (len(kept), 3, 3, size), np.float32)
+    joints = context.array("packed_joints", (len(kept), 3, 3, size), np.uint16)
     factors, rows = _joint_rows(graph, kept)
 
     def read(block: Block, samples: slice) -> None:
         ipl[:, samples] = integrated_level(block.beliefs(graph.active), prior)
-        joints[..., samples] = block.joints(factors, rows, len(kept))
+        joints[..., samples] = packed(block.joints(factors, rows, len(kept)))
 
     expectation = engine.expect(parameters, states, context, read, whole=True)
-    scores = context.array("link_scores", (len(kept), size), np.float32)
-    for start in range(0, len(kept), _LINKS_AT_ONCE):
-        some = slice(start, start + _LINKS_AT_ONCE)
-        information = pointwise_information(joints[some].sum(axis=-1, dtype=float))
-        scores[some] = np.einsum("lxy,lxys->ls", information.astype(np.float32), joints[some])
-    return Activities(expectation, ipl, joints, scores)
+    return Activities(expectation, ipl, joints)
 
 
 def _joint_rows(graph: FactorGraph, kept: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

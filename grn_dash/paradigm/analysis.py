@@ -32,8 +32,8 @@ from grn_dash.paradigm.stored import UNTESTABLE, view_of
 from grn_dash.paradigm.tables import starting_parameters
 
 # Beyond this, only the testable links keep their joint beliefs per sample.
-MOST_JOINT_BYTES = 2**30
-_JOINT_BYTES = 9 * 4
+MOST_JOINT_BYTES = 2**29
+_JOINT_BYTES = 9 * 2
 _INHERITED = ("model", "start", "chain_start")
 
 
@@ -48,6 +48,10 @@ def compute(
     clinical: Clinical | None = None,
     learned: Run | None = None,
 ) -> Result:
+    """Test each link, learn the tables by EM, and infer each sample's activities.
+
+    The model is that of Sedgewick et al. (2013). `stored.py` lists the tables and arrays returned.
+    """
     context.part(0, 0.06, "Building the factor graph")
     given = {"expression": expression, "copy_number": copy_number, "protein": protein}
     layers = {name: layer for name, layer in given.items() if layer is not None}
@@ -81,6 +85,9 @@ def compute(
     cohort = adjust(evidence, layers, design, removed, is_counted)
     seen = members[members["gene"].isin(evidence.genes[measured(evidence.states).any(axis=0)])]
     found = examine_links(engine, cohort, evidence.silent, seen, options, context.part(0.06, 0.5))
+    adjusted = cohort.values
+    # Each copy of the states takes 200 MB at 10,000 samples, so none is held after its use.
+    del cohort
 
     learning = context.part(0.5, 0.82, "Learning the tables")
     narrow, programmes = evidence.states, 0
@@ -89,6 +96,7 @@ def compute(
     curated = starting_parameters(graph, options.model, options.start, options.chain_start)
     start = view_of(learned).parameters if learned else curated
     fit = learn(engine, narrow, start, options, learning)
+    del narrow
 
     by_tertiles = [layer for layer, rule in evidence.rules.items() if rule == "tertiles"]
     graded = [] if options.as_published else by_tertiles
@@ -100,6 +108,7 @@ def compute(
         context.part(0.82, 0.94, "Inferring activities"),
     )
     activities = infer_activities(engine, fit.parameters, finest, kept, inferring)
+    del finest
 
     context.part(0.94, 1, "Correlating linked genes")
     found = found._replace(links=found.links.assign(per_sample=is_kept))
@@ -121,18 +130,16 @@ def compute(
         "state_layers": LAYERS,
         "table_starts": TABLE_STARTS,
     }
-    arrays = {
-        "ipl": activities.ipl,
-        "joints": activities.joints,
-        "link_scores": activities.link_scores,
+    compressed = {
         "states": evidence.states,
         "parameters": fit.parameters,
         **evidence.values,
-        **{f"adjusted_{layer}": values for layer, values in cohort.values.items()},
+        **{f"adjusted_{layer}": values for layer, values in adjusted.items()},
     }
     return Result(
         tables=tables,
-        arrays=arrays,
+        arrays={"ipl": activities.ipl, "packed_joints": activities.packed_joints, **compressed},
+        compressed=list(compressed),
         summary=facts,
         warnings=summary.warnings(tables, facts),
         parameters={name: getattr(options, name) for name in _INHERITED},

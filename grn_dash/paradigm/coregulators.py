@@ -9,14 +9,14 @@ from grn_dash.core.statistics import SIGNIFICANCE, benjamini_hochberg
 from grn_dash.paradigm import joint_statistics
 from grn_dash.paradigm.graph import FactorGraph
 from grn_dash.paradigm.links import link_counts
-from grn_dash.paradigm.tables import margin
+from grn_dash.paradigm.tables import margins
 
 # The four curves of the paper's Figure 4: shares of the children that have co-regulators.
 FAILURES = ("dependent", "dependent_significant", "dependent_incoherent", "dependent_all")
 
 
 def conditional_g(triples: np.ndarray, samples: int) -> np.ndarray:
-    """G(i, j | Y), for tables of … × Xᵢ × Xⱼ × Y."""
+    """G(i, j | Y) = Σ_y G of the table given Y = y, for tables of … × Xᵢ × Xⱼ × Y."""
     shares, given = _by_child(triples)
     return joint_statistics.g_statistic(given, samples * shares).sum(axis=-1)
 
@@ -33,14 +33,16 @@ def conditional_correlation(triples: np.ndarray) -> np.ndarray:
 def coregulator_pairs(
     graph: FactorGraph, counts: np.ndarray, samples: int, among: np.ndarray
 ) -> pd.DataFrame:
-    """Each pair of the links marked in `among` that share a factor; `first`, `second` are rows."""
+    """The conditional G-test (12 degrees of freedom) of each pair of links into one factor.
+
+    Only the links marked in `among` are paired; `first` and `second` are rows of `graph.links`.
+    """
     pairs, tables = [np.zeros((0, 2), int)], [np.zeros((0, 3, 3, 3))]
     for group in graph.regulations:
         kept = (group.links[:, 0] >= 0) & among[group.links[:, 0]]
-        whole = counts[group.cells()[kept]]
         for parents in itertools.combinations(range(group.links.shape[1]), 2):
             pairs.append(group.links[kept][:, parents])
-            tables.append(margin(whole, *parents))
+        tables.extend(margins(counts[group.cells(kept)], 2).swapaxes(0, 1))
     (first, second), triples = np.concatenate(pairs).T, np.concatenate(tables)
     g, between = conditional_g(triples, samples), conditional_correlation(triples)
     with_child = [joint_statistics.correlation(triples.sum(axis)) for axis in (2, 1)]

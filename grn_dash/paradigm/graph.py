@@ -62,10 +62,10 @@ class Regulations(NamedTuple):
     signs: np.ndarray
     links: np.ndarray
 
-    def cells(self) -> np.ndarray:
-        """Where each table lies in the parameters: factors × 3 × … × 3."""
+    def cells(self, chosen: np.ndarray | slice = slice(None)) -> np.ndarray:
+        """Where each chosen table lies in the parameters: factors × 3 × … × 3."""
         shape = (3,) * (self.signs.shape[1] + 1)
-        return (self.tables[:, None] + np.arange(math.prod(shape))).reshape(-1, *shape)
+        return (self.tables[chosen, None] + np.arange(math.prod(shape))).reshape(-1, *shape)
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,6 +95,10 @@ def regulatory_links(pathway: Pathway) -> pd.DataFrame:
 
 
 def build_graph(pathway: Pathway) -> FactorGraph:
+    """The pathway's factor graph (Vaske et al. 2010; Sedgewick et al. 2013).
+
+    Its first variables are the entities' active ones, in the pathway's order.
+    """
     builder = _Builder(pathway)
     genes = [name for name in builder.active if name in builder.genes]
     chains = {name: builder.add_entity(name) for name in builder.active}

@@ -16,7 +16,7 @@ from grn_dash.paradigm.stored import (
     UNTESTABLE,
     VERDICTS,
 )
-from grn_dash.paradigm.tables import margin
+from grn_dash.paradigm.tables import margins
 
 KINDS = {1: "activators", -1: "inhibitors", 0: "ambiguous"}
 G_TEST = "G-test q < 0.05"
@@ -27,14 +27,15 @@ def link_counts(graph: FactorGraph, counts: np.ndarray) -> np.ndarray:
     joints = np.zeros((len(graph.links), 3, 3))
     for group in graph.regulations:
         is_curated = group.links[:, 0] >= 0
-        tables = counts[group.cells()[is_curated]]
-        for parent, links in enumerate(group.links[is_curated].T):
-            joints[links] = margin(tables, parent)
+        joints[group.links[is_curated]] = margins(counts[group.cells(is_curated)], 1)
     return joints
 
 
 def fitted_statistics(joints: np.ndarray, signs: pd.Series, samples: int) -> pd.DataFrame:
-    """G, correlation and WPMI. They describe the fitted link, its starting table included."""
+    """Each link's G, correlation and WPMI, with p and q, from links × 3 × 3 joint counts.
+
+    They describe the fitted link, its starting table included (Sedgewick et al. 2013).
+    """
     g = joint_statistics.g_statistic(joints, samples)
     correlation = joint_statistics.correlation(joints)
     g_p, correlation_p = (
@@ -68,6 +69,7 @@ def most_specific_first(tests: pd.DataFrame) -> np.ndarray:
 
 
 def passes_g_test(links: pd.DataFrame) -> pd.Series:
+    """Whether each link's G has a Benjamini–Hochberg q below 0.05."""
     return links["g_q"] < SIGNIFICANCE
 
 

@@ -17,7 +17,6 @@ from grn_dash.paradigm.declarations import FEWEST_SAMPLES, null_cohorts
 from grn_dash.paradigm.engine.cohort import Engine
 from grn_dash.paradigm.specificity import Reference, random_gene_reference
 from grn_dash.paradigm.states import STATE_LEVELS, reordered, shuffled
-from grn_dash.paradigm.tables import starting_parameters
 
 SMALLEST_DEVIATION = 0.001
 _TINY = 1e-12
@@ -34,6 +33,7 @@ class Moments(NamedTuple):
 
     @property
     def correlation(self) -> np.ndarray:
+        """Pearson's r of the two messages."""
         return self.mean / np.maximum(self.parent_deviation * self.node_deviation, _TINY)
 
 
@@ -57,7 +57,6 @@ class LinkTests:
         fewest_relabellings: int = 0,
     ) -> None:
         self.engine, self.design = engine, design
-        self._curated = starting_parameters(engine.graph)
         freedom = len(design) - np.linalg.matrix_rank(design)
         self.has_samples = freedom + 1 >= FEWEST_SAMPLES
         self._freedom = max(freedom - spent, 1)
@@ -89,11 +88,15 @@ class LinkTests:
             )
 
     def messages(self, states: np.ndarray, context: Context) -> np.ndarray:
-        """2 × `links` × samples."""
-        return self.engine.link_messages(self._curated, states, self.links, context)
+        """The two messages into each testable link, from this evidence: 2 × `links` × samples."""
+        return self.engine.link_messages(states, self.links, context)
 
     def run(self, messages: np.ndarray) -> pd.DataFrame:
-        """Both tests, one row per link of the graph; empty where it is untestable."""
+        """z, p and q of support and specificity per link of the graph; NaN where untestable.
+
+        Support z is the messages' covariance less that of the shuffled cohorts, over its standard
+        error. Specificity is `Reference.test`.
+        """
         data, null = self._moments(messages), self._null
         error = np.sqrt((data.variance + null.variance / self._cohorts) / self._freedom)
         support_z = (data.mean - null.mean) / np.maximum(error, _TINY)
@@ -123,7 +126,7 @@ class LinkTests:
 
 
 def null_cohort(states: np.ndarray, design: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """Genes made independent given the covariates, to show what merely leaks round the loops.
+    """The evidence with each gene's samples shuffled, so that only loops correlate messages.
 
     With covariates, a gene is shuffled only among samples for which they predict a like state.
     """

@@ -68,8 +68,7 @@ def shuffled(states: np.ndarray, rng: np.random.Generator) -> np.ndarray:
 
 def reordered(states: np.ndarray, orders: np.ndarray) -> np.ndarray:
     """Each gene's samples in its row of `orders`."""
-    places = orders + states.shape[2] * np.arange(len(orders))[:, None]
-    return states.reshape(len(states), -1).take(places, axis=1)
+    return np.stack([states[:, gene].take(order, axis=1) for gene, order in enumerate(orders)], 1)
 
 
 def redrawn(
@@ -77,7 +76,7 @@ def redrawn(
     values: Mapping[str, np.ndarray],
     rule: Callable[[np.ndarray], np.ndarray] = tertiles,
 ) -> np.ndarray:
-    """A copy in which these layers follow from the values by the rule, wherever observed."""
+    """A copy of the states in which these layers are `rule(values)`, wherever they are observed."""
     states = states.copy()
     for layer, numbers in values.items():
         own = states[LAYERS.index(layer)]

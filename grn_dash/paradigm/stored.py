@@ -24,8 +24,8 @@ Tables
 
 Arrays
     ipl            float32, entities × samples
-    joints         float32, kept links × 3 parent states × 3 regulation states × samples
-    link_scores    float32, kept links × samples
+    packed_joints  uint16, kept links × 3 parent states × 3 regulation states × samples;
+                   see `sample_joints.py`. Earlier runs have float32 `joints` and `link_scores`
     states         int8, the summary's `state_layers` × genes × samples; see `states.py`
     expression, copy_number, protein
                    float32, genes × samples, NaN where missing; only the layers that were given
@@ -33,14 +33,15 @@ Arrays
                    the same less the traits and covariates, if the tests adjusted for traits
     parameters     float64, the learned tables; the summary's `table_starts` places the shared ones
 
-The kept links are the rows of `links` where `per_sample` is true: all of them, unless their joint
-beliefs would pass 1 GiB, and then the testable ones.
+The first two are mapped, and the others compressed. The kept links are the rows of `links` where
+`per_sample` is true: all of them, unless their joint beliefs would pass 512 MiB, and then the
+testable ones.
 """
 
 import functools
 import hashlib
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 import pandas as pd
@@ -58,6 +59,7 @@ from grn_dash.paradigm.graph import (
     regulation_tables,
 )
 from grn_dash.paradigm.joint_statistics import WPMI_COLUMNS
+from grn_dash.paradigm.sample_joints import link_scores, unpacked
 from grn_dash.paradigm.states import LAYERS, MISSING, NORMAL, grades, measured, redrawn
 from grn_dash.paradigm.tables import shared_table, starting_parameters
 
@@ -95,6 +97,7 @@ def has_earlier_defaults(run: Run) -> bool:
 
 
 def with_later_columns(links: pd.DataFrame) -> pd.DataFrame:
+    """The links, with placeholders for the columns that a run by the earlier defaults lacks."""
     return links.assign(**{c: value for c, value in _LATER_COLUMNS.items() if c not in links})
 
 
@@ -109,6 +112,7 @@ def link_id(parent: str, interaction: str, child: str) -> str:
 
 
 def link_ids(links: pd.DataFrame) -> list[str]:
+    """The `link_id` of each row."""
     return list(map(link_id, links["parent"], links["interaction"], links["child"], strict=True))
 
 
@@ -120,18 +124,22 @@ class ParadigmView:
 
     @cached_property
     def samples(self) -> pd.Index:
+        """The analysed samples, sorted by name."""
         return pd.Index(self.run.tables["samples"]["sample"])
 
     @cached_property
     def pathway(self) -> Pathway:
+        """The part of the pathway that was analysed."""
         return Pathway(self.run.tables["entities"], self.run.tables["edges"])
 
     @cached_property
     def entities(self) -> pd.Index:
+        """The names that label the rows of `ipl`."""
         return pd.Index(self.pathway.entities["name"])
 
     @cached_property
     def genes(self) -> pd.Index:
+        """The pathway's genes that any layer measures."""
         return pd.Index(self.run.tables["genes"]["gene"])
 
     @cached_property
@@ -157,23 +165,33 @@ class ParadigmView:
 
     @cached_property
     def wpmi(self) -> np.ndarray:
-        """`links` × parent state × regulation state."""
+        """Weighted pointwise mutual information: `links` × parent state × regulation state."""
         return self.links[WPMI_COLUMNS].to_numpy().reshape(-1, 3, 3)
 
     @property
     def ipl(self) -> np.ndarray:
-        """`entities` × `samples`."""
+        """Integrated pathway levels: `entities` × `samples`."""
         return self.run.arrays["ipl"]
 
     @property
+    def stored_joints(self) -> np.ndarray:
+        """`joints` as stored, so that `sample_joints.unpacked` can take a few links at a time."""
+        return self.run.arrays["joints" if "joints" in self.run.arrays else "packed_joints"]
+
+    @property
     def joints(self) -> np.ndarray:
-        """`kept` × 3 × 3 × `samples`. `joints.reshape(-1, n) @ members` sums them over groups."""
-        return self.run.arrays["joints"]
+        """P(parent, regulation node) in each sample: `kept` × 3 × 3 × `samples`."""
+        return unpacked(self.stored_joints)
 
     @property
     def link_scores(self) -> np.ndarray:
         """`kept` × `samples`. Twice a row's sum is the link's G."""
-        return self.run.arrays["link_scores"]
+        return self._scores(slice(None))
+
+    def _scores(self, rows: slice) -> np.ndarray:
+        if "link_scores" in self.run.arrays:
+            return self.run.arrays["link_scores"][rows]
+        return link_scores(self.stored_joints[rows])
 
     @cached_property
     def states(self) -> np.ndarray:
@@ -215,31 +233,43 @@ class ParadigmView:
         return self.run.arrays[layer]
 
     def adjusted_values(self, layer: str) -> np.ndarray:
-        """The same, less what the run adjusted for."""
-        return self.run.arrays.get(f"adjusted_{layer}", self.values(layer))
+        """`values` less the scores and covariates, if the run adjusted for scores."""
+        return self.run.arrays[self._adjusted(layer)]
+
+    def adjusted_measurement(self, layer: str, gene: str) -> pd.Series:
+        """One gene's row of `adjusted_values`, read without the others."""
+        row = self.run.row(self._adjusted(layer), self._gene_row(gene))
+        return pd.Series(row, self.samples)
+
+    def _adjusted(self, layer: str) -> str:
+        return f"adjusted_{layer}" if f"adjusted_{layer}" in self.run.arrays else layer
+
+    def _gene_row(self, gene: str) -> int:
+        return cast(int, self.genes.get_loc(gene))
 
     def activity(self, entity: str) -> pd.Series:
+        """One entity's IPL, by sample."""
         return pd.Series(
             np.array(self.ipl[self.entities.get_loc(entity)]), self.samples, name=entity
         )
 
     def link_joints(self, link: str) -> np.ndarray:
         """One kept link's joint beliefs, `samples` × 3 × 3."""
-        return np.moveaxis(self.joints[self.kept.get_loc(link)], -1, 0)
+        return np.moveaxis(unpacked(self.stored_joints[self.kept.get_loc(link)]), -1, 0)
 
     def link_score(self, link: str) -> pd.Series:
-        return pd.Series(
-            np.array(self.link_scores[self.kept.get_loc(link)]), self.samples, name=link
-        )
+        """One kept link's row of `link_scores`, by sample."""
+        row = cast(int, self.kept.get_loc(link))
+        return pd.Series(np.array(self._scores(slice(row, row + 1))[0]), self.samples, name=link)
 
     def measurements(self, gene: str) -> pd.DataFrame:
         """Per sample, `<layer>` and `<layer>_state` (−1, 0, 1) of each layer that has the gene."""
         columns = {}
         if gene in self.genes:
-            row = self.genes.get_loc(gene)
+            row = self._gene_row(gene)
             for layer, states in zip(LAYERS, self.states[:, row], strict=True):
                 if (states != MISSING).any():
-                    columns[layer] = self.values(layer)[row]
+                    columns[layer] = self.run.row(layer, row)
                     columns[f"{layer}_state"] = np.where(states == MISSING, np.nan, states - NORMAL)
         return pd.DataFrame(columns, self.samples)
 
@@ -264,18 +294,20 @@ class ParadigmView:
         2 × `testable` × samples, and holds P(up) − P(down) under the curated starting tables. A
         sample's messages do not depend on the other samples.
         """
-        links = self.graph_rows(self.testable)
-        return self.engine.link_messages(starting_parameters(self.graph), states, links, context)
+        return self.engine.link_messages(states, self.graph_rows(self.testable), context)
 
     def graph_rows(self, links: pd.Index) -> np.ndarray:
+        """The row in `graph.links` of each of these link ids."""
         return pd.Index(link_ids(self.graph.links)).get_indexer(links)
 
     @cached_property
     def graph(self) -> FactorGraph:
+        """The factor graph, rebuilt from `pathway`."""
         return build_graph(self.pathway)
 
     @cached_property
     def engine(self) -> Engine:
+        """Belief propagation on `graph`, for the genes and layers that the run measured."""
         # Imported late, so that merely reading a run does not load the compiler.
         from grn_dash.paradigm.engine.cohort import Engine
 
@@ -283,6 +315,7 @@ class ParadigmView:
 
 
 def view_of(run: Run) -> ParadigmView:
+    """The cached view of a PARADIGM run; any other run is an `InputError`."""
     if run.analysis != "paradigm":
         raise InputError(f"This needs a paradigm run, but run {run.id} is a {run.analysis} run.")
     return _view(run, run.folder)

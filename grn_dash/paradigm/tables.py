@@ -1,9 +1,11 @@
 """The model's conditional probability tables, all held in one vector of parameters."""
 
 import functools
+import itertools
+import math
 
 import numpy as np
-from scipy.special import ndtr, ndtri
+from scipy.special import ndtr, ndtri, softmax
 
 from grn_dash.paradigm.graph import SHARED_AT, SHARED_TABLES, FactorGraph
 from grn_dash.paradigm.joint_statistics import LEVELS
@@ -67,10 +69,9 @@ def vote(signs: np.ndarray) -> np.ndarray:
 
 
 def graded(pulls: tuple[float, ...], towards_normal: float) -> np.ndarray:
-    """A table in which the child's level follows a weighted sum of its parents' levels."""
+    """P(y | x) ∝ exp(y · Σ pullᵢ · xᵢ − towards_normal · y²), for the levels −1, 0 and 1."""
     drive = parent_levels(len(pulls)) @ pulls
-    table = np.exp(drive[..., None] * LEVELS - towards_normal * LEVELS**2)
-    return table / table.sum(axis=-1, keepdims=True)
+    return softmax(drive[..., None] * LEVELS - towards_normal * LEVELS**2, axis=-1)
 
 
 def naive_bayes(prior: np.ndarray, links: np.ndarray) -> np.ndarray:
@@ -89,7 +90,7 @@ def starting_links(signs: np.ndarray) -> np.ndarray:
 def starting_parameters(
     graph: FactorGraph, model: str = "independent", start: str = "curated", chain: str = "vote"
 ) -> np.ndarray:
-    """By default the paper's curated tables, under which the two tests are made."""
+    """Every table before learning; by default the paper's curated ones, which the tests use."""
     parameters = np.empty(graph.parameter_count)
     shared_table(parameters, "genome")[:] = 1 / 3
     for layer in LAYERS:
@@ -111,8 +112,24 @@ def starting_parameters(
     return parameters
 
 
-def margin(counts: np.ndarray, *parents: int) -> np.ndarray:
-    """Factors' full tables summed down to the given parents and the child."""
-    axes = list(range(counts.ndim))
-    # On axes this short, einsum is several times faster than sum.
-    return np.einsum(counts, axes, [0, *(parent + 1 for parent in parents), axes[-1]])
+def margins(counts: np.ndarray, size: int) -> np.ndarray:
+    """Factors' full tables summed down to the child and each set of `size` parents.
+
+    The result is factors × sets × 3 × … × 3, with the sets in the order of `combinations`.
+    """
+    sums = _margin_matrix(counts.ndim - 2, size)
+    return (counts.reshape(-1, len(sums)) @ sums).reshape(
+        len(counts), math.comb(counts.ndim - 2, size), *(3,) * (size + 1)
+    )
+
+
+@functools.cache
+def _margin_matrix(parents: int, size: int) -> np.ndarray:
+    """Cells of a table × cells of its margins: one product is far faster than many sums."""
+    states = np.indices((3,) * (parents + 1)).reshape(parents + 1, -1)
+    cells = [
+        np.ravel_multi_index(tuple(states[[*kept, parents]]), (3,) * (size + 1))
+        for kept in itertools.combinations(range(parents), size)
+    ]
+    by_set = np.eye(3 ** (size + 1))[np.array(cells, int).reshape(-1, states.shape[1]).T]
+    return by_set.reshape(len(by_set), -1)

@@ -40,7 +40,10 @@ class Comparable(NamedTuple):
 def comparable_evidence(
     view: ParadigmView, groups: Sequence[Group], context: Context
 ) -> list[Comparable]:
-    """Genes are graded within each group, so that a shift in level cannot pose as rewiring."""
+    """Each group's graded evidence, thinned and given noise to match the poorest group's.
+
+    Genes are graded within each group, so that a shift in level cannot pose as rewiring.
+    """
     states, values = zip(*context.map(lambda group: _observed(view, group), groups), strict=True)
     known = np.array([(own != MISSING).mean(axis=2) for own in states])
     terms = [np.linalg.matrix_rank(group.design) for group in groups]
@@ -79,11 +82,11 @@ def _observed(view: ParadigmView, group: Group) -> tuple[np.ndarray, dict[int, n
     states, values = view.states.take(group.members, axis=2), {}
     for layer in ("expression", "protein"):
         if layer in view.run.arrays:
-            given = np.asarray(view.values(layer)).take(group.members, axis=1)
+            given = view.values(layer).take(group.members, axis=1)
             is_flat = np.fmax.reduce(given, axis=1) == np.fmin.reduce(given, axis=1)
             states[LAYERS.index(layer), is_flat] = MISSING
             if layer == "expression" and (typical := view.run.summary.get("typical_expression")):
                 states[[[COPY_NUMBER], [EXPRESSION]], barely_expressed(given, typical)] = MISSING
-            adjusted = np.asarray(view.adjusted_values(layer)).take(group.members, axis=1)
+            adjusted = view.adjusted_values(layer).take(group.members, axis=1)
             values[LAYERS.index(layer)] = residuals(adjusted, group.design)
     return states, values

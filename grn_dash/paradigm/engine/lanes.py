@@ -13,7 +13,6 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import njit, types
-from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 from grn_dash.core.kernels import cached_kernel
@@ -25,14 +24,9 @@ Lanes = Any
 Triple = tuple[Lanes, Lanes, Lanes]
 
 # Kernels allocate nothing, so they can do without numba's costly reference counts.
-kernel = cached_kernel(error_model="numpy", _nrt=False)
-inlined = njit(
-    error_model="numpy",
-    _nrt=False,
-    forceinline=True,
-    no_cpython_wrapper=True,
-    no_cfunc_wrapper=True,
-)
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
+kernel = cached_kernel(**_OPTIONS)
+inlined = njit(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS)
 
 _FLOATS = ir.VectorType(ir.FloatType(), LANES)
 _INTEGERS = ir.VectorType(ir.IntType(32), LANES)
@@ -84,7 +78,7 @@ def _row(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
 
 @intrinsic
 def load(typing: Any, array: Any, row: Any) -> Any:
-    """A row of a contiguous float32 array, taken as rows of `LANES`."""
+    """Read a row of a contiguous float32 array, taken as rows of `LANES`."""
 
     def code(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.load(_row(context, builder, signature, arguments), align=4, typ=_FLOATS)
@@ -94,10 +88,26 @@ def load(typing: Any, array: Any, row: Any) -> Any:
 
 @intrinsic
 def store(typing: Any, array: Any, row: Any, value: Any) -> Any:
+    """Write the row that `load` reads."""
+
     def code(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         builder.store(arguments[2], _row(context, builder, signature, arguments), align=4)
 
     return types.void(array, types.intp, _lanes), code
+
+
+@intrinsic
+def prefetch(typing: Any, array: Any, row: Any) -> Any:
+    """Start to bring a row into the cache."""
+
+    def code(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        address, number = _row(context, builder, signature, arguments), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, number, number, number])
+        function = builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=kind)
+        # For reading, into every level of the cache, as data.
+        builder.call(function, [address, number(0), number(3), number(1)])
+
+    return types.void(array, types.intp), code
 
 
 @intrinsic
@@ -113,6 +123,8 @@ def spread(typing: Any, number: Any) -> Any:
 
 @intrinsic
 def larger(typing: Any, a: Any, b: Any) -> Any:
+    """The maximum of a and b in each lane."""
+
     def code(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.select(builder.fcmp_ordered(">", *arguments), *arguments)
 
@@ -134,6 +146,9 @@ def choose(typing: Any, chosen: Any, a: Any, b: Any) -> Any:
     """a in the chosen lanes and b in the others."""
 
     def code(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        # This emits nothing. It keeps LLVM from turning a load, a choice and a store into a masked
+        # store, which is very slow on AMD's processors.
+        builder.fence("acq_rel", "singlethread")
         return builder.select(builder.bitcast(arguments[0], _FLAGS), *arguments[1:])
 
     return _lanes(types.uint16, _lanes, _lanes), code
@@ -141,10 +156,12 @@ def choose(typing: Any, chosen: Any, a: Any, b: Any) -> Any:
 
 @intrinsic
 def lane_sum(typing: Any, a: Any) -> Any:
+    """The sum of the lanes."""
+
     def code(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         kind = ir.FunctionType(ir.FloatType(), [ir.FloatType(), _FLOATS])
         name = f"llvm.vector.reduce.fadd.v{LANES}f32"
-        function = cgutils.get_or_insert_function(builder.module, kind, name)
+        function = builder.module.declare_intrinsic(name, fnty=kind)
         return builder.call(function, [ir.FloatType()(0), *arguments], fastmath=["reassoc"])
 
     return types.float32(_lanes), code
