@@ -14,6 +14,7 @@ from grn_dash.ui.snapshots import snapshot_of
 from tests.small_study import analysed
 from tests.ui.views import drawn_view, in_small_dashboard
 
+OF_A_PAIR = ("wpmi", "first-network", "second-network", "difference-network")
 DRAWN_TEXTS = re.compile(r'"(?:name|text|ticktext)":(\[.*?\]|".*?")')
 
 
@@ -66,7 +67,9 @@ def test_every_figure_takes_them_and_keeps_its_numbers(request):
         texts = {n: DRAWN_TEXTS.findall(DRAWINGS[n](drawn_view(n)).figure.to_json()) for n in after}
     assert len(after) > 20
     assert [name for name in after if "Basal" in "".join(texts[name])] == []
-    assert [name for name in after if numbers(after[name]) != numbers(before[name])] == []
+    changed = {name for name in after if numbers(after[name]) != numbers(before[name])}
+    # These show the first group, the second, or the first less the second.
+    assert changed == {f"subtypes-{name}" for name in OF_A_PAIR}
 
 
 def numbers(snapshot):

@@ -59,8 +59,11 @@ def test_a_form_that_cannot_run_says_what_it_needs(tmp_path):
 
 
 def test_edges_that_could_not_be_tested_are_not_counted_as_0(tmp_path):
-    workspace = Workspace(tmp_path)
-    series = load_study([Source(SAMPLE_DATA / "series.tsv")], Context())
+    workspace = Workspace(tmp_path / "workspace")
+    points = load_study([Source(SAMPLE_DATA / "series.tsv")], Context()).parts["series"].values
+    points.reset_index(drop=True).rename("point {}".format).T.to_csv(tmp_path / "expression.csv")
+    files = [Source(SAMPLE_DATA / "series.tsv"), Source(tmp_path / "expression.csv", "expression")]
+    series = load_study(files, Context())
     analyse(workspace, workspace.create_dataset("Series", series).id, "cca", gene_names=GENES)
     with build_app(workspace).server.test_request_context():
         page = str(current_page.render("page=inference&inference.method=cca"))
