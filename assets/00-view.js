@@ -4,6 +4,7 @@ window.grn = window.grn || {};
 
 (function () {
   const REST_MS = 15;
+  const EXPECTED_MS = 5000;
   const hidden = {};
   const pinned = new Set();
   const asked = new Map();
@@ -15,6 +16,7 @@ window.grn = window.grn || {};
   let announcement;
   let dimming;
   let resting;
+  let expected = {};
 
   const same = (a, b) => a.length === b.length && a.every((value, i) => value === b[i]);
   const asList = (value) => {
@@ -62,17 +64,31 @@ window.grn = window.grn || {};
   };
   grn.inspected = ["link", "gene", "edge"];
 
-  // The pointer is on something that would make these changes, so the server can make a start.
+  // The pointer is on something that would make these changes, so its panels are fetched meanwhile.
   grn.expect = function (changes) {
     clearTimeout(resting);
     if (!changes || document.body.hasAttribute("data-busy")) return;
     resting = setTimeout(() => {
       const view = current(new URL(addressAfter(changes), location));
       const stale = outermost(allPanels().filter(({ state }) => isStale(state, view)));
-      const panels = stale.map(({ element }) => element.dataset.panel);
-      if (panels.length) grn.post("/ahead", { panels, query: view.toString() }).catch(() => {});
+      const query = view.toString();
+      if (query === expected.query && Date.now() < expected.until) return;
+      const answers = new Map(stale.map(({ element: { dataset } }) => [dataset.panel, fetchPanel(dataset.panel, query)]));
+      expected = { query, answers, until: Date.now() + EXPECTED_MS };
     }, REST_MS);
   };
+
+  const fetchPanel = (panel, query) =>
+    grn.post("/panel", { panel, query }).then((response) => response.json()).catch(() => null);
+
+  async function redraw(name, query, request) {
+    const early = expected.query === query && Date.now() < expected.until && expected.answers.get(name);
+    if (early) expected.answers.delete(name);
+    const content = await (early || fetchPanel(name, query));
+    if (asked.get(name) !== request) return;
+    if (content && document.querySelector(`[data-panel="${name}"]`)) dash_clientside.set_props({ panel: name }, content);
+    else asked.delete(name);
+  }
 
   grn.setHidden = function (values) {
     const news = Object.entries(values).filter(([key, value]) => hidden[`~${key}`] !== value);
@@ -156,7 +172,7 @@ window.grn = window.grn || {};
       if (!waiting) asked.delete(name);
       if (!waiting || enclosed || asked.get(name) === request) continue;
       asked.set(name, request);
-      dash_clientside.set_props({ panel: name }, { request: { query, asked: grn.unique() } });
+      redraw(name, query, request);
     }
     return stale.length > 0;
   }
@@ -197,7 +213,7 @@ window.grn = window.grn || {};
     clearTimeout(announcement);
     clearTimeout(dimming);
     if (!isBusy) return announce();
-    // Dash sends its requests a moment later, and would have to wait for whatever is painted now.
+    // Panels that were fetched early are put in place first, so that the page is laid out once.
     document.body.toggleAttribute("data-busy", true);
     announcement = setTimeout(announce, 8);
     dimming = setTimeout(dimStale, 500);

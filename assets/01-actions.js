@@ -105,7 +105,10 @@
     if (element) grn.clicks[selectors.find((selector) => element.matches(selector))](element, event);
   });
 
-  document.addEventListener("pointerover", ({ target }) => {
+  // Not on "pointerover", which also comes when the page moves under a pointer that is still.
+  let pointedAt = null;
+  document.addEventListener("pointermove", ({ target }) => {
+    if (pointedAt === (pointedAt = target)) return;
     const { set, page } = target.closest("[data-set], [data-page]")?.dataset ?? {};
     if (!target.closest(".graph, .network-canvas")) grn.expect(set ? JSON.parse(set) : page && { page });
   });

@@ -14,7 +14,7 @@ class Markup(Component):
 
     _namespace = "grn_dash"
     _type = "Markup"
-    _prop_names = ("id", "tree", "children", "request")
+    _prop_names = ("id", "tree", "children")
     _valid_wildcard_attributes = ()
     _base_nodes = ("children",)
 

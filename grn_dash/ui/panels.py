@@ -2,21 +2,23 @@
 
 import json
 import secrets
+import threading
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import flask
-from dash import MATCH, Dash, Input, Output, State, html, no_update
+from dash import Dash, Input, Output, html
+from plotly.io.json import to_json_plotly
 
 from grn_dash.core.errors import explain, message_for
-from grn_dash.ui.ahead import DrawnAhead
 from grn_dash.ui.markup import Markup, flattened
 from grn_dash.ui.styles import styling
 from grn_dash.ui.view import Changes, Missing, View
 
 # A Dash component, text, None, or a list of those.
 Content = Any
+_LONGEST_TURN_SECONDS = 0.2
 
 
 @dataclass(frozen=True)
@@ -102,20 +104,21 @@ def empty(message: str, button: str = "", changes: Changes | None = None) -> htm
 
 
 def register(app: Dash) -> None:
-    slot = _id(MATCH)
-    ahead = DrawnAhead(lambda name, query: flattened(PANELS[name].render(query)))
+    # Panels that are drawn side by side share one processor, and are all late.
+    turn = threading.Lock()
 
-    @app.server.post("/ahead")
-    def prepare() -> tuple[str, int]:
-        ahead.prepare(**flask.request.get_json())
-        return "", 204
-
-    @app.callback(
-        Output(slot, "tree"), Output(slot, "children"), Input(slot, "request"), State(slot, "id")
-    )
-    def redraw(request: dict[str, Any] | None, asker: dict[str, str]) -> Any:
-        # A request is gone if the enclosing panel was drawn anew before it could be sent.
-        return ahead.take(asker["panel"], request["query"]) if request else no_update
+    @app.server.post("/panel")
+    def redraw() -> flask.Response:
+        """No callback, since the browser may ask before a click that never comes."""
+        asked = flask.request.get_json()
+        has_turn = turn.acquire(timeout=_LONGEST_TURN_SECONDS)
+        try:
+            tree, children = flattened(PANELS[asked["panel"]].render(asked["query"]))
+        finally:
+            if has_turn:
+                turn.release()
+        content = to_json_plotly({"tree": tree, "children": children})
+        return flask.Response(content, mimetype="application/json")
 
     @app.callback(Output("reply", "data"), Input("action", "data"))
     def perform(request: dict[str, Any]) -> dict[str, Any]:

@@ -57,3 +57,20 @@ def test_a_diagnostic_page_keeps_its_address_as_a_tab_of_the_page_that_it_serves
     assert tab.page.locator("nav a").count() <= 8
     expect(tab.page.locator("nav [aria-current]")).to_have_text("Pathway links")
     expect(tab.click("Link landscape").page).to_have_title("Link landscape · GRN Dash")
+
+
+def test_a_click_uses_the_panels_that_its_hover_fetched(tab):
+    row, asked = first_row(tab.open("links", dataset="sample")), []
+    row.scroll_into_view_if_needed()
+
+    def note(request):
+        asked.extend([request.post_data_json["panel"]] if request.url.endswith("/panel") else [])
+
+    tab.page.on("request", note)
+    with tab.page.expect_response("**/panel"):
+        row.hover()
+    expect(tab.page.locator("aside")).to_be_hidden()
+    row.click()
+    expect(tab.settle().page.locator(".inspector > h2")).to_be_visible()
+    tab.page.remove_listener("request", note)
+    assert asked.count("inspector") == 1
