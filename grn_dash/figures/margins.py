@@ -13,21 +13,24 @@ from grn_dash.figures.drawing import Figure
 from grn_dash.figures.theme import COLUMN, FONT_PX, plain
 
 # In units of the font size.
-_TITLE, _NUMBERS, _TICK = 2.0, 2.4, 1.5
+_TITLE, _NUMBERS, _TICK, _LINE = 2.0, 2.4, 1.5, 1.35
 _NARROWEST_PLOT = 11
-_COLOUR_BAR, _LEGEND_SAMPLE, _LEGEND_LINE = 7.0, 3.8, 1.6
+_COLOUR_BAR, _LEGEND_SAMPLE, _LEGEND_LINE = 7.8, 3.8, 1.7
 
 
 def guessed_margins(figure: Figure, width: float) -> dict[str, float]:
     """In pixels, for a figure of this width."""
     layout = figure.layout
     upright = [axis for name, axis in layout.items() if name.startswith("yaxis")]
-    left = max((_width(axis) for axis in upright if axis.get("side") != "right"), default=1)
-    on_right = [_width(axis) for axis in upright if axis.get("side") == "right"]
-    right = max([1.5, _COLOUR_BAR * ("coloraxis" in layout), *on_right])
-    top = 2 + _LEGEND_LINE * _legend_lines(figure, width / FONT_PX - left - right)
+    categories = [y for trace in figure.traces for y in _first(trace, "y") if isinstance(y, str)]
+    on_left = [_width(axis) for axis in upright if axis.get("side") != "right"]
+    left = max([1, *on_left, _TICK + _widest(categories) if categories else 0])
+    on_right = [_width(axis) + 1.6 for axis in upright if axis.get("side") == "right"]
+    has_colour_bar = "coloraxis" in layout or any("colorbar" in trace for trace in figure.traces)
+    right = max([1.5, _COLOUR_BAR * has_colour_bar, _legend_width(figure), *on_right])
+    top = 2.2 + _LEGEND_LINE * _legend_lines(figure, width / FONT_PX - left - right)
     has_table_below = layout.get("yaxis", {}).get("domain", [0])[0] > 0
-    room = {"l": left, "r": right, "t": top, "b": 1.6 if has_table_below else 4.2}
+    room = {"l": left, "r": right, "t": top, "b": 1.6 if has_table_below else _height(layout)}
     return {side: round(FONT_PX * lines) for side, lines in room.items()}
 
 
@@ -40,19 +43,42 @@ def narrowest(figure: Figure) -> float:
     ticks = layout.get("xaxis", {}).get("ticktext", ())
     is_level = layout.get("xaxis", {}).get("tickangle", 0) == 0
     across = len(ticks) * (_widest(ticks) + 0.5) if ticks and is_level else 0
-    key = any(t["type"] == "heatmap" for t in figure.traces) * _COLOUR_BAR
     plots = sum(name.startswith("xaxis") for name in layout) or 1
-    return margins["l"] + margins["r"] + FONT_PX * (max(across, plots * _NARROWEST_PLOT) + key)
+    return margins["l"] + margins["r"] + FONT_PX * (max(across, plots * _NARROWEST_PLOT))
+
+
+def _first(trace: dict[str, Any], key: str) -> list[Any]:
+    values = trace.get(key)
+    return values[:20] if isinstance(values, list) else []
+
+
+def _height(layout: dict[str, Any]) -> float:
+    """Of the ticks and the title below the plot."""
+    axis = layout.get("xaxis", {})
+    breaks = max((text.count("<br>") for text in axis.get("ticktext", ())), default=0)
+    return 4.2 + _LINE * (breaks + axis.get("title", {}).get("text", "").count("<br>"))
+
+
+def _entries(figure: Figure) -> list[float]:
+    """The width of each entry of the legend."""
+    named = [trace for trace in figure.traces if trace.get("showlegend", "name" in trace)]
+    shown = named if figure.layout.get("showlegend", True) else []
+    return [_LEGEND_SAMPLE + text_width(plain(trace["name"])) for trace in shown]
+
+
+def _legend_width(figure: Figure) -> float:
+    """Of a legend beside the plot."""
+    legend = figure.layout.get("legend")
+    is_beside = legend is not None and "orientation" not in legend and "x" not in legend
+    return max(_entries(figure), default=0) + 3 if is_beside else 0
 
 
 def _legend_lines(figure: Figure, width: float) -> int:
     """Of a legend above the plot. Entries that do not fit on one line are set in equal columns."""
     legend = figure.layout.get("legend", {})
-    named = [trace for trace in figure.traces if trace.get("showlegend", "name" in trace)]
     is_above = legend.get("orientation") == "h" and legend["y"] >= 1
-    if not (named and is_above and figure.layout.get("showlegend", True)):
+    if not (is_above and (entries := _entries(figure))):
         return 0
-    entries = [_LEGEND_SAMPLE + text_width(plain(trace["name"])) for trace in named]
     return 1 if sum(entries) < width else math.ceil(len(entries) / max(width // max(entries), 1))
 
 
