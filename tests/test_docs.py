@@ -38,17 +38,19 @@ def test_the_python_examples_run_as_written(tmp_path, monkeypatch):
     assert (tmp_path / "cca.html").exists()
 
 
-def test_an_analysis_and_its_page_each_take_one_file_and_one_line(tmp_path):
+def test_an_analysis_a_reader_and_a_page_each_take_one_file_and_one_line(tmp_path):
     shutil.copytree(PROJECT / "grn_dash", tmp_path / "grn_dash")
     files = re.split(r"^# (grn_dash/\S+)$", examples("architecture.md", "python"), flags=re.M)
     for name, code in zip(files[1::2], files[2::2], strict=True):
         (tmp_path / name).write_text(code)
     for name, opening, line in [
         ("api/catalogue.py", "_DECLARED_IN = (", '"networks.hubs",'),
+        ("data/readers/registry.py", "_DECLARED_AS = (", '"gmx:GMX",'),
         ("ui/shell.py", "_RAIL = (", '"hubs",'),
     ]:
         listing = tmp_path / "grn_dash" / name
         listing.write_text(listing.read_text().replace(opening, opening + line))
+    (tmp_path / "sets.gmx").write_text("Cycle\tLuminal\n\t\nCDK1\tESR1\nPLK1\tGATA3\nCENPA\t\n")
     script = f"""
 from pathlib import Path
 import grn_dash, grn_dash.cli
@@ -59,6 +61,7 @@ from grn_dash.workspace.store import Workspace
 
 grn_dash.cli.main(["hubs", "--pathway", {str(SAMPLE_DATA / "pathway.tab")!r}, "--out", "run"])
 grn_dash.write_report("run", "report.html")
+grn_dash.cli.main(["inspect", "sets.gmx"])
 workspace = Workspace(Path("workspace"))
 import_run(workspace, grn_dash.open_run("run"))
 with build_app(workspace).server.test_request_context():
@@ -66,6 +69,7 @@ with build_app(workspace).server.test_request_context():
 """
     page = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
     assert "Outgoing edges of each entity." in page and "FOXM1" in page
+    assert "n_sets: 2" in page and "n_features: 5" in page
     assert "ranked by their number" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
