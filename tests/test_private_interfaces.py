@@ -15,7 +15,7 @@ USED_ONLY_IN = {
     r"\._full(Data|Layout)\b": "assets/26-link-points.js",
     r"window\.cy\b|_cyreg": "assets/10-network.js",
     r"numba\.core|llvmlite": "grn_dash/paradigm/engine/lanes.py",
-    r"__qualname__ [+]?=": "grn_dash/core/kernels.py",
+    r"__qualname__ \+=": "grn_dash/core/kernels.py",
 }
 
 

@@ -54,7 +54,10 @@ class Board:
         self._workspace = workspace
         stored = workspace.document("board", "board")
         self.figure: int = stored.get("figure", 1)
-        pins = [Pin(**pin) for pin in stored.get("pins", [])]
+        # One tab may have saved its list just as another removed a pin from it.
+        pins = [
+            Pin(**p) for p in stored.get("pins", []) if workspace.has_document("board", p["id"])
+        ]
         self.pins = [pin for pin in pins if pin.figure == self.figure]
         self._others = [pin for pin in pins if pin.figure != self.figure]
         self.settings: dict[str, Any] = stored.get("settings", {"width": 183})

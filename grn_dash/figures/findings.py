@@ -25,7 +25,7 @@ from grn_dash.paradigm.methods_text import adjustment_text
 from grn_dash.paradigm.stored import CELL_MIXTURE
 from grn_dash.quality.stored import usual_trait
 from grn_dash.regulators.comparison import GROUPS, SCORES, SIGNATURE, TIME, TRAIT
-from grn_dash.regulators.stored import REGULATORS, kinds_of, ranking
+from grn_dash.regulators.stored import REGULATORS, kinds_of, members_of, ranking
 from grn_dash.regulators.testing import STANDS_OUT
 
 _NAMED = 3
@@ -85,6 +85,10 @@ def _regulators(run: Run) -> Finding | None:
     ]
     if "genes_differ" in summary:
         grounds.append(f"{summary['genes_differ']:,} of {summary['genes']:,} genes differ.")
+    for name in found.index[: 2 * _NAMED]:
+        main = members_of(run, kind, name, found.at[name, "contrast"]).iloc[0]
+        if main["share"] > 0.5:
+            grounds.append(f"The call of {name} rests mostly on one gene, {main['gene']}.")
     grounds.append(f"{kind.noun.capitalize()}s that share {kind.size} are hard to tell apart.")
     return Finding(headline, grounds, ranking_plot(run, kind))
 

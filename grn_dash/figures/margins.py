@@ -47,6 +47,12 @@ def narrowest(figure: Figure) -> float:
     return margins["l"] + margins["r"] + FONT_PX * (max(across, plots * _NARROWEST_PLOT))
 
 
+def lowest(figure: Figure) -> float:
+    """The height in pixels below which Plotly would hide entries of a legend beside the plot."""
+    lines = (len(_entries(figure)) + 1) * _LEGEND_LINE + 2.2 + _height(figure.layout)
+    return FONT_PX * lines if _has_legend_beside(figure) else 0
+
+
 def _first(trace: dict[str, Any], key: str) -> list[Any]:
     values = trace.get(key)
     return values[:20] if isinstance(values, list) else []
@@ -67,10 +73,12 @@ def _entries(figure: Figure) -> list[float]:
 
 
 def _legend_width(figure: Figure) -> float:
-    """Of a legend beside the plot."""
+    return max(_entries(figure), default=0) + 3 if _has_legend_beside(figure) else 0
+
+
+def _has_legend_beside(figure: Figure) -> bool:
     legend = figure.layout.get("legend")
-    is_beside = legend is not None and "orientation" not in legend and "x" not in legend
-    return max(_entries(figure), default=0) + 3 if is_beside else 0
+    return legend is not None and "orientation" not in legend and "x" not in legend
 
 
 def _legend_lines(figure: Figure, width: float) -> int:

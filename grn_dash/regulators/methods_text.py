@@ -1,5 +1,7 @@
 """The methods paragraph of a regulators run, and the sentences that captions share with it."""
 
+from collections.abc import Callable
+
 from grn_dash.core.result import Run
 from grn_dash.core.text import counted
 from grn_dash.regulators.comparison import GROUPS, SCORES, SIGNATURE, TRAIT
@@ -32,14 +34,14 @@ def describe(run: Run) -> str:
     )
 
 
-def design_sentence(run: Run) -> str:
-    """What was compared, in how many samples, and adjusted for what."""
+def design_sentence(run: Run, named: Callable[[str], str] = str) -> str:
+    """What was compared, in how many samples, and adjusted for what. `named` words a group."""
     summary = run.summary
     if summary["question"] in (SIGNATURE, SCORES):
         return ""
     if summary["question"] == GROUPS:
         sizes = zip(summary["groups"], summary["group_sizes"], strict=True)
-        first, second = (f"{name} (n = {size:,})" for name, size in sizes)
+        first, second = (f"{named(name)} (n = {size:,})" for name, size in sizes)
         text = f"By {summary['column']}, {first} was compared with {second}"
     elif summary["question"] == TRAIT:
         text = f"The slope on {summary['column']} was tested (n = {summary['tested_samples']:,})"

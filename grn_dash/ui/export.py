@@ -26,7 +26,7 @@ from grn_dash.figures.export.sheet import (
 from grn_dash.ui.components.transfer import attachment, file_stem
 from grn_dash.ui.panels import Reply, action
 from grn_dash.ui.snapshots import redrawn, snapshot_of
-from grn_dash.ui.styles import restyle
+from grn_dash.ui.styles import renamings, restyle
 from grn_dash.ui.view import View
 
 routes = flask.Blueprint("export", __name__)
@@ -49,6 +49,7 @@ class _Figure:
             for letter, edits, panel in zip(letters, self.edits, self.panels, strict=True)
         ]
         methods = dict.fromkeys(text for panel in self.panels for text in panel.methods)
+        groupings = [grouping for panel in self.panels for grouping in panel.groupings]
         warnings = [
             letter + text
             for letter, panel in zip(letters, self.panels, strict=True)
@@ -57,7 +58,7 @@ class _Figure:
         return {
             "caption": " ".join([*captions, *(f"{remark}." for remark in self.sheet.remarks)]),
             "warnings": "\n".join(warnings),
-            "methods": "\n\n".join(methods),
+            "methods": "\n\n".join([*methods, *renamings(groupings)]),
             "inputs": "\n".join(dict.fromkeys(n for panel in self.panels for n in panel.inputs)),
             "command": checked([line for panel in self.panels for line in panel.commands]),
         }
@@ -130,8 +131,8 @@ def _layout() -> flask.Response:
 @routes.post("/export/file")
 def _file() -> flask.Response:
     request = flask.request.get_json()
-    _, figure = _requested()
-    title = figure.edits[0]["title"] if len(figure.panels) == 1 else ""
+    pins, figure = _requested()
+    title = figure.edits[0]["title"] if len(figure.panels) == 1 else f"figure {pins[0].figure}"
     stem = file_stem(title, simulated=any(panel.simulated for panel in figure.panels))
     name = f"{stem}.{figure.options.format}"
     content = export(figure.sheet, request["svgs"], figure.options)

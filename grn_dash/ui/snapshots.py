@@ -38,13 +38,13 @@ def snapshot_of(view: View, name: str, screen: dict[str, Any]) -> Snapshot:
         trace["visible"] = False
     names = ", ".join(dict.fromkeys(theme.plain(t["name"]) for t in hidden if "name" in t))
     on_screen = {"hidden": names, "axes": "zoomed" * bool(screen.get("ranges"))}
-    record, groupings = record_of(view, drawing, on_screen), offered_groupings(view)
+    record = record_of(view, drawing, on_screen)
     return Snapshot(
         title=drawing.title,
         figure=figure,
         aspect=drawing.aspect,
         data=to_tsv(drawing.data).decode(),
-        caption=drawing.caption + _renamings(groupings),
+        caption=drawing.caption,
         methods=record.methods,
         warnings=record.warnings,
         caveats=record.caveats,
@@ -57,7 +57,7 @@ def snapshot_of(view: View, name: str, screen: dict[str, Any]) -> Snapshot:
         screen=screen,
         extra=dict(view.extra),
         recipe=orjson.loads(to_json(drawing.recipe())) if drawing.recipe else None,
-        groupings=groupings,
+        groupings=offered_groupings(view),
     )
 
 
@@ -77,17 +77,6 @@ def _zoom(axis: dict[str, Any], shown: list[float]) -> None:
     if "ticktext" not in axis and axis.get("range") != shown:
         axis.update(tickvals=None, dtick=None, nticks=6)
     axis.update(range=shown, autorange=False)
-
-
-def _renamings(groupings: list[dict[str, Any]]) -> str:
-    """The numbers and the methods keep the data's own labels, so the caption joins the two."""
-    pairs = [
-        f"{level['name']} is {grouping['title']} “{level['level']}”"
-        for grouping in groupings
-        for level in grouping["levels"]
-        if level["name"] != level["level"]
-    ]
-    return f" {'; '.join(pairs)}." if pairs else ""
 
 
 def record_of(view: View, drawing: Drawing, on_screen: dict[str, str]) -> Record:

@@ -1,7 +1,7 @@
 """A dataset's names, colours and order of groups, as the figures of a view take them."""
 
 import functools
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager
 from typing import Any
 
@@ -63,6 +63,17 @@ def offered_groupings(view: View) -> list[dict[str, Any]]:
         for key, grouping in view.groupings.items()
         if len(grouping.levels) <= _MOST_LEVELS
     ]
+
+
+def renamings(groupings: Iterable[Mapping[str, Any]]) -> list[str]:
+    """The numbers and the methods keep the data's own labels, so a sentence joins the two."""
+    pairs = dict.fromkeys(
+        f"{level['name']} is {grouping['title']} “{level['level']}”"
+        for grouping in groupings
+        for level in grouping["levels"]
+        if level["name"] != level["level"]
+    )
+    return [f"In the figure, {'; '.join(pairs)}."] if pairs else []
 
 
 def restyle(dataset: Dataset, edited: Mapping[str, Any]) -> None:

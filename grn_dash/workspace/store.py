@@ -122,6 +122,9 @@ class Workspace:
         path = files.child(self.root / kind, f"{name}.json")
         return files.read_manifest(path)["content"] if path.exists() else {}
 
+    def has_document(self, kind: str, name: str) -> bool:
+        return files.child(self.root / kind, f"{name}.json").exists()
+
     def save_document(self, kind: str, name: str, content: dict[str, Any]) -> None:
         files.write_manifest(files.child(self.root / kind, f"{name}.json"), {"content": content})
 

@@ -48,9 +48,9 @@ def test_they_hold_on_other_pages_and_in_earlier_pins_and_can_be_taken_back(tab,
     assert svg.index(">LumA<") < svg.index(">Basal-like<") and "rgb(18, 52, 86)" in svg
 
     tab.click("Export…")
-    expect(dialog.locator("#export-caption")).to_contain_text("Basal-like is subtype “Basal”")
+    expect(dialog.locator("#export-methods")).to_contain_text("Basal-like is subtype “Basal”")
     dialog.get_by_label("Name of Basal").fill("")
-    expect(dialog.locator("#export-caption")).not_to_contain_text("Basal-like")
+    expect(dialog.locator("#export-methods")).not_to_contain_text("Basal-like")
 
 
 def test_every_figure_takes_them_and_keeps_its_numbers(request):

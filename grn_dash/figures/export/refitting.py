@@ -7,7 +7,7 @@ from grn_dash.figures.diagrams.vector import NETWORK, network_from
 from grn_dash.figures.drawing import Drawing, Figure
 from grn_dash.figures.export.sheet import Box, in_proportion
 from grn_dash.figures.link_points import LINK_POINTS
-from grn_dash.figures.margins import guessed_margins, narrowest
+from grn_dash.figures.margins import guessed_margins, lowest, narrowest
 from grn_dash.figures.theme import COLUMN, FONT_PX
 from grn_dash.figures.wpmi import MAPS, maps_from
 
@@ -32,7 +32,9 @@ def room_for(panel: Panel) -> tuple[Callable[[float], tuple[float, float]], floa
         has_rows = any(
             "ticktext" in axis for name, axis in figure.layout.items() if "yaxis" in name
         )
-        return in_proportion(panel.aspect, has_rows=has_rows), narrowest(figure)
+        needed = lowest(figure) / (COLUMN * FONT_PX)
+        aspect, has_rows = max(panel.aspect, needed), has_rows or needed > 0.85 * panel.aspect
+        return in_proportion(aspect, has_rows=has_rows), narrowest(figure)
 
     def heights(width: float) -> tuple[float, float]:
         best = _drawn(recipe, width, None).aspect * width

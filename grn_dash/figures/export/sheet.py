@@ -116,7 +116,8 @@ def lay_out(slots: Sequence[Slot], options: PrintOptions, *, simulated: bool) ->
         return min(max(points, SMALLEST_POINTS) / options.font_size, 1)
 
     def heights_of(slot: Slot) -> np.ndarray:
-        return np.multiply(slot.heights(width_of(slot) / scale_of(slot)), scale_of(slot))
+        heights = np.multiply(slot.heights(width_of(slot) / scale_of(slot)), scale_of(slot))
+        return heights.clip(1.2 * _SMALLEST_PANEL_PX)
 
     def title_of(slot: Slot) -> list[str]:
         room = (width_of(slot) - _LETTER_PX * lettered) / _CHARACTER_PX

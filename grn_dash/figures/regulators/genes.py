@@ -11,7 +11,6 @@ from grn_dash.figures.drawing import Drawing, Figure
 from grn_dash.figures.link_points import point_labels
 from grn_dash.figures.regulators import wording
 from grn_dash.regulators.comparison import SIGNATURE
-from grn_dash.regulators.methods_text import design_sentence
 
 LABELS_PER_SIDE = 4
 # Points closer than one part in this many of an axis cover each other, so one stands for all.
@@ -57,7 +56,7 @@ def volcano(run: Run, chosen: str = "") -> Drawing:
     test = (
         "as in the table that was loaded."
         if run.summary["question"] == SIGNATURE
-        else f"by a moderated linear model with {wording.CORRECTION}. {design_sentence(run)}"
+        else f"by a moderated linear model with {wording.CORRECTION}. {wording.design(run)}"
     )
     caption = (
         f"{counted(len(genes), 'gene')}; coloured ones have q < 0.05, {test} Of points that "

@@ -13,7 +13,6 @@ from grn_dash.figures.drawing import Drawing, Figure
 from grn_dash.figures.regulators import wording
 from grn_dash.figures.rows import row_axis
 from grn_dash.regulators.comparison import GROUPS, TRAIT
-from grn_dash.regulators.methods_text import design_sentence
 from grn_dash.regulators.stored import Kind, expression_of, genes_of, members_of, ranking
 
 ROWS = 24
@@ -59,7 +58,8 @@ def _heat_map(run: Run, title: str, genes: pd.Index, labels: list[str], what: st
         "zmin": -LIMIT,
         "zmax": LIMIT,
         "colorscale": theme.DIVERGING,
-        "colorbar": {"title": {"text": "z"}, "y": 0, "yanchor": "bottom", "len": 0.4, "dtick": 2},
+        "colorbar": {"title": {"text": "z"}, "y": 0, "yanchor": "bottom", "dtick": 2}
+        | {"lenmode": "pixels", "len": 7.5 * theme.FONT_PX},
         "hovertemplate": "%{y}: z = %{z:.2f}<extra></extra>",
     }
     line = {"color": theme.NEUTRAL, "width": 1}
@@ -74,10 +74,12 @@ def _heat_map(run: Run, title: str, genes: pd.Index, labels: list[str], what: st
     caption = (
         f"{what} Expression is standardised by gene"
         f"{f', after removing the mean of each {block}' if block else ''}"
-        f"{f'; one sample in {step} is drawn' if step > 1 else ''}. {design_sentence(run)}"
+        f"{f'; one sample in {step} is drawn' if step > 1 else ''}. {wording.design(run)}"
     )
     data = values.rename_axis(index="gene", columns=None).reset_index(allow_duplicates=True)
-    return Drawing(title, Figure([cells], layout), data, caption, 0.22 + 0.034 * len(genes))
+    return Drawing(
+        title, Figure([cells], layout), data, caption, max(0.22 + 0.034 * len(genes), 0.4)
+    )
 
 
 def _ordered(run: Run) -> tuple[pd.DataFrame, dict[str, Any], list[float]]:

@@ -9,7 +9,6 @@ from grn_dash.core.result import Run
 from grn_dash.figures import theme
 from grn_dash.figures.diagrams.diagram import Diagram, Scale, Stroke
 from grn_dash.figures.regulators import wording
-from grn_dash.regulators.methods_text import design_sentence
 from grn_dash.regulators.stored import REGULATORS, members_of, ranking, sharers_of, statistics_of
 
 SHARERS, OPENING_TARGETS, OPENING_SHARERS = 10, 20, 1
@@ -43,7 +42,7 @@ def target_network(run: Run, name: str, contrast: str = "") -> Diagram:
     caption = (
         f"The curated targets of {name} that weigh most in its call, and other regulators that "
         f"share them. Every node, a regulator too, is coloured by its own mRNA ({contrast}), and "
-        f"an edge is as wide as its target's share of the call. {design_sentence(run)}"
+        f"an edge is as wide as its target's share of the call. {wording.design(run)}"
     )
     return Diagram(
         f"Network of {name}",

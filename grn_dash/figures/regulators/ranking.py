@@ -12,7 +12,6 @@ from grn_dash.figures.drawing import Drawing, Figure
 from grn_dash.figures.regulators import wording
 from grn_dash.figures.rows import ABOVE, row_axis, rows_aspect, vertical_line
 from grn_dash.regulators.comparison import SIGNATURE, TIME
-from grn_dash.regulators.methods_text import design_sentence
 from grn_dash.regulators.stored import REGULATORS, Kind, ranking
 from grn_dash.regulators.testing import DIFFERS, NO_EVIDENCE, STANDS_OUT
 
@@ -40,9 +39,9 @@ def ranking_plot(run: Run, kind: Kind, contrast: str = "", count: int = ROWS) ->
     }
     traces += [_key(verdict) for verdict in _SYMBOLS if (rows["verdict"] == verdict).any()]
     caption = (
-        f"The first {len(rows)} of {counted(len(table), kind.noun)}, by verdict and then by how "
-        "far they stand out from random sets of genes; red is more active, blue less, and a grey "
-        "circle has no evidence. "
+        f"The first {len(rows)} of {counted(len(table), kind.noun)}: those that stand out, and "
+        "then the rest, each by z against random sets of genes. Red is more active, blue less, "
+        "and a grey circle has no evidence. "
     )
     if is_signature:
         title = f"z against random sets<br>{theme.label(table['contrast'].iat[0], 34)}"
@@ -61,7 +60,7 @@ def ranking_plot(run: Run, kind: Kind, contrast: str = "", count: int = ROWS) ->
         caption += (
             f"Lines are 95% intervals{chosen}. Squares differ at q < 0.05 (moderated test of the "
             f"samples' scores, {wording.CORRECTION}); filled ones also beat random sets at "
-            f"q < 0.05. {design_sentence(run)}"
+            f"q < 0.05. {wording.design(run)}"
         )
     layout["xaxis"]["title"] = {"text": title}
     return Drawing(

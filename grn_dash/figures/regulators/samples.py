@@ -11,7 +11,6 @@ from grn_dash.figures import theme
 from grn_dash.figures.drawing import Drawing, Figure
 from grn_dash.figures.regulators import wording
 from grn_dash.regulators.comparison import GROUPS, TIME, TRAIT
-from grn_dash.regulators.methods_text import design_sentence
 from grn_dash.regulators.stored import Kind, activity_of, expression_of, genes_of, ranking
 
 # Fewer samples than this have no quartiles worth drawing.
@@ -66,7 +65,7 @@ def _by_design(
         "showlegend": False,
     }
     marks += " Values are drawn unadjusted; the test is adjusted." * bool(adjusted)
-    caption = f"{marks} {test} {design_sentence(run)}"
+    caption = f"{marks} {test} {wording.design(run)}"
     data = data.rename(columns={"measured": theme.plain(measure).lower()})
     return Drawing(title, Figure(traces, layout), data, caption, aspect=0.7)
 

@@ -8,7 +8,6 @@ from grn_dash.core.text import counted
 from grn_dash.figures import theme
 from grn_dash.figures.drawing import Drawing, Figure
 from grn_dash.figures.regulators import wording
-from grn_dash.regulators.methods_text import design_sentence
 from grn_dash.regulators.stored import Kind, activity_changes, ranking, shape_profiles
 
 LINES = 8
@@ -22,7 +21,7 @@ def shapes_plot(run: Run) -> Drawing:
     caption = (
         f"The {counted(run.summary['genes_differ'], 'gene')} that change at q < 0.05 "
         f"({wording.CORRECTION}), clustered by Ward's method on their standardised responses. "
-        f"Each line is a cluster's mean, with its size in brackets. {design_sentence(run)}"
+        f"Each line is a cluster's mean, with its size in brackets. {wording.design(run)}"
     )
     figure = _lines(profiles, labels, list(colours.values()), "Standardised expression")
     return Drawing("Shapes of the response", figure, _long(profiles, "shape"), caption, 0.8)
@@ -33,7 +32,7 @@ def activities_plot(run: Run, kind: Kind) -> Drawing:
     labels = [wording.set_name(name) for name in changes.index]
     caption = (
         f"The {counted(len(changes), kind.noun)} that stand out most from random sets, whether "
-        f"significantly or not: the fitted change in activity. {design_sentence(run)}"
+        f"significantly or not: the fitted change in activity. {wording.design(run)}"
     )
     figure = _lines(changes, labels, list(theme.GROUP_COLOURS), "Change in activity")
     title = f"{kind.noun.capitalize()}s over time"

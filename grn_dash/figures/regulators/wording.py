@@ -9,6 +9,7 @@ from grn_dash.core.text import in_prose
 from grn_dash.figures import theme
 from grn_dash.figures.groups import Grouping
 from grn_dash.regulators.comparison import GROUPS, SIGNATURE, TIME, TRAIT
+from grn_dash.regulators.methods_text import design_sentence
 
 CORRECTION = "Benjamini–Hochberg correction"
 _BARE_LEVEL = re.compile(r"mutant|wild type|(pos|neg)\w*|high|low|yes|no|true|false|[\d.]+", re.I)
@@ -32,6 +33,10 @@ def group_names(run: Run) -> list[str]:
 def group_ticks(run: Run, sizes: pd.Series) -> list[str]:
     name = grouping_of(run).name
     return [f"{theme.label(name(group), 14)}<br>(n = {n:,})" for group, n in sizes.items()]
+
+
+def design(run: Run) -> str:
+    return design_sentence(run, lambda group: grouping_of(run).name(group))
 
 
 def telling_column(run: Run) -> str:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from grn_dash.core.result import Run
+from grn_dash.core.text import examples
 from grn_dash.figures import theme
 from grn_dash.figures.drawing import Drawing, Figure
 from grn_dash.figures.link_names import link_names
@@ -85,6 +86,25 @@ def effect_scatter(validation: Run, table: str) -> Drawing:
     )
 
 
+def failures(validation: Run) -> list[str]:
+    """A sentence that names the hits which did not replicate, and one for those that reversed."""
+    table, words = next(iter(tables_of(validation).items()), (None, {}))
+    if table is None:
+        return []
+    rows = validation.tables[table]
+    rows = rows[rows["counted"] & (rows["replication"] == FAILED)]
+    is_reversed = ~rows["same_sign"].fillna(True).astype(bool)
+    kinds = {
+        "Not shown again": rows[~is_reversed],
+        "With the opposite sign there": rows[is_reversed],
+    }
+    return [
+        f"{what}: {examples(_names(words, some, 30), 5)}."
+        for what, some in kinds.items()
+        if len(some)
+    ]
+
+
 def _to_name(points: pd.DataFrame, *, has_short_names: bool) -> np.ndarray:
     """Every hit if there is room, failed ones too; or else the strongest that replicated."""
     hits = np.flatnonzero(points["replication"] != "")
@@ -97,7 +117,7 @@ def _to_name(points: pd.DataFrame, *, has_short_names: bool) -> np.ndarray:
 def rate_bars(validation: Run, table: str) -> Drawing:
     words, rates = tables_of(validation)[table], rates_of(validation, table)
     last = verdict_words(validation)[REPLICATED].capitalize()
-    steps = {"same_sign": "Same sign", "nominal": "And p < 0.05", "replicated": last}
+    steps = {"same_sign": "Same sign", "nominal": "Also p < 0.05", "replicated": last}
     sets = {HITS: (f"{words['hit']}s", HOLDS), OTHERS: ("others", theme.NO_EVIDENCE)}
     traces = []
     for name, (label, colour) in sets.items():
@@ -130,7 +150,7 @@ def rate_bars(validation: Run, table: str) -> Drawing:
         "of the signs."
     )
     figure = Figure(traces, layout)
-    return Drawing("Hits beside the others", figure, rates.reset_index(), caption, aspect=0.8)
+    return Drawing("Rates of replication", figure, rates.reset_index(), caption, aspect=0.8)
 
 
 def _names(words: dict[str, Any], rows: pd.DataFrame, most: int) -> list[str]:

@@ -13,6 +13,7 @@ from grn_dash.api.report import findings_html
 from grn_dash.core.result import Run
 from grn_dash.figures.drawing import Drawing
 from grn_dash.figures.findings import Finding, finding_of
+from grn_dash.figures.validation.findings import failures
 from grn_dash.figures.validation.wording import summary_sentence
 from grn_dash.ui.components.figure import figure_panel
 from grn_dash.ui.components.layout import button, card, columns, heading, link, note, toolbar
@@ -59,6 +60,7 @@ def _other_tests(view: View, run: Run) -> Iterator[str]:
         yield tally(view)
     if validation := validation_of(view, run):
         yield summary_sentence(validation)
+        yield from failures(validation)
     elif run.analysis != "quality":
         yield "It has not been tested in other samples."
 
@@ -81,7 +83,8 @@ def _list(view: View) -> Content:
         columns(_statement(view, run, finding), _PICTURES[run.analysis](view))
         for run, finding in _findings(view)
     ]
-    return [_next_steps(view, has_findings=bool(entries)), *entries]
+    steps, offer = _next_steps(view, has_findings=bool(entries))
+    return [steps, *entries, offer]
 
 
 def _statement(view: View, run: Run, finding: Finding) -> Content:
@@ -96,7 +99,7 @@ def _statement(view: View, run: Run, finding: Finding) -> Content:
     )
 
 
-def _next_steps(view: View, *, has_findings: bool) -> Content:
+def _next_steps(view: View, *, has_findings: bool) -> tuple[Content, Content]:
     view.watch("runs")
     titles = [ANALYSES[s.analysis].title for s in remaining_steps(view.workspace, view.dataset)]
     start = [button("Analyse", analyse, style="primary"), note(f"To do: {', '.join(titles)}.")]
@@ -105,8 +108,11 @@ def _next_steps(view: View, *, has_findings: bool) -> Content:
     offer = offer_needed(view, ANALYSES[lacking[0]]) if lacking else None
     if not (titles or has_findings or offer):
         raise Missing("These data allow no analysis yet.", "See what is needed", {"page": "data"})
-    content = toolbar(*start) if titles else None, offer
-    return card(view.dataset.name, *content, tools=report if has_findings else None)
+    steps = toolbar(*start) if titles else None
+    if not has_findings:
+        return card(view.dataset.name, steps, offer), None
+    more = card(ANALYSES[lacking[0]].title, offer) if offer else None
+    return card(view.dataset.name, steps, tools=report), more
 
 
 def _lacks_only_curation(view: View, analysis: str) -> bool:

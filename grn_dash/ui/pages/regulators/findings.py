@@ -8,6 +8,7 @@ from grn_dash.regulators.comparison import GROUPS, SCORES, SIGNATURE, TIME, TRAI
 from grn_dash.regulators.stored import Kind, kinds_of, ranking
 from grn_dash.regulators.testing import STANDS_OUT
 from grn_dash.ui.components.layout import facts
+from grn_dash.ui.components.replication import validation_link
 from grn_dash.ui.pages.regulators import state
 from grn_dash.ui.panels import Content, panel
 from grn_dash.ui.view import View
@@ -65,4 +66,5 @@ def findings(view: View) -> Content:
     run, contrast = state.shown_run(view), state.contrast(view)
     helps = HELP if run.summary["question"] not in (SIGNATURE, SCORES) else None
     chooser = contrast.field() if len(contrast.options) > 1 else None
-    return html.Div([facts(counts(view, run), helps), chooser], className="card findings")
+    onward = validation_link(run) if run.summary["question"] != SCORES else None
+    return html.Div([facts(counts(view, run), helps), chooser, onward], className="card findings")

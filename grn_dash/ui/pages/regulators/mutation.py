@@ -147,7 +147,9 @@ def _results(view: View) -> Content:
     if list(run.inputs.get("paradigm", ())) != _combined(view):
         return None
     values, warnings = counts(view, run), list(run.warnings)
-    onward = [link("Genes and gene sets", {"regulators.about": None}, "")]
+    onward = [
+        link("Genes and gene sets", {"regulators.about": None, "regulators.tab": "genes"}, "")
+    ]
     try:
         compared = _comparison(view)
     except Missing as missing:
