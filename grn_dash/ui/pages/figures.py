@@ -53,7 +53,7 @@ def _entry(view: View, board: Board, number: int, pin: Pin) -> Content:
     widths = [button(text, resize, pin_id=pin.id, span=span) for span, text in _SPANS.items()]
     for choice, span in zip(widths, _SPANS, strict=True):
         setattr(choice, "aria-pressed", flag(span == pin.span))
-    page = parse_qs(snapshot.view)["page"][0]
+    page = parse_qs(snapshot.view).get("page", ["findings"])[0]
     keys = "&".join(key for key in snapshot.view.split("&") if not key.startswith(("%7E", "page=")))
     title = html.A(pin.labels.get("title") or snapshot.title, href=f"/{page}?{keys}")
     shown_in = parse_qs(snapshot.view).get("dataset", [])
