@@ -2,7 +2,8 @@
 // it is in sight, and is kept for when its page or tab comes back.
 (function () {
   const AHEAD = 60;
-  const MOST_KEPT = 30;
+  const SMALLEST_SCALE = 0.76;
+  const MOST_KEPT = 80;
   const figures = new Map();
   let loading = null;
   let drawing = false;
@@ -22,8 +23,17 @@
   }
 
   const isOutdated = ({ host, drawn }) => drawn !== host.dataset.figure;
-  const isResized = ({ host, plot }) =>
-    Object.entries(sizeOf(host)).some(([side, pixels]) => plot.layout?.[side] !== pixels);
+
+  // A card that has narrowed a little, as the inspector makes it, shows its drawing smaller.
+  function shrinkToFit({ host, plot }) {
+    const { width, height } = plot.layout ?? {};
+    const [across, down] = [host.clientWidth / width, host.clientHeight / height];
+    const scale = Math.min(across, down);
+    const fits = (across === 1 && down === 1) || (across < 1 && scale >= SMALLEST_SCALE);
+    const style = fits && scale < 1 ? `width: ${width}px; height: ${height}px; transform: scale(${scale});` : "";
+    if (plot.fitting !== style) plot.style.cssText = plot.fitting = style;
+    return fits;
+  }
 
   // An old drawing must not pass for the one that the card's title and caption describe.
   const hideIfOutdated = (figure) => figure.host.toggleAttribute("data-outdated", isOutdated(figure));
@@ -45,6 +55,7 @@
 
   async function draw(figure) {
     const { host, plot, drawn } = figure;
+    plot.style.cssText = plot.fitting = "";
     if (!isOutdated(figure)) return Plotly.relayout(plot, sizeOf(host));
     const { data, layout } = JSON.parse((figure.drawn = host.dataset.figure));
     const done = Plotly.react(plot, data, { ...layout, ...sizeOf(host) }, JSON.parse(host.dataset.config));
@@ -56,7 +67,7 @@
   // Marks each figure, and returns those that wait to be drawn.
   function waiting() {
     const placed = [...figures.values()].filter(({ plot }) => plot.isConnected);
-    const due = placed.filter((figure) => isInSight(figure.host) && (isOutdated(figure) || isResized(figure)));
+    const due = placed.filter((figure) => isInSight(figure.host) && (!shrinkToFit(figure) || isOutdated(figure)));
     for (const figure of placed) {
       const isDue = due.includes(figure);
       if (!isDue || !isOutdated(figure)) hideIfOutdated(figure);

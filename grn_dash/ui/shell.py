@@ -92,6 +92,7 @@ def window() -> Content:
         html.A(
             page.title,
             href=f"/{page.name}",
+            title=page.title,
             style={"--icon": f"url(/assets/icons/{page.name}.svg)"},
             **{"data-page": page.name, "data-section": " ".join(p.name for p in (page, *others))},
         )

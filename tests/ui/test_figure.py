@@ -47,3 +47,20 @@ def test_a_figure_out_of_sight_is_drawn_when_it_is_scrolled_to_and_never_shown_o
 def test_dashs_polyfill_which_slows_plotly_is_left_out(tab):
     assert "[native code]" in tab.open("runs").page.evaluate("String(parseInt)")
     assert tab.page.locator("script[src*=polyfill]").count() == 0
+
+
+def test_the_inspector_shrinks_a_figure_in_which_a_click_still_finds_its_point(tab):
+    ranking = tab.open("regulators", dataset="sample").figure("regulators-regulators-ranking")
+    plot = ranking.locator(".js-plotly-plot")
+    drawn = plot.evaluate("plot => plot.layout.width")
+    tab.page.evaluate("grn.set({ gene: 'FOXM1' })")
+    assert tab.settle().figure("regulators-regulators-ranking").bounding_box()["width"] < drawn
+    assert plot.evaluate("plot => plot.layout.width") == drawn
+
+    point = max(plot.locator(".scatterlayer .point").all(), key=lambda p: p.bounding_box()["y"])
+    point.hover(force=True)
+    tab.page.wait_for_timeout(100)
+    point.click(force=True)
+    assert tab.view("regulators.regulator") == [
+        plot.evaluate("p => p.layout.yaxis.ticktext.at(-1)")
+    ]

@@ -20,12 +20,11 @@ DIAGONAL = _CHANCE | {"x0": 0, "y0": 0, "x1": 1, "y1": 1}
 # A longer legend would be cut off beside the curves in one printed column.
 _MOST_BESIDE = 8
 _BELOW = {
-    "maxheight": 0.75,
     "orientation": "h",
     "yref": "container",
     "y": 0,
     "x": 0,
-    "maxheight": 0.65,
+    "maxheight": 0.78,
 }
 _UNIT_AXIS = {"range": [-0.02, 1.02], "nticks": 4}
 
