@@ -193,8 +193,9 @@ def main() -> None:
         .to_string()
     )
     print(times.groupby("group")["ms"].describe(percentiles=[0.5, 0.95]).round().to_string())
-    clicks = times.loc[times["group"] == "click", "ms"]
-    print(f"Clicks under 200 ms: {(clicks < 200).mean():.1%}")
+    clicks = times.loc[times["group"].isin(["click", "scroll"]), "ms"]
+    print(f"Clicks and scrolls under 200 ms: {(clicks < 200).mean():.1%}")
+    print(f"Their 95th percentile: {clicks.quantile(0.95):.0f} ms")
     print(f"Largest response: {clicker.largest_response / 1e6:.2f} MB; problems: {tab.problems}")
 
 
