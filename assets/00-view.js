@@ -186,8 +186,8 @@ window.grn = window.grn || {};
       link.ariaCurrent = here ? "page" : null;
       link.href = `/${link.dataset.page}${location.search}`;
     }
-    const title = document.querySelector("main h1")?.textContent;
-    if (title) document.title = `${title} · GRN Dash`;
+    const heading = document.querySelector("main h1")?.textContent;
+    if (heading && !document.title.startsWith(`${heading} ·`)) document.title = `${heading} · GRN Dash`;
     for (const row of document.querySelectorAll("tr[data-set]")) {
       const chosen = Object.entries(JSON.parse(row.dataset.set)).every(
         ([key, value]) => view.get(key) === value || view.getAll(`${key}s`).includes(value),

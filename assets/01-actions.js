@@ -57,12 +57,13 @@
     if (hasWorker === undefined || document.querySelector("body[data-busy], [aria-busy=true]")) return;
     clearInterval(opening);
     if (!hasWorker && woken === null) wake();
+    grn.warmPlotly();
     grn.post("/rehearse", { query: grn.query() }).catch(() => {});
   }, 500);
 
   async function watchServer() {
     const isUp = await fetch("/alive").then(() => true, () => false);
-    document.getElementById("stopped").hidden = isUp;
+    document.getElementById("stopped").toggleAttribute("hidden", isUp);
     setTimeout(watchServer, 3000);
   }
   setTimeout(watchServer, 3000);

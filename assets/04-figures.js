@@ -3,6 +3,7 @@
 (function () {
   const AHEAD = 60;
   const SMALLEST_SCALE = 0.76;
+  const LONGEST_UNPAINTED_MS = 120;
   const MOST_KEPT = 80;
   const figures = new Map();
   let loading = null;
@@ -13,6 +14,17 @@
       const script = document.createElement("script");
       document.body.append(Object.assign(script, { src: window._dashPlotlyJSURL, onload, onerror }));
     }).then(() => Plotly.setPlotConfig({ logging: 0 })));
+
+  // Plotly's first drawing takes twice as long as a later one, so it is spent while nothing waits.
+  grn.warmPlotly = async function () {
+    await grn.plotly();
+    const [x, y, plot] = [[1, 2], [1, 2], document.createElement("div")];
+    const data = ["scatter", "bar", "box"].map((type) => ({ type, x, y })).concat({ type: "heatmap", z: [x, y] });
+    document.getElementById("export-bench").append(plot);
+    await Plotly.newPlot(plot, data, { annotations: [{ text: "a<br>b" }], yaxis: { automargin: true } });
+    Plotly.purge(plot);
+    plot.remove();
+  };
 
   const sizeOf = (host) => ({ width: host.clientWidth, height: host.clientHeight });
   const valueOf = (point) => point.customdata?.[0];
@@ -58,7 +70,9 @@
     plot.style.cssText = plot.fitting = "";
     if (!isOutdated(figure)) return Plotly.relayout(plot, sizeOf(host));
     const { data, layout } = JSON.parse((figure.drawn = host.dataset.figure));
-    const done = Plotly.react(plot, data, { ...layout, ...sizeOf(host) }, JSON.parse(host.dataset.config));
+    // Plotly takes an equal configuration for a new one, and would build the figure from nothing.
+    const config = drawn ? undefined : JSON.parse(host.dataset.config);
+    const done = Plotly.react(plot, data.map(grn.thinned), { ...layout, ...sizeOf(host) }, config);
     if (!drawn) listen(figure);
     await done;
     hideIfOutdated(figure);
@@ -83,9 +97,11 @@
       await grn.plotly();
       // A figure whose panel is being asked for again would be drawn twice.
       const next = () => waiting().find(({ host }) => !host.closest("[data-stale]"));
-      for (let figure; (figure = next()); ) {
+      for (let figure, since = performance.now(); (figure = next()); ) {
         await draw(figure);
+        if (performance.now() - since < LONGEST_UNPAINTED_MS) continue;
         await new Promise((resume) => setTimeout(resume));
+        since = performance.now();
       }
     } finally {
       drawing = false;

@@ -55,15 +55,11 @@ NODES = """() => {
   return (container?._cyreg.cy.nodes().toArray() || []).slice(0, 3)
     .map((node) => [box.x + node.renderedPosition().x, box.y + node.renderedPosition().y]);
 }"""
-WEBGL_POINTS = """() => {
-  const isWebgl = (trace) => trace.type === "scattergl";
-  const plot = [...document.querySelectorAll(".js-plotly-plot")].find((p) => p.data.some(isWebgl));
-  if (!plot) return [];
-  plot.scrollIntoView({ block: "center" });
-  const box = plot.getBoundingClientRect();
-  const [{ x, y }, { xaxis, yaxis }] = [plot._fullData.find(isWebgl), plot._fullLayout];
-  return [0, 1, 2].map((i) =>
-    [box.x + xaxis._offset + xaxis.l2p(x[i]), box.y + yaxis._offset + yaxis.l2p(y[i])]);
+CROWD_POINTS = """() => {
+  const crowd = document.querySelector("main [data-selects] .crowd polyline");
+  crowd?.closest(".graph").scrollIntoView({ block: "center" });
+  return [...(crowd?.points ?? [])].slice(0, 3)
+    .map((point) => point.matrixTransform(crowd.getScreenCTM())).map(({ x, y }) => [x, y]);
 }"""
 
 
@@ -112,7 +108,7 @@ class Clicker:
             target.scroll_into_view_if_needed()
             self.rest()
             self.there_and_back(kind, lambda target=target: self._press(target))
-        for kind, finder in {"network node": NODES, "WebGL point": WEBGL_POINTS}.items():
+        for kind, finder in {"network node": NODES, "point in a crowd": CROWD_POINTS}.items():
             for point in self.page.evaluate(finder) if region == "main" else []:
                 self.rest()
                 self.there_and_back(kind, lambda point=point: self._press_at(*point))

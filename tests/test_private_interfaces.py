@@ -12,7 +12,7 @@ USED_ONLY_IN = {
     r"polyfill@": "grn_dash/ui/application.py",
     r"_dashPlotlyJSURL": "assets/04-figures.js",
     r"\.dash-[a-z]+": "assets/01-controls.css",
-    r"\._full(Data|Layout)\b": "assets/26-link-points.js",
+    r"\._full(Data|Layout)\b|__data__": "assets/05-points.js",
     r"window\.cy\b|_cyreg": "assets/10-network.js",
     r"numba\.core|llvmlite": "grn_dash/paradigm/engine/lanes.py",
     r"__qualname__ \+=": "grn_dash/core/kernels.py",

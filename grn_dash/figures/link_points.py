@@ -14,8 +14,8 @@ from grn_dash.figures import theme
 from grn_dash.figures.drawing import Figure
 from grn_dash.figures.link_names import link_names
 
-# By this `meta` the dashboard knows such a plot, and rings the clicked link itself.
-LINK_POINTS = "link-points"
+# By its `meta` the dashboard knows a plot of a point or a row per link, and marks the clicked one.
+LINK_POINTS, LINK_ROWS = "link-points", "link-rows"
 CROWDED = 600
 MOST_LABELS = 6
 # Labels sit on a grid over the axes, sized for a figure one journal column wide.

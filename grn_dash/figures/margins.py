@@ -34,6 +34,17 @@ def guessed_margins(figure: Figure, width: float) -> dict[str, float]:
     return {side: round(FONT_PX * lines) for side, lines in room.items()}
 
 
+def with_guessed_margins(figure: Figure, width: float) -> dict[str, Any]:
+    """The layout for the screen. The names of rows were measured here, so Plotly need not."""
+    trusted = {"automargin": False, "ticklabeloverflow": "allow"}
+    rows = {
+        name: axis | trusted
+        for name, axis in figure.layout.items()
+        if name.startswith("yaxis") and "ticktext" in axis
+    }
+    return {"margin": guessed_margins(figure, width), **figure.layout, **rows}
+
+
 def narrowest(figure: Figure) -> float:
     """The width in pixels below which the labels leave the plot too little room."""
     layout, margins = figure.layout, guessed_margins(figure, COLUMN * FONT_PX)

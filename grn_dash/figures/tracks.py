@@ -12,6 +12,8 @@ from grn_dash.figures.groups import Grouping
 # More columns than a screen or a printed page has pixels would only slow the figure.
 MOST_COLUMNS = 2000
 MOST_LEGEND_ENTRIES = 12
+# The corners of a run, and the gap before the next.
+_ACROSS, _UP = np.array([0, 1, 1, 0, np.nan]), 0.425 * np.array([-1, -1, 1, 1, np.nan])
 
 
 def stretches(labels: pd.Series) -> pd.DataFrame:
@@ -45,23 +47,23 @@ def cluster_axis(clusters: pd.Series, grouping: Grouping, total: int) -> dict[st
 def track(
     labels: pd.Series, grouping: Grouping, row: int, *, in_legend: bool
 ) -> list[dict[str, Any]]:
-    """Runs of equal labels as bars, which stay vectors in an export and give a legend."""
+    """The runs of each label as one outline, which is quick to draw and gives a legend."""
     runs, colours = stretches(labels), grouping.colours
     return [
         {
-            "type": "bar",
-            "orientation": "h",
+            "type": "scatter",
+            "mode": "none",
+            "fill": "toself",
+            "fillcolor": colour,
             "yaxis": "y2",
-            "base": own["start"].to_numpy() - 0.5,
-            "x": own["length"].to_numpy(),
-            "y": np.full(len(own), row),
-            "width": 0.85,
-            "marker": {"color": colour, "line": {"width": 0}},
+            "x": (own[["start"]].to_numpy() - 0.5 + own[["length"]].to_numpy() * _ACROSS).ravel(),
+            "y": np.tile(row + _UP, len(own)),
             "name": theme.label(grouping.name(level), 12),
             "showlegend": in_legend and len(colours) <= MOST_LEGEND_ENTRIES,
             "legendgroup": str(row),
             "legendgrouptitle": {"text": theme.label(labels.name, 14)},
-            "hovertemplate": "%{y}: %{fullData.name}<extra></extra>",
+            "hoveron": "fills",
+            "hoverinfo": "name",
         }
         for level, colour in colours.items()
         if len(own := runs[runs["label"] == level])

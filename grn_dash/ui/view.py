@@ -61,6 +61,7 @@ class View:
         self.used_runs: dict[str, Run] = {}
         self.settings: dict[str, Setting] = {}
         self.groupings: dict[str, Grouping] = {}
+        self.is_export = False
         self._values = parse_qs(query, keep_blank_values=True)
 
     def peek(self, key: str) -> list[str]:

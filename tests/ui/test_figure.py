@@ -1,34 +1,31 @@
-import json
-
 import numpy as np
-import pandas as pd
 import pytest
 
-from grn_dash.figures.drawing import Drawing, Figure
-from grn_dash.figures.link_points import CROWDED, LINK_POINTS
-from grn_dash.ui.application import build_app
-from grn_dash.ui.components.figure import _graph
-from grn_dash.ui.view import View
-from grn_dash.workspace.store import Workspace
-from tests.figures.checked import checked
+PLACES = """(graph) => {
+  const screen = (element, point) => point.matrixTransform(element.getScreenCTM());
+  const stamped = [...graph.querySelectorAll(".crowd polyline")]
+    .flatMap((line) => [...line.points].map((point) => screen(line, point)));
+  const drawn = [...graph.querySelectorAll(".scatterlayer .point")]
+    .map((point) => screen(point, new DOMPoint()));
+  const origin = graph.querySelector(".nsewdrag").getBoundingClientRect();
+  return [stamped.length, [...stamped, ...drawn].map(({ x, y }) => [x - origin.x, y - origin.y])];
+}"""
+REDRAWN_BY_PLOTLY = """async (plot) => {
+  const { data } = JSON.parse(plot.parentElement.dataset.figure);
+  await Plotly.react(plot, data, plot.layout);
+}"""
 
 
-@pytest.mark.parametrize(
-    ("points", "query", "kind"),
-    [
-        (CROWDED + 1, "~webgl=1", "scattergl"),
-        (CROWDED + 1, "", "scatter"),
-        (CROWDED, "~webgl=1", "scatter"),
-    ],
-)
-def test_a_crowd_of_links_uses_webgl_on_screen_only(points, query, kind, tmp_path):
-    data = pd.DataFrame({"x": np.arange(points)})
-    traces = [{"type": "scatter", "x": data["x"], "mode": mode} for mode in ("lines", "markers")]
-    drawing = Drawing("Links", Figure(traces, {"meta": LINK_POINTS}), data, "")
-    with build_app(Workspace(tmp_path)).server.test_request_context():
-        shown = json.loads(getattr(_graph(View(query, "links"), drawing), "data-figure"))
-    assert [trace["type"] for trace in shown["data"]] == ["scatter", kind]
-    assert [trace.type for trace in checked(drawing).data] == ["scatter", "scatter"]
+@pytest.mark.parametrize("zoom", [{}, {"xaxis.range": [-0.05, 0.3], "yaxis.range": [-0.2, 0.1]}])
+def test_a_stamped_crowd_has_each_point_where_plotly_would_draw_it(tab, zoom):
+    graph = tab.open("landscape", dataset="sample").figure("landscape-map")
+    plot = graph.locator(".js-plotly-plot")
+    plot.evaluate("async (plot, zoom) => { await Plotly.relayout(plot, zoom); }", zoom)
+    stamped, quick = graph.evaluate(PLACES)
+    plot.evaluate(REDRAWN_BY_PLOTLY)
+    none, usual = graph.evaluate(PLACES)
+    assert stamped > 50 and none == 0 and len(quick) == len(usual)
+    assert np.sort(quick, axis=0) == pytest.approx(np.sort(usual, axis=0), abs=0.1)
 
 
 def test_a_figure_out_of_sight_is_drawn_when_it_is_scrolled_to_and_never_shown_outdated(tab):

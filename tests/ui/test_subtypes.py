@@ -1,3 +1,5 @@
+import re
+
 import pandas as pd
 import pytest
 
@@ -13,6 +15,11 @@ def subtypes(tab):
 def downloaded(tab, panel, button="TSV"):
     path = tab.download(tab.panel(panel).get_by_role("button", name=button, exact=True))
     return pd.read_csv(path, sep="\t", comment="#")
+
+
+def middle(locator):
+    box = locator.bounding_box()
+    return box["y"] + box["height"] / 2
 
 
 def lasso(tab, panel, left, right):
@@ -40,11 +47,17 @@ def test_the_rewired_links_are_the_planted_ones_and_a_click_selects_everywhere(s
     subtypes.settle()
     assert subtypes.view("link") == rewired.loc[rewired["child"] == "PGR", "link"].tolist()
     assert subtypes.panel("subtypes-scatter").locator(".clicked-link").count() == 1
-    assert "PGR" in subtypes.figure("subtypes-slopes").locator("tspan[style*=bold]").text_content()
+    slopes = subtypes.figure("subtypes-slopes")
+    ring, name = slopes.locator(".clicked-link"), slopes.locator(".y2tick", has_text="PGR")
+    assert middle(ring) == pytest.approx(middle(name), abs=3)
+    button = subtypes.panel("subtypes-slopes").get_by_role("button", name="Export")
+    assert re.search(r"bold[^<]*PGR", subtypes.export(button, format="svg").read_text("utf-8"))
     assert "PGR" in subtypes.panel("subtypes-wpmi").locator("h2").inner_text()
     maps = downloaded(subtypes, "subtypes-wpmi", "Data")["wpmi"].to_numpy().reshape(3, 9)
     assert maps[2] == pytest.approx(maps[0] - maps[1])
-    subtypes.click("Links × groups")
+    rows = subtypes.click("Links × groups").figure("subtypes-map")
+    frame, name = rows.locator(".clicked-link"), rows.locator(".ytick", has_text="PGR")
+    assert middle(frame) == pytest.approx(middle(name), abs=3)
     assert "ER alpha" in subtypes.panel("subtypes-regulator").locator("h2").inner_text()
 
 

@@ -9,6 +9,7 @@ from grn_dash.figures import theme
 from grn_dash.figures.compare import common
 from grn_dash.figures.compare.common import by_group, group_sizes
 from grn_dash.figures.drawing import Drawing, Figure
+from grn_dash.figures.link_points import LINK_ROWS
 from grn_dash.paradigm.compare.filters import LEADING_GROUP, Q_VALUE, Question
 
 MOVERS = 16
@@ -92,6 +93,7 @@ def slope_chart(
         for name, marked in zip(common.labels(links, 26), is_marked, strict=True)
     ]
     layout = {
+        "meta": LINK_ROWS,
         "showlegend": False,
         "xaxis": common.group_axis(run) | {"range": [-0.08 * edge, 1.04 * edge], "showgrid": True},
         "yaxis": {"title": {"text": measure.name}, "range": span}

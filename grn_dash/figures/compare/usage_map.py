@@ -9,6 +9,7 @@ from grn_dash.figures.compare import common
 from grn_dash.figures.compare.common import by_group, group_sizes
 from grn_dash.figures.drawing import Drawing, Figure
 from grn_dash.figures.link_names import entity_name
+from grn_dash.figures.link_points import LINK_ROWS
 from grn_dash.paradigm.compare.stored import group_column
 
 # With more rows than this, the larger parents are named instead of each link.
@@ -41,6 +42,7 @@ def usage_map(run: Run, links: pd.DataFrame, link: str = "") -> Drawing:
     ticks = _link_ticks(links, link) if len(links) <= MOST_NAMES else _parent_ticks(links)
     outline = {"color": theme.HIGHLIGHT, "width": 2}
     layout = {
+        "meta": LINK_ROWS,
         "barmode": "overlay",
         "shapes": [
             {"x0": -0.5, "x1": len(groups) - 0.5, "y0": at - 0.5, "y1": at + 0.5, "line": outline}

@@ -45,7 +45,6 @@ def activity_heat_map(run: Result, tracks: Sequence[str] | None = None) -> Drawi
         "yaxis2": row_axis(list(groupings), 20)
         | {"domain": [1 - strips / (rows + strips + 0.4), 1], "showgrid": False}
         | {"range": [strips - 0.5, -0.5], "anchor": "x"},
-        "barmode": "overlay",
         "legend": {"y": 1, "yanchor": "top", "itemclick": False, "itemdoubleclick": False},
     }
     what = "Scores (" if run.summary.get("scores") else "Integrated pathway levels (IPL; "

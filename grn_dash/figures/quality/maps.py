@@ -171,7 +171,6 @@ def _under_track(
     layout["yaxis"]["domain"] = [0, 0.945]
     others: dict[str, Any] = {
         "yaxis2": row_axis([trait], 18) | strip,
-        "barmode": "overlay",
         "legend": {"y": 1, "yanchor": "top", "itemclick": False, "itemdoubleclick": False},
     }
     return Figure([cells, *track(labels[samples], grouping, 0, in_legend=True)], layout | others)

@@ -7,8 +7,7 @@ from dash import html
 
 from grn_dash.figures import theme
 from grn_dash.figures.drawing import Drawing, Figure
-from grn_dash.figures.link_points import CROWDED, LINK_POINTS
-from grn_dash.figures.margins import guessed_margins
+from grn_dash.figures.margins import with_guessed_margins
 from grn_dash.ui.components.layout import caption, card
 from grn_dash.ui.components.transfer import download, download_button, is_simulated, table_file
 from grn_dash.ui.panels import Content, Panel, panel
@@ -46,6 +45,7 @@ def exportable(name: str, draw: Draw) -> None:
     """Have the export dialog, the board and the Data button of card `name` use this drawing."""
 
     def styled(view: View) -> Drawing:
+        view.is_export = True
         with styling(view):
             return draw(view)
 
@@ -75,13 +75,10 @@ def figure_card(view: View, name: str, title: str, about: str, *content: Content
 def _graph(view: View, drawing: Drawing) -> Content:
     """`assets/04-figures.js` draws it."""
     traces, layout = drawing.figure
-    if layout.get("meta") == LINK_POINTS and len(drawing.data) > CROWDED and view.get("~webgl"):
-        # Thousands of SVG points slow the whole page. Export draws the figure anew, as vectors.
-        traces = [t | {"type": "scattergl"} if t["mode"] == "markers" else t for t in traces]
     # A zoom outlives a change of selection, but not a change of what is plotted.
     axes = [layout.get(axis, {}).get("title") for axis in ("xaxis", "yaxis")]
     revision = digest([drawing.title, axes, list(view.used_runs)])
-    on_screen = {"margin": guessed_margins(drawing.figure, _USUAL_WIDTH), **layout}
+    on_screen = with_guessed_margins(drawing.figure, _USUAL_WIDTH)
     on_screen |= {"template": theme.template(dark=view.dark), "uirevision": revision}
     selecting = ["lasso2d", "select2d"] if drawing.selects else []
     config = theme.GRAPH_CONFIG | {"modeBarButtons": [[*selecting, *theme.ZOOM_BUTTONS]]}

@@ -20,6 +20,11 @@ LINK_ENDS = [
 ]
 
 
+def marked_link(view: View) -> str:
+    """The link for a figure to emphasise. On screen the browser does that, and saves a drawing."""
+    return view.get("link") if view.is_export else ""
+
+
 def clear_selection(view: View) -> Content:
     """A button, while several links are selected."""
     count = len(view.many("links"))

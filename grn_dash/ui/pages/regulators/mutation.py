@@ -35,7 +35,7 @@ from grn_dash.ui.components.layout import (
     stack,
     toolbar,
 )
-from grn_dash.ui.components.link_lists import LINK_ENDS
+from grn_dash.ui.components.link_lists import LINK_ENDS, marked_link
 from grn_dash.ui.components.table import Column, Table, table_panel
 from grn_dash.ui.pages.regulators.findings import HELP, counts
 from grn_dash.ui.pages.regulators.form import combining, require_regulons
@@ -182,7 +182,7 @@ def _tested_links(view: View) -> tuple[Run, pd.DataFrame]:
 @figure_panel("mutation-slopes")
 def _slopes(view: View) -> Drawing:
     run, links = _tested_links(view)
-    return slope_chart(run, links.head(MOVERS), "rewiring", view.get("link"))
+    return slope_chart(run, links.head(MOVERS), "rewiring", marked_link(view))
 
 
 @table_panel("mutation-links")

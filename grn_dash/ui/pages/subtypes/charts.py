@@ -11,6 +11,7 @@ from grn_dash.figures.link_names import entity_name
 from grn_dash.ui.components.controls import Select
 from grn_dash.ui.components.figure import figure_panel
 from grn_dash.ui.components.layout import toolbar
+from grn_dash.ui.components.link_lists import marked_link
 from grn_dash.ui.components.replication import (
     captioned,
 )
@@ -58,7 +59,7 @@ def _movers(view: View) -> Select:
 @figure_panel("subtypes-slopes", lambda view: toolbar(_movers(view).buttons()))
 def slopes(view: View) -> Drawing:
     links = state.featured_links(view, int(_movers(view).value))
-    drawing = slope_chart(state.comparison(view), links, state.asked(view), view.get("link"))
+    drawing = slope_chart(state.comparison(view), links, state.asked(view), marked_link(view))
     return _validated(view, drawing)
 
 
@@ -82,7 +83,7 @@ def _rows(view: View) -> Select:
 @figure_panel("subtypes-map", lambda view: toolbar(_rows(view).buttons()))
 def links_by_groups(view: View) -> Drawing:
     links = state.featured_links(view, int(_rows(view).value))
-    return _validated(view, usage_map(state.comparison(view), links, view.get("link")))
+    return _validated(view, usage_map(state.comparison(view), links, marked_link(view)))
 
 
 def _regulator(view: View) -> Select:
