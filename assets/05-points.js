@@ -46,15 +46,23 @@
     return x >= 0 && x <= width && y >= 0 && y <= height && svg("circle", { cx: left + x, cy: top + y });
   }
 
+  function thicken(plot, trace, link) {
+    const isOwn = (row) => trace.customdata[row][0] === link && trace.y[row] !== null;
+    const points = [...trace.y.keys()].filter(isOwn).map((row) => placeOf(axesOf(plot, trace), trace, row));
+    const line = svg("polyline", { class: "clicked-line", points: points.join(" "), stroke: trace.line.color });
+    const group = plot.querySelector(`.trace${trace.uid}`);
+    line.style.strokeDasharray = group.querySelector(".js-line")?.style.strokeDasharray;
+    group.append(line);
+  }
+
   function markLink(plot) {
     if (!["link-points", "link-rows"].includes(plot.layout?.meta)) return;
-    plot.querySelector(".clicked-link")?.remove();
-    plot.querySelector(".clicked-line")?.classList.remove("clicked-line");
+    plot.querySelectorAll(".clicked-link, .clicked-line").forEach((mark) => mark.remove());
     const [link] = grn.get("link");
     const rowIn = (trace) => trace.customdata?.findIndex(([key]) => key === link) ?? -1;
     const traces = plot._fullData.filter((trace) => trace.visible === true && rowIn(trace) >= 0);
     if (!traces.length) return;
-    plot.querySelector(`.trace${traces[0].uid} .js-line`)?.classList.add("clicked-line");
+    if (traces[0].mode?.includes("lines")) thicken(plot, traces[0], link);
     const mark = markOf(plot, traces.at(-1), rowIn(traces.at(-1)));
     if (mark) plot.querySelector(".infolayer").appendChild(mark).classList.add("clicked-link");
   }

@@ -25,7 +25,9 @@ def guessed_margins(figure: Figure, width: float) -> dict[str, float]:
     categories = [y for trace in figure.traces for y in _first(trace, "y") if isinstance(y, str)]
     on_left = [_width(axis) for axis in upright if axis.get("side") != "right"]
     left = max([1, *on_left, _TICK + _widest(categories) if categories else 0])
-    on_right = [_width(axis) + 1.6 for axis in upright if axis.get("side") == "right"]
+    on_right = [
+        _width(axis) + 1.6 * ("title" in axis) for axis in upright if axis.get("side") == "right"
+    ]
     has_colour_bar = "coloraxis" in layout or any("colorbar" in trace for trace in figure.traces)
     right = max([1.5, _COLOUR_BAR * has_colour_bar, _legend_width(figure), *on_right])
     top = 2.2 + _LEGEND_LINE * _legend_lines(figure, width / FONT_PX - left - right)

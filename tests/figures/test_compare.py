@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.spatial import Delaunay
 
@@ -42,9 +43,15 @@ def test_each_name_of_a_bump_chart_leads_to_its_own_line():
     figure = checked(slope_chart(run, links))
     leaders, *lines, _ = figure.data
     ticks = figure.layout.yaxis2
-    for number, (line, link) in enumerate(zip(lines, links.to_dict("records"), strict=True)):
-        assert list(line.y) == [link[f"rank ({group})"] for group in run.summary["groups"]]
-        assert leaders.y[3 * number : 3 * number + 2] == (line.y[-1], ticks.tickvals[number])
+    drawn = pd.DataFrame(
+        [(key, y) for line in lines for (key,), y in zip(line.customdata, line.y, strict=True)]
+    ).groupby(0)[1]
+    for number, link in enumerate(links.to_dict("records")):
+        *ranks, gap = drawn.get_group(link["link"])
+        assert ranks == [link[f"rank ({group})"] for group in run.summary["groups"]] and pd.isna(
+            gap
+        )
+        assert leaders.y[3 * number : 3 * number + 2] == (ranks[-1], ticks.tickvals[number])
         assert link["child"] in ticks.ticktext[number]
 
 

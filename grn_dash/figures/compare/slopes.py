@@ -1,5 +1,7 @@
 """The top movers as a slope chart, which for three or more groups is a bump chart."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -44,7 +46,7 @@ def slope_chart(
     colours = links[LEADING_GROUP[question]].map(common.colours(run)).where(differs)
     colours = colours.mask(by_level, theme.NEUTRAL)
     levels = by_group(run, links, "parent_level")
-    symbols = np.select([levels > ONE_SIDED, levels < -ONE_SIDED], _TRIANGLES, "circle").tolist()
+    symbols = np.select([levels > ONE_SIDED, levels < -ONE_SIDED], _TRIANGLES, "circle")
     leaders = {
         "type": "scatter",
         "mode": "lines",
@@ -55,26 +57,19 @@ def slope_chart(
     }
     colours = colours.fillna(theme.NO_EVIDENCE).tolist()
     names = common.labels(links, 80)
-    lines = [
+    points = pd.DataFrame(
         {
-            "type": "scatter",
-            "mode": "lines+markers",
-            "y": row,
-            "customdata": [[key]] * len(groups),
-            "line": {
-                "color": colour,
-                "width": 3.5 if key == link else 1.4,
-                "dash": "dash" if by_level[at] else "solid",
-            },
-            "marker": {"size": 8, "symbol": symbols[at]},
-            "connectgaps": True,
-            "hovertemplate": f"%{{meta}}<br>{measure.name} %{{y:{measure.format}}}<extra></extra>",
-            "meta": name,
+            "x": np.tile(range(len(groups)), len(links)),
+            "y": values.ravel(),
+            "symbol": symbols.ravel(),
+            "link": np.repeat(links["link"].to_numpy(), len(groups)),
+            "name": np.repeat(names, len(groups)),
+            "colour": np.repeat(colours, len(groups)),
+            "dash": np.repeat(np.where(by_level, "dash", "solid"), len(groups)),
         }
-        for at, (row, key, colour, name) in enumerate(
-            zip(values, links["link"], colours, names, strict=True)
-        )
-    ]
+    ).dropna()
+    points["width"] = np.where(points["link"] == link, 3.5, 1.4)
+    lines = [_lines(alike, measure) for _, alike in points.groupby(["width", "colour", "dash"])]
     handles = {
         "type": "scatter",
         "mode": "markers",
@@ -124,3 +119,21 @@ def slope_chart(
     figure = Figure([leaders, *lines, handles], layout)
     aspect = max(0.98, 0.2 + 0.036 * len(links))
     return Drawing("Top movers", figure, data, caption, aspect=aspect, selects="link")
+
+
+def _lines(points: pd.DataFrame, measure: common.Measure) -> dict[str, Any]:
+    """Lines of one look as one trace, with a gap after each: a trace apiece is slow to draw."""
+    ends = points.groupby("link", sort=False).tail(1).assign(y=np.nan)
+    points = pd.concat([points, ends]).sort_index(kind="stable")
+    look = points.iloc[0]
+    return {
+        "type": "scatter",
+        "mode": "lines+markers",
+        "x": points["x"].to_numpy(),
+        "y": points["y"].to_numpy(),
+        "customdata": points[["link"]].to_numpy(),
+        "hovertext": points["name"].tolist(),
+        "line": {"color": look["colour"], "width": look["width"], "dash": look["dash"]},
+        "marker": {"size": 8, "symbol": points["symbol"].tolist()},
+        "hovertemplate": f"%{{hovertext}}<br>{measure.name} %{{y:{measure.format}}}<extra></extra>",
+    }
