@@ -6,14 +6,12 @@
   const LONGEST_UNPAINTED_MS = 120;
   const MOST_KEPT = 80;
   const figures = new Map();
-  let loading = null;
   let drawing = false;
 
-  grn.plotly = () =>
-    (loading ??= new Promise((onload, onerror) => {
-      const script = document.createElement("script");
-      document.body.append(Object.assign(script, { src: window._dashPlotlyJSURL, onload, onerror }));
-    }).then(() => Plotly.setPlotConfig({ logging: 0 })));
+  const loaded = new Promise((onload, onerror) => {
+    document.head.append(Object.assign(document.createElement("script"), { src: "/plotly.js", onload, onerror }));
+  }).then(() => Plotly.setPlotConfig({ logging: 0 }));
+  grn.plotly = () => loaded;
 
   // Plotly's first drawing takes twice as long as a later one, so it is spent while nothing waits.
   grn.warmPlotly = async function () {
@@ -125,7 +123,6 @@
   }
 
   document.addEventListener("grn:view", () => {
-    grn.plotly();
     document.querySelectorAll(".graph").forEach(place);
     for (const [name, { host, plot }] of [...figures].slice(0, -MOST_KEPT)) {
       resizes.unobserve(host);

@@ -22,7 +22,7 @@ def main() -> None:
             tab, started = Tab(browser, ""), time.perf_counter()
             with serving(workspace.root) as server:
                 tab.address = server.address
-                tab.open("data")
+                tab.open("findings")
                 first_page = time.perf_counter() - started
                 while any(job.active for job in workspace.jobs.all()):
                     time.sleep(0.1)

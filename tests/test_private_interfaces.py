@@ -10,7 +10,7 @@ from tests.real_data import PROJECT
 USED_ONLY_IN = {
     r"dash\.development|\._namespace\b|\._type\b": "grn_dash/ui/markup.py",
     r"polyfill@": "grn_dash/ui/application.py",
-    r"_dashPlotlyJSURL": "assets/04-figures.js",
+    r"package_data": "grn_dash/ui/application.py",
     r"\.dash-[a-z]+": "assets/01-controls.css",
     r"\._full(Data|Layout)\b|__data__": "assets/05-points.js",
     r"window\.cy\b|_cyreg": "assets/10-network.js",

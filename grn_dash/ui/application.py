@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import flask
+import plotly
 from dash import Dash, DiskcacheManager
 
 from grn_dash.core.errors import GrnDashError, message_for
@@ -39,11 +40,17 @@ def build_app(workspace: Workspace, token: str = "") -> Dash:
     guard.protect(app.server, token)
     for module in (panels, controls, jobs):
         module.register(app)
+    app.server.add_url_rule("/plotly.js", view_func=_plotly_js)
     app.server.register_blueprint(transfer.routes)
     app.server.register_blueprint(export.routes)
     for kind in (GrnDashError, OSError):
         app.server.register_error_handler(kind, _refusal)
     return app
+
+
+def _plotly_js() -> flask.Response:
+    """Dash would name this file only once it has started, and it is the slowest to load."""
+    return flask.send_file(Path(plotly.__file__).parent / "package_data" / "plotly.min.js")
 
 
 def _refusal(error: Exception) -> flask.Response:

@@ -6,6 +6,7 @@ import logging
 import secrets
 import socket
 import sys
+import threading
 import webbrowser
 from pathlib import Path
 
@@ -40,10 +41,12 @@ def serve(root: Path | None, host: str, port: int | None, *, open_browser: bool)
 
 def _run(workspace: Workspace, listener: socket.socket, host: str, *, open_browser: bool) -> None:
     from grn_dash.ui.application import build_app
+    from grn_dash.ui.shell import warm_first_page
 
     token = "" if host in LOOPBACK else secrets.token_urlsafe(24)
+    application = build_app(workspace, token).server
     server = waitress.create_server(
-        build_app(workspace, token).server,
+        application,
         sockets=[listener],
         threads=8,
         max_request_body_size=FILE_BYTES,
@@ -56,6 +59,7 @@ def _run(workspace: Workspace, listener: socket.socket, host: str, *, open_brows
     address = f"http://{name}:{listener.getsockname()[1]}/" + (f"?token={token}" if token else "")
     print(f"GRN Dash is at {address} (Ctrl-C stops it)", flush=True)
     print(f"Datasets and runs are kept in {workspace.root}", file=sys.stderr)
+    threading.Thread(target=warm_first_page, args=(application,), daemon=True).start()
     if open_browser:
         webbrowser.open(address)
     server.run()

@@ -48,6 +48,12 @@ def _section_tabs(shown: Page) -> Content:
     return html.Div(tabs, className="tabs section") if len(tabs) > 1 else None
 
 
+def warm_first_page(server: flask.Flask) -> None:
+    """Render it once while the browser is still loading its scripts."""
+    with server.app_context():
+        current_page.render("")
+
+
 @routes.post("/rehearse")
 def _rehearse() -> tuple[str, int]:
     view = View(flask.request.get_json()["query"])
