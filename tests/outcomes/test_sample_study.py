@@ -81,9 +81,10 @@ def test_the_heat_map_keeps_each_sample_under_its_own_tracks(runs):
     drawing = OVERVIEWS["cluster"](runs["cluster"])[0]
     shown = drawing.data.set_index("sample")
     ipl = paradigm_run().tables["ipl"].set_index("entity")
-    cells, *bars = checked(drawing).data
+    cells, *tracks = checked(drawing).data
     np.testing.assert_allclose(cells.z, ipl.loc[shown.columns[-len(cells.z) :], shown.index])
-    (basal,) = [bar for bar in bars if bar.name == "Basal"]
-    columns = [int(b + 0.5) + i for b, n in zip(basal.base, basal.x, strict=True) for i in range(n)]
+    (basal,) = [track for track in tracks if track.name == "Basal"]
+    edges = zip(basal.x[0::5], basal.x[1::5], strict=True)
+    columns = [i for left, right in edges for i in range(int(left + 0.5), int(right + 0.5))]
     truth = sample_table("clinical.tsv").query("subtype == 'Basal'")["sample"]
     assert set(shown.index[columns]) == set(truth)

@@ -31,8 +31,17 @@ def changed(outputs, recorded):
     return [
         name
         for name in outputs | recorded
-        if not np.isclose(outputs.get(name, np.nan), recorded.get(name, np.nan), **TOLERANCE)
+        if not np.isclose(
+            outputs.get(name, np.nan), recorded.get(name, np.nan), **tolerance(name, recorded)
+        )
     ]
+
+
+def tolerance(name, recorded):
+    """A permutation p is a count, which those last bits can move by one."""
+    table, _, column = name.partition(".")
+    permutations = recorded.get(f"{table}.permutations") if column.endswith("_p") else None
+    return {"atol": 1.01 / (permutations + 1)} if permutations else TOLERANCE
 
 
 def versions_of(run, runs):
