@@ -81,11 +81,21 @@ window.grn = window.grn || {};
   const fetchPanel = (panel, query) =>
     grn.post("/panel", { panel, query }).then((response) => response.json()).catch(() => null);
 
+  // The text in a panel's field is as old as its request, and a key may have been pressed since.
+  function keepTyping(components) {
+    const field = document.activeElement;
+    const { id, typed } = JSON.parse(field?.closest("[data-control]")?.dataset.control ?? "{}");
+    for (const { props } of typed && "selectionStart" in field ? components : []) {
+      if (props.id?.key === id.key && props.id.panel === id.panel) props.value = field.value;
+    }
+  }
+
   async function redraw(name, query, request) {
     const early = expected.query === query && Date.now() < expected.until && expected.answers.get(name);
     if (early) expected.answers.delete(name);
     const content = await (early || fetchPanel(name, query));
     if (asked.get(name) !== request) return;
+    if (content) keepTyping(content.children);
     if (content && document.querySelector(`[data-panel="${name}"]`)) dash_clientside.set_props({ panel: name }, content);
     else asked.delete(name);
   }

@@ -152,3 +152,11 @@ def test_on_a_small_laptop_the_network_is_readable_and_every_column_can_be_reach
     assert 12 * Canvas(tab).ask("cy => cy.zoom()") >= 9
     for heading in table.locator("th button").all():
         heading.click(trial=True, timeout=3000)
+
+
+def test_no_key_is_lost_while_the_table_is_redrawn_under_its_search(tab):
+    field = tab.open("links", dataset="sample").panel("links-table").get_by_placeholder("Search")
+    for delay in (0, 30, 70):
+        field.select_text()
+        field.press_sequentially("FOXM1 CENPA", delay=delay)
+        assert tab.settle().view("links-table.search") == [field.input_value()] == ["FOXM1 CENPA"]
