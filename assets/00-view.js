@@ -87,6 +87,7 @@ window.grn = window.grn || {};
     const { id, typed } = JSON.parse(field?.closest("[data-control]")?.dataset.control ?? "{}");
     for (const { props } of typed && "selectionStart" in field ? components : []) {
       if (props.id?.key === id.key && props.id.panel === id.panel) props.value = field.value;
+      else if (props.id?.panel && Array.isArray(props.children)) keepTyping(props.children);
     }
   }
 

@@ -16,6 +16,10 @@ from playwright.sync_api import expect, sync_playwright
 from tests.real_data import PROJECT
 
 FIREFOX = os.environ.get("GRN_DASH_FIREFOX")
+_PASTE = """(field, text) => {
+  Object.getOwnPropertyDescriptor(Object.getPrototypeOf(field), "value").set.call(field, text);
+  field.dispatchEvent(new Event("input", { bubbles: true }));
+}"""
 _AWAIT_REPLY = """() => {
   const { replied } = grn;
   window.hasReplied = false;
@@ -58,8 +62,8 @@ def browsing():
 def fill(field, text):
     """In Firefox, Playwright sets a field's value in a way that React does not see."""
     if FIREFOX:
-        field.select_text()
-        field.press_sequentially(text)
+        field.focus()
+        field.evaluate(_PASTE, text)
     else:
         field.fill(text)
 
