@@ -88,7 +88,7 @@ def _regulators(run: Run) -> Finding | None:
     for name in found.index[: 2 * _NAMED]:
         main = members_of(run, kind, name, found.at[name, "contrast"]).iloc[0]
         if main["share"] > 0.5:
-            grounds.append(f"The call of {name} rests mostly on one gene, {main['gene']}.")
+            grounds.append(f"Of the genes of {name}, {main['gene']} carries over half the signal.")
     grounds.append(f"{kind.noun.capitalize()}s that share {kind.size} are hard to tell apart.")
     return Finding(headline, grounds, ranking_plot(run, kind))
 
